@@ -1,0 +1,42 @@
+"""A multi-camera viewer for vehicles on 3D spline tracks.
+
+    file -> Track -> Scene -(t)-> poses, cameras -> Renderer -> window, video
+
+Names are imported when first used, so that tracing and geometry never load VTK.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from trainview.drawing.renderer import Renderer
+    from trainview.errors import InputError
+    from trainview.formats.scenes import load_scene, load_track
+    from trainview.scene.scene import Scene
+    from trainview.tracing.trace import Trace, trace_image
+    from trainview.track.spline import Track
+    from trainview.video.export import export
+
+__all__ = ["InputError", "Renderer", "Scene", "Trace", "Track", "export", "load_scene", "load_track", "trace_image"]
+
+_HOMES = {
+    "InputError": "errors",
+    "Renderer": "drawing.renderer",
+    "Scene": "scene.scene",
+    "Trace": "tracing.trace",
+    "Track": "track.spline",
+    "export": "video.export",
+    "load_scene": "formats.scenes",
+    "load_track": "formats.scenes",
+    "trace_image": "tracing.trace",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'trainview' has no attribute {name!r}")
+    return getattr(import_module(f"trainview.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

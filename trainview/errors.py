@@ -1,0 +1,37 @@
+"""The one exception that users see, and the helpers that word it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """A refusal. Its text names the file, the cause and the remedy."""
+
+
+@contextmanager
+def concerning(subject: object) -> Iterator[None]:
+    """Put a file's or key's name before any refusal raised inside, and refuse on the system's errors."""
+    try:
+        yield
+    except InputError as refusal:
+        refusal.args = (f"{subject}: {refusal}",)
+        raise
+    except FileNotFoundError:
+        raise InputError(f"{subject}: there is no such file or folder. Check the path.") from None
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(f"{subject}: {cause}. Check the path, its permissions and the free space.") from None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The remedy for a name that is not among the known ones."""
+    known = list(known)
+    close = get_close_matches(name.lower(), known, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
+
+
+def require_known(kind: str, name: str, known: Iterable[str]) -> None:
+    known = list(known)
+    if name not in known:
+        raise InputError(f"there is no {kind} called {name!r}. {suggestion(name, known)}")

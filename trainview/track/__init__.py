@@ -1,0 +1,1 @@
+"""Track geometry: an arc-length spline with frames, its crossings and its elevation."""

@@ -1,0 +1,112 @@
+"""A track: a cubic spline whose parameter is the distance along it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.interpolate import CubicSpline
+
+from trainview.arrays import Array, axes_from, cross, dot, norm, ragged, unit
+from trainview.errors import InputError
+from trainview.track import polyline
+from trainview.track.frames import up_vectors
+
+SPAN_TURN = np.radians(6)  # spans that turn less than this are travelled at unit speed to 1 part in 10,000
+SAME_POINT = 1e-9  # of the length: points closer than this are one point
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A smooth line in metres, z up.
+
+    Methods take a distance `s`, or an array of them of any shape. A closed track repeats for ever
+    in both directions; an open one carries straight on past its ends.
+    """
+
+    knots: Array
+    spline: CubicSpline
+    closed: bool
+    width: float | None = None
+    """A road's width. A drawn stroke has none, and becomes rails."""
+
+    @classmethod
+    def from_points(cls, points: ArrayLike, closed: bool, width: float | None = None) -> Self:
+        """The spline through (N, 2) or (N, 3) points, in order."""
+        points = np.asarray(points, float)
+        points = polyline.joined(np.pad(points, ((0, 0), (0, 3 - points.shape[1]))), closed)
+        along = polyline.distances(points)
+        points = points[np.r_[True, np.diff(along) > SAME_POINT * along[-1]]]
+        if len(points) < (4 if closed else 2):
+            raise InputError("there are too few different points. A line needs two, and a loop three.")
+        if closed:
+            points[-1] = points[0]
+        ends = "periodic" if closed else "natural"
+
+        chords = polyline.distances(points)
+        draft = CubicSpline(chords, points, bc_type=ends)
+        at = _subdivided(draft, chords)
+        points = np.vstack([draft(at[:-1]), points[-1]])
+        knots = _arc_lengths(draft, at)
+        return cls(knots, CubicSpline(knots, points, bc_type=ends), closed, width)
+
+    @property
+    def length(self) -> float:
+        return float(self.knots[-1])
+
+    @property
+    def points(self) -> Array:
+        """The points that define the spline, (N, 3); a loop's first is not repeated."""
+        return self.spline(self.knots[:-1] if self.closed else self.knots)
+
+    def position(self, s: ArrayLike) -> Array:
+        if self.closed:
+            return self.spline(s)
+        inside = self._inside(s)
+        return self.spline(inside) + (s - inside)[..., None] * self.spline(inside, 1)
+
+    def tangent(self, s: ArrayLike) -> Array:
+        return unit(self.spline(self._inside(s), 1))
+
+    def up(self, s: ArrayLike) -> Array:
+        return self._up(self._inside(s))
+
+    def axes(self, s: ArrayLike) -> Array:
+        """Rotation matrices (..., 3, 3) whose columns are forward, left and up."""
+        return axes_from(self.tangent(s), self.up(s))
+
+    def curvature(self, s: ArrayLike) -> Array:
+        velocity, acceleration = (self.spline(self._inside(s), order) for order in (1, 2))
+        return norm(cross(velocity, acceleration)) / norm(velocity) ** 3
+
+    def stations(self, step: float) -> Array:
+        """Even distances, about `step` apart, that cover the track once."""
+        return polyline.stations(self.length, step, self.closed)
+
+    def _inside(self, s: ArrayLike) -> Array:
+        return np.asarray(s) if self.closed else np.clip(s, 0, self.length)
+
+    @cached_property
+    def _up(self) -> CubicSpline:
+        up = up_vectors(self.tangent(self.knots), self.knots, self.closed)
+        if self.closed:
+            up[-1] = up[0]
+        return CubicSpline(self.knots, up, bc_type="periodic" if self.closed else "not-a-knot")
+
+
+def _subdivided(spline: CubicSpline, knots: Array) -> Array:
+    """The knots, with more of them inside spans that turn far."""
+    spans = np.diff(knots)
+    heading = unit(spline(knots[:-1, None] + spans[:, None] * [0, 0.5, 1], 1))
+    turn = np.arccos(np.clip(dot(heading[:, 1:], heading[:, :-1]), -1, 1)).sum(axis=1)
+    parts = (turn // SPAN_TURN).astype(int) + 1
+    span, part = ragged(parts)
+    return np.r_[knots[span] + spans[span] * part / parts[span], knots[-1]]
+
+
+def _arc_lengths(spline: CubicSpline, at: Array) -> Array:
+    nodes, weights = np.polynomial.legendre.leggauss(3)
+    half = np.diff(at) / 2
+    speed = norm(spline(at[:-1, None] + half[:, None] * (1 + nodes), 1))
+    return np.r_[0, np.cumsum(half * (speed @ weights))]
