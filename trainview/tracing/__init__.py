@@ -1,0 +1,1 @@
+"""Picture to ordered centre line: picture, ink, pieces, route, centre. `trace` runs the stages."""

@@ -1,0 +1,81 @@
+"""Stage 4: the ways in which one piece's end could carry on into another's, and what each costs.
+
+A crossing, a gate across the line and a gap in it are all the same problem here: a link is cheap if
+it goes straight on, keeps the line's width, and has ink under it. Costs are in line widths of good
+line that it takes to pay for them. End `2 * k` is the head of piece k, and `2 * k + 1` its tail.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from trainview.arrays import Array, dot, norm, unit
+from trainview.tracing.pieces import Piece
+
+REACH = 14  # line widths: enough to pass through a crossing of 10 degrees
+HEADING = 2.0  # line widths of a piece's end that give its heading
+TURN_COST = 14  # for each radian squared, so that a right angle costs as much as 35 widths earn
+GAP_COST = 2.5  # for each width with no ink under it
+WIDTH_COST = 25  # for the squared logarithm of the two widths' ratio
+CHOICES = 6  # the cheapest links kept for each end
+SAMPLES = np.linspace(0, 1, 24)
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    ends: Array
+    """(L, 2): the two ends that each link joins."""
+    curves: Array
+    """(L, samples, 2): its path from the first to the second."""
+    gaps: Array
+    """Its length with no ink under it, in pixels."""
+    costs: Array
+
+
+def propose_links(pieces: list[Piece], mask: Array) -> Links:
+    tips = np.array([_tip(piece, way) for piece in pieces for way in (1, -1)])
+    point, heading = tips[:, 0], tips[:, 1]
+    width = np.repeat([piece.width for piece in pieces], 2)
+    apart, other = KDTree(point).query(point, k=min(len(point), 24))
+    a, b = np.nonzero(apart < REACH * (width[:, None] + 1))
+    b = other[a, b]
+    a, b = np.unique(np.sort(np.c_[a, b][a != b], axis=1), axis=0).T
+
+    chord = point[b] - point[a]
+    span, mean_width = norm(chord), (width[a] + width[b]) / 2
+    curves = _hermite(point[a], heading[a] * span[:, None], point[b], -heading[b] * span[:, None])
+    column, row = np.clip(curves.round().astype(int), 0, np.array(mask.shape[::-1]) - 1).transpose(2, 0, 1)
+    gaps = span * (1 - mask[row, column].mean(axis=1))
+
+    # Over a very short link the chord's direction is noise, so the two headings are mixed into it.
+    way = unit(chord + (heading[a] - heading[b]) * mean_width[:, None] / 4)
+    turn = _angle(heading[a], way) + _angle(-heading[b], way)
+    mismatch = np.log((width[a] + 1) / (width[b] + 1))
+    costs = TURN_COST * turn**2 + WIDTH_COST * mismatch**2 + (GAP_COST * gaps + 0.1 * span) / mean_width
+    kept = _cheapest(np.r_[a, b], np.r_[costs, costs]).reshape(2, -1).any(axis=0)
+    return Links(np.c_[a, b][kept], curves[kept], gaps[kept], costs[kept])
+
+
+def _tip(piece: Piece, way: int) -> tuple[Array, Array]:
+    """An end of the piece, and the unit heading out of it."""
+    points = piece.points[::way]
+    back = min(round(HEADING * piece.width + 3), len(points) - 1)
+    return points[0], unit(points[0] - points[back])
+
+
+def _angle(a: Array, b: Array) -> Array:
+    return np.arccos(np.clip(dot(a, b), -1, 1))
+
+
+def _hermite(start: Array, leaving: Array, stop: Array, arriving: Array) -> Array:
+    u = SAMPLES
+    basis = np.stack([(1 + 2 * u) * (1 - u) ** 2, u * (1 - u) ** 2, u**2 * (3 - 2 * u), u**2 * (u - 1)], 1)
+    return basis @ np.stack([start, leaving, stop, arriving], axis=1)
+
+
+def _cheapest(ends: Array, costs: Array) -> Array:
+    order = np.lexsort((costs, ends))
+    rank = np.empty(len(order), int)
+    rank[order] = np.arange(len(order)) - np.searchsorted(ends[order], ends[order])
+    return rank < CHOICES
