@@ -15,7 +15,8 @@ def concerning(subject: object) -> Iterator[None]:
     try:
         yield
     except InputError as refusal:
-        refusal.args = (f"{subject}: {refusal}",)
+        if not str(refusal).startswith(f"{subject}: "):
+            refusal.args = (f"{subject}: {refusal}",)
         raise
     except FileNotFoundError:
         raise InputError(f"{subject}: there is no such file or folder. Check the path.") from None

@@ -1,0 +1,18 @@
+"""The tracks, stages and skies that come with the package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE if (_PACKAGE / "skyboxes").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
+TRACKS = _ROOT / "tracks"
+SKIES = _ROOT / "skyboxes"
+STAGES = tuple(TRACKS / f"{name}.toml" for name in ("galaxy", "three-speeds", "duet"))
+
+
+def locate(path: str | Path) -> Path:
+    """The user's file or, where there is none, the bundled one called `robotrace` or `tracks/robotrace.png`."""
+    path = Path(path).expanduser()
+    if path.exists() or path.parent not in (Path(), Path("tracks")):
+        return path
+    candidates = (TRACKS / f"{path.name}{suffix}" for suffix in ("", ".toml", ".png"))
+    return next((candidate for candidate in candidates if candidate.is_file()), path)

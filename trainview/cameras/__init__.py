@@ -1,0 +1,1 @@
+"""Where each pane looks from, as a function of time."""

@@ -1,0 +1,1 @@
+"""Files to and from tracks and scenes."""

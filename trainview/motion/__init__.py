@@ -1,0 +1,1 @@
+"""What moves. Everything here answers one question: where are you at time t?"""

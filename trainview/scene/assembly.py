@@ -1,0 +1,106 @@
+"""From descriptions and drafts to lines with trains on them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
+from typing import TypeVar
+
+import numpy as np
+from PIL import ImageColor
+
+from trainview.arrays import UP
+from trainview.errors import InputError, concerning
+from trainview.motion.schedules import Circling, Shuttling
+from trainview.motion.trains import Colour, Train
+from trainview.scene.draft import Draft
+from trainview.scene.looks import Look
+from trainview.scene.scene import Line
+from trainview.scene.spec import MAX_CARS, LineSpec, TrainSpec
+from trainview.track import car
+from trainview.track.spline import Track
+
+# In car lengths:
+SPEED = 7  # a second, by default: brisk, yet a tight curve takes long enough to follow by eye
+STOREY = 4  # clear between stacked lines
+BRAKING = 6
+HEADWAY = 6  # between default trains, at least
+
+Built = TypeVar("Built")
+
+
+def assemble(specs: Sequence[LineSpec], drafts: Sequence[Draft], look: Look) -> tuple[Line, ...]:
+    def lay(size: float) -> list[tuple[Track, float]]:
+        laid = []
+        for spec, draft in zip(specs, drafts):
+            with concerning(spec.track):
+                laid.append((draft.laid(spec, spec.car_length or size), spec.car_length or size))
+        return laid
+
+    unsized = [draft.track for spec, draft in zip(specs, drafts) if spec.car_length is None]
+    laid = with_default_car(unsized, lay)
+    tracks = _stacked(laid, [draft.keeps_heights(spec) or bool(spec.heights) for spec, draft in zip(specs, drafts)])
+    colours, lines = cycle(look.palette), []
+    for spec, track, (_, size) in zip(specs, tracks, laid):
+        with concerning(spec.track):
+            lines.append(Line(track, size, tuple(_trains(spec, track, size, colours))))
+    if sum(train.cars for line in lines for train in line.trains) > MAX_CARS:
+        raise InputError(f"there are more than {MAX_CARS:,} cars. Use fewer.")
+    return tuple(lines)
+
+
+def with_default_car(tracks: Sequence[Track], build: Callable[[float], Built]) -> Built:
+    """Build with the one car that suits all `tracks`; with a smaller one if corners or bridges need it."""
+    size = min(map(car.suited_length, tracks), default=1.0)
+    for shrunk in (1, 0.6, 0.35) if tracks else ():
+        try:
+            return build(size * shrunk)
+        except InputError:
+            continue
+    return build(size * 0.2)
+
+
+def _stacked(laid: Sequence[tuple[Track, float]], fixed: Sequence[bool]) -> Iterator[Track]:
+    """Each line above the last, and above all whose heights are fixed."""
+    top = max((track.points[:, 2].max() for (track, _), stays in zip(laid, fixed) if stays), default=None)
+    storey = STOREY * max(size for _, size in laid)
+    for (track, _), stays in zip(laid, fixed):
+        if not stays:
+            if top is not None:
+                points = track.points + UP * (top + storey - track.points[:, 2].min())
+                track = Track.from_points(points, track.closed, track.width)
+            top = track.points[:, 2].max()
+        yield track
+
+
+def _trains(spec: LineSpec, track: Track, size: float, colours: Iterator[str]) -> Iterator[Train]:
+    room, speed = track.length / size, spec.speed or SPEED * size
+    cars = int(np.clip(room / car.PITCH / 2, 1, 6))
+    count = int(np.clip(room // (cars * car.PITCH + HEADWAY), 1, 3)) if track.closed else 1
+    wanted = [TrainSpec(cars=t) if isinstance(t, int) else t for t in spec.trains or [cars] * count]
+    lengths = np.array([train.cars * car.PITCH * size for train in wanted])
+    if lengths.sum() >= track.length:
+        raise InputError(
+            f"its trains need {lengths.sum():.4g} m, and the line is {track.length:.4g} m long. "
+            "Use fewer cars or a smaller car_length."
+        )
+    if not track.closed and len(wanted) > 1:
+        raise InputError("an open line carries one train, which shuttles. List only one under trains.")
+
+    gap = (track.length - lengths.sum()) / len(wanted)
+    even = np.cumsum(lengths + gap) - lengths[0] - gap
+    starts = np.array([even[i] if train.start is None else train.start for i, train in enumerate(wanted)])
+    behind = (starts[:, None] - starts) % track.length + np.eye(len(starts)) * track.length
+    if (behind < lengths[:, None] - 1e-9).any():
+        raise InputError("two of its trains start on top of each other. Move a train's start.")
+    for train, start, length in zip(wanted, starts.tolist(), lengths.tolist()):
+        low, high = length - car.PITCH * size / 2, track.length - car.PITCH * size / 2
+        shuttling = Shuttling(start, speed, low, high, min(BRAKING * size, (high - low) / 2))
+        schedule = Circling(start, speed, track.length) if track.closed else shuttling
+        yield Train(track, schedule, train.cars, size, parse_colour(train.colour or next(colours)))
+
+
+def parse_colour(text: str) -> Colour:
+    try:
+        red, green, blue = ImageColor.getrgb(text)[:3]
+    except ValueError:
+        raise InputError(f'{text!r} is not a colour. Use a name such as "teal", or "#1f6fd0".') from None
+    return red / 255, green / 255, blue / 255

@@ -1,0 +1,72 @@
+"""Every option, declared once. Scene files, the command line and Python all read these classes.
+
+Nothing heavy is imported here, so that `--help` is quick.
+"""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Interval, MaxLen, MinLen
+
+MAX_CARS = 100_000
+Metres = Annotated[float, Interval(ge=1e-4, le=1e7)]
+Cars = Annotated[int, Interval(ge=1, le=MAX_CARS)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackOptions:
+    """How a file becomes a track."""
+
+    length: Metres | None = None
+    """Scale so that a lap is this many metres, seen from above."""
+    picture_width: Metres | None = None
+    """Scale so that the picture is this many metres wide."""
+    line_width: Metres | None = None
+    """Scale so that the picture's line is this many metres wide."""
+    start_at: tuple[float, float] | None = None
+    """Start at the place nearest this x and y: pixels in a picture, otherwise the file's coordinates."""
+    reverse: bool = False
+    """Run the other way."""
+    closed: bool | None = None
+    """Whether a file's points form a loop, where their shape misleads."""
+    elevation: Literal["hills", "bridges", "flat"] | None = None
+    """By default pictures get hills and bridges, 2D points get bridges, and given heights are kept."""
+    car_length: Metres | None = None
+    """In metres. By default it suits the track's tight curves."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainSpec:
+    cars: Cars = 6
+    start: float | None = None
+    """Metres along the line at which the lead car starts."""
+    colour: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineSpec(TrackOptions):
+    track: str
+    trains: Annotated[tuple[Cars | TrainSpec, ...], MinLen(1)] | None = None
+    speed: Annotated[float, Interval(ge=1e-4, le=1e4)] | None = None
+    heights: tuple[tuple[float, float], ...] = ()
+    """Pairs of a distance along the line and its height, in metres."""
+    grades: tuple[tuple[float, Annotated[float, Interval(ge=-0.149, le=0.149)]], ...] = ()
+    """Pairs of a distance along the line and its rise over run."""
+    swap: tuple[Annotated[int, Ge(1)], ...] = ()
+    """Crossings whose over and under change places."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneOptions:
+    """How a scene looks."""
+
+    look: str | None = None
+    """day or galaxy."""
+    title: str | None = None
+    """Shown as the window opens. By default it is the file's name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneSpec(SceneOptions):
+    version: Literal[1] = 1
+    line: Annotated[tuple[LineSpec, ...], MinLen(1), MaxLen(100)] = field()

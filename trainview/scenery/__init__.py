@@ -1,0 +1,1 @@
+"""What stands in the world, as plain boxes that cameras avoid and drawing shows."""

@@ -1,0 +1,80 @@
+"""The decks, pillars and gates that tracks imply. Sizes are in car lengths."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from trainview.arrays import UP, Array, axes_from
+from trainview.scenery.boxes import Boxes
+from trainview.track import car
+from trainview.track.spline import Track
+
+SLAB = 0.7  # a straight box this long follows the tightest curve to within SWAY
+SWAY = 0.06  # how far a car or a deck stands outside the straight box that stands for it
+PILLAR_SPACING = 3.0
+PILLAR_SECTION = (0.14, 0.5)  # along the line, and as a share of the deck's width across it
+GATE_HEADROOM = 0.88  # between the chase camera and the underside of a bridge
+GATE_SETBACK = 0.35  # from the deck's edge to a post, which leaves room for the lead camera
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    ground: float | None
+    """The ground's height. With no ground, the tracks hang in space and have no decks or pillars."""
+    pillars: Boxes
+    gates: Boxes
+    """Three to a line: two posts and a beam."""
+    solid: Boxes
+    """Everything that blocks a view."""
+    forbidden: Boxes
+    """Where a camera may not be: in anything solid, or where cars pass."""
+
+    @classmethod
+    def around(cls, lines: Sequence[tuple[Track, float]], grounded: bool) -> Self:
+        """The scenery for tracks, each given with its cars' length."""
+        swept = Boxes.join(*(_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines))
+        gates = Boxes.join(*(_gate(*line) for line in lines))
+        if not grounded:
+            return cls(None, Boxes.join(), gates, gates, Boxes.join(gates, swept))
+        ground = min(track.points[:, 2].min() - car.DECK_DEPTH * size for track, size in lines)
+        decks = Boxes.join(*(_along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines))
+        pillars = Boxes.join(*(_pillars(track, size, ground, decks) for track, size in lines))
+        solid = Boxes.join(decks, pillars, gates)
+        return cls(ground, pillars, gates, solid, Boxes.join(solid, swept))
+
+
+def _along(track: Track, size: float, width: float, bottom: float, top: float) -> Boxes:
+    """A chain of boxes that fills a band along the track."""
+    at = track.stations(SLAB * size)
+    axes = track.axes(at)
+    centres = track.position(at) + axes[..., 2] * (top + bottom) / 2 * size
+    return Boxes.of(centres, axes, [0.55 * at[1], width * size / 2, (top - bottom) * size / 2])
+
+
+def _pillars(track: Track, size: float, ground: float, decks: Boxes) -> Boxes:
+    at = track.stations(PILLAR_SPACING * size)
+    at = at[track.up(at)[:, 2] > 0.7]
+    tops = track.position(at) - UP * car.DECK_DEPTH * size * 0.6
+    height = tops[:, 2] - ground
+    feet = tops - UP * height[:, None]
+    along, across = PILLAR_SECTION[0] * size, PILLAR_SECTION[1] * car.deck_width(track, size)
+    halves = np.stack(np.broadcast_arrays(along, across, height), axis=1) / 2
+    pillars = Boxes.of((tops + feet) / 2, axes_from(track.tangent(at) * [1, 1, 0], UP), halves)
+
+    # Plumb lines down the pillar, starting under its own deck, find any track beneath it.
+    sideways = pillars.axes[:, None, :, 1] * np.linspace(-across, across, 5)[:, None] / 2
+    under = np.maximum(height - 0.42 * size, 0)[:, None, None] * UP
+    plumb = feet[:, None] + sideways
+    blocked = decks.hit(plumb, plumb + under, 0.18 * size).any(axis=1) & (height > 0.42 * size)
+    return pillars[~blocked & (height > 0.05 * size)]
+
+
+def _gate(track: Track, size: float) -> Boxes:
+    out, top = car.deck_width(track, size) / size / 2 + GATE_SETBACK, GATE_HEADROOM
+    post, foot = (top - car.DECK_DEPTH) / 2, -car.DECK_DEPTH
+    centres: Array = np.array([[0, out, post], [0, -out, post], [0, 0, top + 0.07]])
+    halves: Array = np.array([[0.025, 0.025, post - foot]] * 2 + [[0.03, out + 0.05, 0.07]])
+    axes = track.axes(0.0)
+    return Boxes.of(track.position(0.0) + size * centres @ axes.T, axes, size * halves)
