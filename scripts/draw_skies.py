@@ -1,9 +1,8 @@
-"""Draw the two equirectangular panoramas in skyboxes/.
+"""Draw the six faces of each sky in skyboxes/.
 
-Each sky is a function from a direction to a colour, so it has no seam and does not pinch at the poles. The
+Each sky is a function from a direction to a colour, so it has no seam. The
 galaxy is layers of light and absorbing dust, shaped by solid noise that the unit sphere cuts through. The day
-sky is a slab of cloud, lit and seen one level at a time. Directions have z up; the top row looks straight up,
-the left edge is azimuth +180 degrees, and azimuth falls to the right.
+sky is a slab of cloud, lit and seen one level at a time. Directions have z up.
 """
 
 from collections.abc import Iterator
@@ -15,8 +14,10 @@ from PIL import Image
 from scipy import fft, ndimage
 from scipy.spatial.transform import Rotation
 
+from trainview.scene.sky import FACES, face_directions
+
 SKYBOXES = Path(__file__).resolve().parent.parent / "skyboxes"
-WIDTH = 4096
+FACE_SIZE = 1200
 
 # Turns the galaxy's frame (bulge along x, pole along z) into the world's: a tilted band, a raised bulge.
 GALAXY_POSE = Rotation.from_euler("xy", [29, -7], degrees=True)
@@ -51,13 +52,6 @@ CLOUD_CELL = 0.016  # km
 CLOUD_BASE = 1.7  # km
 CLEARING = 3.2  # km: nearer clouds are kept small, or their grey bases would fill the view
 VISIBILITY = 19.0  # km
-
-
-def directions(width: int) -> NDArray:
-    """The unit vector through each pixel's centre, shape (width / 2, width, 3)."""
-    angles = (np.arange(width, dtype=np.float32) + 0.5) * (2 * np.pi / width)
-    azimuth, polar = np.meshgrid(np.pi - angles, angles[: width // 2])
-    return np.stack([np.sin(polar) * np.cos(azimuth), np.sin(polar) * np.sin(azimuth), np.cos(polar)], -1)
 
 
 def smoothstep(low: float, high: float, x: NDArray) -> NDArray:
@@ -220,13 +214,12 @@ SKIES = {
 
 
 def main() -> None:
-    SKYBOXES.mkdir(exist_ok=True)
-    rays = directions(WIDTH)
+    rays = face_directions(FACE_SIZE)
     for name, (sky, encoding) in SKIES.items():
-        path = SKYBOXES / f"{name}.jpg"
-        picture = Image.fromarray(np.round(255 * np.clip(sky(rays), 0, 1)).astype(np.uint8))
-        picture.save(path, subsampling="4:4:4", progressive=True, **encoding)
-        print(f"{path.name:<10} {path.stat().st_size // 1000} kB")
+        (SKYBOXES / name).mkdir(parents=True, exist_ok=True)
+        for face, colours in zip(FACES, sky(rays), strict=True):
+            picture = Image.fromarray(np.round(255 * np.clip(colours, 0, 1)).astype(np.uint8))
+            picture.save(SKYBOXES / name / f"{face}.jpg", subsampling="4:4:4", optimize=True, **encoding)
 
 
 if __name__ == "__main__":

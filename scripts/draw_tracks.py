@@ -36,6 +36,7 @@ MARKER_GAP = LINE_WIDTH / 2  # three black pixels keep a marker apart from its n
 START_TO_BEND = 15.0  # a start late on its straight leaves room for the goal
 MARGIN = 20.0  # clears the outermost markers
 PIXELS_PER_CM = 6 / LINE_WIDTH
+POINT_SPACING = 4.0  # of the centre lines that the bundled stages load, which is quicker than tracing
 EPSILON = 1e-4  # circles that touch leave a tangent of rounding error, shorter than this
 
 
@@ -233,6 +234,9 @@ def main() -> None:
     for name, course in courses.items():
         picture = draw(course)
         picture.save(TRACKS / f"{name}.png", optimize=True)
+        line = xy(course.sample(step=POINT_SPACING)[1]) / 100
+        line -= (line.min(axis=0) + line.max(axis=0)) / 2
+        np.savetxt(TRACKS / f"{name}.csv", [*line, line[0]], "%.5f", ",", header="x,y", comments="")
         print(
             f"{name:<10} {course.length / 100:5.2f} m {len(course.crossings()):3} crossings"
             f"  {picture.width} x {picture.height}"
