@@ -1,0 +1,141 @@
+"""One shader and one set of vertices, drawn in any pane with that pane's own list of indices."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from vtkmodules.util.misc import calldata_type
+from vtkmodules.vtkCommonCore import VTK_OBJECT, vtkFloatArray, vtkPoints, vtkTypeInt32Array
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkPolyData
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
+from vtkmodules.vtkRenderingCore import vtkActor, vtkTexture
+from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
+
+from trainview.arrays import Array
+from trainview.drawing.canvas import Canvas
+
+SHADERS = Path(__file__).parent / "shaders"
+GL_CULL_FACE, GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B44, 0x0B71, 0x0BE2, 1, 0x0303
+
+
+class Batch:
+    """Batches are drawn in the order in which they were made.
+
+    A `solid` one hides what is behind it, and has no back faces. A `backdrop` fills in behind the solids.
+    A `veil` is laid over both, with premultiplied alpha, so alpha 0 adds light. A `decal` ignores depth.
+    """
+
+    def __init__(
+        self,
+        canvas: Canvas,
+        shader: str,
+        kind: Literal["solid", "backdrop", "veil", "decal"],
+        *,
+        points: bool = False,
+        panes: slice = slice(-1),
+        **uniforms: object,
+    ) -> None:
+        self.uniforms = uniforms
+        self._kind, self._corners, self._state = kind, 1 if points else 3, canvas.window.GetState()
+        self._points, self._arrays = vtkPoints(), dict[str, Any]()
+        self._memory: dict[object, Array] = {}  # VTK borrows these arrays, so they must be kept alive
+        self._actors = [self._actor(shader, shared) for shared in canvas.uniforms[panes]]
+        for renderer, actor in zip(canvas.panes[panes], self._actors):
+            renderer.AddActor(actor)
+
+    def load(self, position: Array, **attributes: Array) -> None:
+        """Set the vertices. Each array has one row for each, in any shape that ends with its components."""
+        for name, values in (attributes | {"position": position}).items():
+            if name not in self._arrays:
+                self._declare(name, values.shape[-1])
+            self._lend(name, self._arrays[name], np.ascontiguousarray(values, np.float32))
+
+    def paint(self, pane: int, texture: vtkTexture) -> None:
+        """Give one pane's shader its `picture`."""
+        self._actors[pane].GetProperty().RemoveAllTextures()
+        self._actors[pane].GetProperty().SetTexture("picture", texture)
+
+    def draw(self, pane: int, indices: Array) -> None:
+        """From now on, draw these vertices in this pane: as points, or by threes as triangles."""
+        actor = self._actors[pane]
+        actor.SetVisibility(indices.size > 0)
+        if indices.size and not np.array_equal(indices, self._memory.get(pane, ())):
+            mesh, connectivity = actor.GetMapper().GetInput(), vtkTypeInt32Array()
+            self._lend(pane, connectivity, np.ascontiguousarray(indices, np.int32))
+            (mesh.GetVerts() if self._corners == 1 else mesh.GetPolys()).SetData(self._corners, connectivity)
+            mesh.Modified()
+
+    def draw_items(self, seen: Array, triangles: Array) -> None:
+        """Draw the items that each pane sees, (panes, items), where all items are copies of one mesh."""
+        stride = triangles.max() + 1
+        for pane, row in enumerate(seen):
+            self.draw(pane, np.flatnonzero(row)[:, None] * stride + triangles.ravel())
+
+    def hide(self) -> None:
+        for actor in self._actors:
+            actor.SetVisibility(False)
+
+    def _lend(self, key: object, array: Any, values: Array) -> None:
+        self._memory[key] = values
+        array.SetVoidArray(values, values.size, 1)
+        array.Modified()
+
+    def _declare(self, name: str, components: int) -> None:
+        array = self._arrays[name] = vtkFloatArray()
+        array.SetName(name)
+        array.SetNumberOfComponents(components)
+        if name == "position":
+            self._points.SetData(array)
+            return
+        for mapper in (actor.GetMapper() for actor in self._actors):
+            mapper.GetInput().GetPointData().AddArray(array)
+            mapper.MapDataArrayToVertexAttribute(name, name, vtkDataObject.FIELD_ASSOCIATION_POINTS, -1)
+
+    def _actor(self, shader: str, shared: dict[str, object]) -> vtkActor:
+        mesh = vtkPolyData()
+        mesh.SetPoints(self._points)
+        (mesh.SetVerts if self._corners == 1 else mesh.SetPolys)(vtkCellArray())
+        mapper = vtkOpenGLPolyDataMapper()
+        mapper.SetInputData(mesh)
+        mapper.SetStatic(True)
+        mapper.SetScalarVisibility(False)
+        mapper.SetUseProgramPointSize(True)
+        mapper.SetVBOShiftScaleMethod(0)
+        mapper.AddObserver("UpdateShaderEvent", calldata_type(VTK_OBJECT)(partial(self._prepare, shared)))
+        actor = vtkActor()
+        actor.SetMapper(mapper)
+        actor.SetForceOpaque(True)  # which keeps it out of VTK's costly translucency passes
+        actor.SetUseBounds(False)
+        actor.SetVisibility(False)
+        actor.GetProperty().SetLighting(False)
+        actor.GetProperty().SetBackfaceCulling(self._kind == "solid")
+        vertex, fragment = _sources(shader)
+        actor.GetShaderProperty().SetVertexShaderCode(vertex)
+        actor.GetShaderProperty().SetFragmentShaderCode(fragment)
+        return actor
+
+    def _prepare(self, shared: dict[str, Any], _mapper: object, _event: str, program: Any) -> None:
+        """VTK calls this just before each draw, with the shader program bound."""
+        state, kind = self._state, self._kind
+        state.SetEnumState(GL_BLEND, kind in ("veil", "decal"))
+        state.SetEnumState(GL_DEPTH_TEST, kind != "decal")
+        state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)
+        state.vtkglDepthMask(kind in ("solid", "backdrop"))
+        for name, value in (shared | self.uniforms).items():
+            if isinstance(value, vtkMatrix4x4):
+                program.SetUniformMatrix(name, value)
+            else:
+                program.SetUniform4f(name, value)
+
+
+@cache
+def _sources(shader: str) -> tuple[str, str]:
+    """A shader file holds what both stages share, then `// vertex` and `// fragment` on lines of their own."""
+    shared, stages = (SHADERS / f"{shader}.glsl").read_text("utf-8").split("\n// vertex\n")
+    vertex, fragment = stages.split("\n// fragment\n")
+    common = (SHADERS / "common.glsl").read_text("utf-8")
+    return (
+        f"//VTK::System::Dec\n#define PASS out\nin vec4 vertexMC;\n{common}{shared}\n{vertex}",
+        f"//VTK::System::Dec\n//VTK::Output::Dec\n#define PASS in\n{common}{shared}\n{fragment}",
+    )

@@ -1,0 +1,31 @@
+"""Scenery that is drawn as the plain boxes that it is: pillars and start gates."""
+
+import numpy as np
+
+from trainview.arrays import norm
+from trainview.drawing.batch import Batch
+from trainview.drawing.canvas import Canvas
+from trainview.drawing.meshes import CUBE, CUBE_NORMALS, CUBE_TRIANGLES, placed
+from trainview.drawing.shot import Shot, Space
+from trainview.scenery.boxes import Boxes
+
+PILLAR, GATE = range(2)  # as block.glsl knows them
+THINNEST = 0.25  # pixels: a thinner block would only flicker
+
+
+class Blocks:
+    def __init__(self, canvas: Canvas, boxes: Boxes, space: Space, kind: int) -> None:
+        self._kind, self._batch = kind, Batch(canvas, "block", "solid")
+        self._centres, halves = space(boxes.centres), boxes.halves / space.unit
+        self._radii, self._thickness = norm(halves), 2 * np.sort(halves)[:, 1]
+        corners = CUBE * halves[:, None]
+        # Heights count from a block's foot, where the ground shades it. A gate's beam is its widest block.
+        surface = np.broadcast_to((kind * (1 + (halves[:, 1] > halves[:, 2])))[:, None], corners.shape[:2])
+        place = np.stack([corners[..., 1], corners[..., 2] + halves[:, 2:], surface], axis=-1)
+        facing = placed(CUBE_NORMALS, 0, boxes.axes)
+        self._batch.load(placed(corners, self._centres, boxes.axes), facing=facing, place=place)
+
+    def update(self, shot: Shot) -> None:
+        wanted = self._kind == GATE or shot.choices.shows_lines(shot.scene)
+        seen = shot.lenses.scales(self._centres, self._radii) * self._thickness > THINNEST
+        self._batch.draw_items(seen & wanted, CUBE_TRIANGLES)

@@ -1,0 +1,101 @@
+"""The PyVista plotter: its panes, and getting pixels out of it."""
+
+import os
+import sys
+from collections.abc import Sequence
+from ctypes.util import find_library
+
+import numpy as np
+import pyvista as pv
+from vtkmodules.vtkCommonCore import vtkLogger, vtkUnsignedCharArray
+
+from trainview.arrays import Array
+from trainview.cameras.layouts import MAX_PANES
+from trainview.errors import InputError
+
+Rectangle = tuple[int, int, int, int]  # left, top, right and bottom in pixels, the last two exclusive
+GUTTER_COLOUR = "#404040"
+OVERLAY = MAX_PANES  # the overlay's index among the panes
+
+
+class Canvas:
+    def __init__(self, size: tuple[int, int], samples: int, on_screen: bool) -> None:
+        self.plotter = _plotter(size, on_screen)
+        self.window = self.plotter.render_window
+        self.window.SetMultiSamples(samples)
+        self.window.SetSwapBuffers(on_screen)
+        # One renderer clears the whole window, to the gutters' colour; the others draw over it.
+        backdrop, *self.panes = self.plotter.renderers
+        backdrop.set_background(GUTTER_COLOUR)
+        backdrop.SetBackgroundAlpha(1)
+        self.plotter.renderers.shadow_renderer.SetDraw(False)
+        for renderer in (backdrop, *self.panes):
+            renderer.SetViewport(0, 0, 1, 1)
+            renderer.SetErase(renderer is backdrop)
+            renderer.SetAutomaticLightCreation(False)
+            renderer.GetCullers().RemoveAllItems()  # they would also reorder the actors
+        self.uniforms: list[dict[str, object]] = [{} for _ in self.panes]
+        """What every shader is told about each pane."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return tuple(self.window.GetSize())
+
+    @property
+    def on_screen(self) -> bool:
+        """False where a window was asked for but there is no display to put it on."""
+        headless = self.window.GetClassName() in ("vtkEGLRenderWindow", "vtkOSOpenGLRenderWindow")
+        return not (headless or self.plotter.off_screen)
+
+    def arrange(self, rectangles: Sequence[Rectangle]) -> None:
+        width, height = self.size
+        for index, renderer in enumerate(self.panes[:OVERLAY]):
+            renderer.SetDraw(index < len(rectangles))
+        for renderer, (left, top, right, bottom) in zip(self.panes, rectangles):
+            renderer.SetViewport(left / width, 1 - bottom / height, right / width, 1 - top / height)
+
+    def clear(self) -> None:
+        """Remove everything that was drawn, and free its memory."""
+        for renderer in self.panes:
+            for actor in renderer.GetActors():
+                actor.GetMapper().RemoveAllObservers()
+            renderer.RemoveAllViewProps()
+
+    def render(self) -> None:
+        self.window.Render()
+
+    def read(self) -> Array:
+        """The last frame as (height, width, 4) uint8, bottom row first, which is how OpenGL is quickest."""
+        width, height = self.size
+        pixels, buffer = np.empty((height, width, 4), np.uint8), vtkUnsignedCharArray()
+        buffer.SetNumberOfComponents(4)
+        buffer.SetVoidArray(pixels, pixels.size, 1)
+        self.window.GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, buffer, 0)
+        return pixels
+
+    def close(self) -> None:
+        self.clear()
+        self.plotter.close()
+
+
+def _plotter(size: tuple[int, int], on_screen: bool) -> pv.Plotter:
+    # With no OpenGL library at all, VTK crashes the process instead of raising.
+    libraries = ["EGL", "OSMesa", *(["GL"] if os.environ.get("DISPLAY") else [])]
+    if sys.platform == "linux" and not any(map(find_library, libraries)):
+        raise InputError(
+            "no OpenGL library was found, so nothing can be drawn. Install Mesa: on Debian or Ubuntu, "
+            "`apt install libegl1 libgl1 libgl1-mesa-dri`; on Fedora, `dnf install mesa-libEGL mesa-dri-drivers`."
+        )
+    vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_ERROR)  # falling back from X to EGL is no news
+    theme = pv.themes.Theme()
+    theme.anti_aliasing = None
+    return pv.Plotter(
+        off_screen=not on_screen,
+        notebook=False,
+        window_size=list(size),
+        shape=(1, MAX_PANES + 2),
+        border=False,
+        lighting="none",
+        title="trainview",
+        theme=theme,
+    )

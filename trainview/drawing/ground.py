@@ -1,0 +1,68 @@
+"""The ground, and the shadows on it.
+
+Nothing is ever below the ground, so it is drawn at the very back, where it cannot z-fight. Shadows are
+soft-edged patches: the things that cast them, pressed flat along the sun's rays.
+"""
+
+import numpy as np
+
+from trainview.arrays import UP, Array, cross, norm, unit
+from trainview.drawing.batch import Batch
+from trainview.drawing.canvas import Canvas
+from trainview.drawing.meshes import SQUARE, SQUARE_TRIANGLES, placed
+from trainview.drawing.ribbons import Ribbon, Spine
+from trainview.drawing.shot import Shot, Space
+from trainview.scenery.boxes import Boxes
+
+SUN = unit(np.array([0.45, -0.35, 0.82]))  # where the bundled day sky has it
+FAN = np.array([(corner, (corner + 1) % 4, 4) for corner in range(4)])  # from the horizon to the nadir
+PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
+FAINTEST = 9  # pixels to a car length, below which a pillar's or a car's shadow is not worth its triangles
+
+
+class Ground:
+    def __init__(self, canvas: Canvas, level: float) -> None:
+        self._batch = Batch(canvas, "ground", "backdrop", level=(level, 0, 0, 0))
+        self._batch.load(np.vstack([np.c_[SQUARE, np.zeros(4)], -UP]))
+
+    def update(self, shot: Shot) -> None:
+        for pane in range(len(shot.lenses)):
+            self._batch.draw(pane, FAN)
+
+
+class Shadows:
+    def __init__(self, canvas: Canvas, level: float, spine: Spine, pillars: Boxes, space: Space) -> None:
+        self._level = level
+        edges = spine.swept((spine.half_width[..., None] + PENUMBRA) * [-1, 1], np.zeros(2))
+        soft = np.stack(np.broadcast_arrays([-1, 1], 0, 2 * PENUMBRA / spine.half_width[..., None]), axis=-1)
+        self._decks = Ribbon(Batch(canvas, "shadow", "veil"), self._cast(edges), place=soft)
+
+        halves = pillars.halves / space.unit
+        sideways = unit(cross(UP, SUN))
+        girth = (np.abs(sideways @ pillars.axes) * halves).sum(axis=1) + PENUMBRA / 2
+        upright = SQUARE[:, :1] * sideways * girth[:, None, None] + SQUARE[:, 1:] * UP * halves[:, None, 2:]
+        corners = self._cast(space(pillars.centres)[:, None] + upright)
+        self._pillars, self._pillar_centres = Batch(canvas, "shadow", "veil"), corners.mean(axis=1)
+        self._pillar_radii = norm(corners[:, 0] - self._pillar_centres)
+        self._pillars.load(corners, place=np.tile(np.c_[SQUARE * [1, 0], [0.6] * 4], (len(corners), 1)))
+        self._cars = Batch(canvas, "shadow", "veil")
+
+    def update(self, shot: Shot) -> None:
+        lenses = shot.lenses
+        if shot.choices.shows_lines(shot.scene):
+            self._decks.draw(lenses)
+            seen = lenses.scales(self._pillar_centres, self._pillar_radii) > FAINTEST
+            self._pillars.draw_items(seen, SQUARE_TRIANGLES)
+        else:
+            self._decks.hide()
+            self._pillars.hide()
+        seen = lenses.scales(self._cast(shot.cars.positions), 1.0) > FAINTEST
+        used = seen.any(axis=0)
+        roofs = placed(
+            np.c_[SQUARE * [0.6, 0.24], [0.05] * 4], shot.cars.positions[used], shot.cars.axes[used]
+        )
+        self._cars.load(self._cast(roofs), place=np.tile(np.c_[SQUARE, [0.7] * 4], (len(roofs), 1)))
+        self._cars.draw_items(seen[:, used], SQUARE_TRIANGLES)
+
+    def _cast(self, points: Array) -> Array:
+        return points - SUN * (points[..., 2:] - self._level) / SUN[2]

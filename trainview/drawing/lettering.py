@@ -1,0 +1,71 @@
+"""The overlay's cards of text, drawn with Pillow at the size at which they are shown."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import ceil
+from pathlib import Path
+
+import matplotlib
+from PIL import Image, ImageDraw, ImageFont
+
+from trainview.motion.trains import Colour
+
+PLATE = (12, 15, 24, 150)
+INK, DIM = (255, 255, 255, 245), (196, 205, 222, 245)
+FONT = Path(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf"
+
+
+@lru_cache(maxsize=16)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT, size)
+
+
+def plate(width: int, height: int, radius: float, colour: tuple[int, ...] = PLATE) -> Image.Image:
+    """A rounded rectangle with smooth corners."""
+    mask = Image.new("L", (3 * width, 3 * height))
+    ImageDraw.Draw(mask).rounded_rectangle(
+        (0, 0, 3 * width - 1, 3 * height - 1), round(3 * radius), colour[3]
+    )
+    card = Image.new("RGBA", (width, height), colour)
+    card.putalpha(mask.reduce(3))
+    return card
+
+
+def label(text: str, size: int, widest: int, chip: Colour | None = None) -> Image.Image:
+    """Text on a plate, wrapped to `widest` pixels, after a dot of colour if one is given."""
+    font, pad = _font(size), round(0.6 * size)
+    indent = pad + (size if chip else 0)
+    lines = _wrapped(text, font, widest - indent - pad)
+    leading = round(1.35 * size)
+    height = leading * len(lines) + 2 * round(0.22 * size)
+    card = plate(ceil(max(map(font.getlength, lines))) + indent + pad, height, 0.4 * size)
+    for index, line in enumerate(lines):
+        middle = height / 2 + leading * (index - (len(lines) - 1) / 2)
+        ImageDraw.Draw(card).text((indent, middle), line, INK, font, anchor="lm")
+    if chip:
+        side = round(0.62 * size)
+        dot = plate(side, side, side / 2, (*(round(255 * part) for part in chip), 255))
+        card.alpha_composite(dot, (pad, (height - side) // 2))
+    return card
+
+
+def table(rows: Sequence[tuple[str, str]], size: int) -> Image.Image:
+    font, leading = _font(size), round(1.5 * size)
+    first, second = (ceil(max(map(font.getlength, column))) for column in zip(*rows))
+    card = plate(first + second + 5 * size, leading * len(rows) + 2 * size, 0.8 * size, (*PLATE[:3], 225))
+    for index, (keys, meaning) in enumerate(rows):
+        middle = size + leading * (index + 0.5)
+        ImageDraw.Draw(card).text((1.75 * size + first, middle), keys, INK, font, anchor="rm")
+        ImageDraw.Draw(card).text((3.25 * size + first, middle), meaning, DIM, font, anchor="lm")
+    return card
+
+
+def _wrapped(text: str, font: ImageFont.FreeTypeFont, widest: int, most: int = 5) -> list[str]:
+    lines, rest = list[str](), " ".join(text.split())[:1000]
+    while rest and len(lines) < most:
+        fits = len(rest)
+        while fits > 1 and font.getlength(rest[:fits]) > widest:
+            fits = space if (space := rest.rfind(" ", 1, fits)) > 0 else fits - 1 - fits // 16
+        lines.append(rest[:fits])
+        rest = rest[fits:].lstrip()
+    return lines or [""]

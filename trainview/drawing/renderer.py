@@ -1,0 +1,135 @@
+"""Drawing a scene at any time, off screen or in a window."""
+
+from collections.abc import Iterator
+from types import TracebackType
+from typing import Self
+
+from trainview.arrays import Array
+from trainview.bundled import SKIES
+from trainview.cameras.layouts import Pane
+from trainview.drawing import blocks
+from trainview.drawing.canvas import OVERLAY, Canvas, Rectangle
+from trainview.drawing.cars import SPECK, Cars, Glow
+from trainview.drawing.ground import SUN, Ground, Shadows
+from trainview.drawing.overlay import Overlay
+from trainview.drawing.ribbons import Spine
+from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
+from trainview.drawing.sky import Dome, Stars
+from trainview.drawing.sparks import Sparks
+from trainview.drawing.tracks import Decks, Threads
+from trainview.errors import InputError
+from trainview.formats.skies import read_sky
+from trainview.scene.choices import Choices
+from trainview.scene.scene import Scene
+from trainview.scene.sky import Sky
+from trainview.scene.spec import ViewOptions
+from trainview.scene.validation import validated
+
+SAMPLES = {"live": 0, "high": 4}
+GUTTER = 1  # reference pixels taken from each side of a pane that has a neighbour
+HAZE = 170  # car lengths at which haze hides half of the ground, for a low camera
+
+
+class Renderer:
+    """Draws frames of a scene. Use it in a `with` block, or call `close`.
+
+    The options are those of `ViewOptions`: size, view, follow, overlay and quality.
+    """
+
+    def __init__(self, scene: Scene, *, on_screen: bool = False, **options: object) -> None:
+        view = validated(ViewOptions, options)
+        subject = scene.follow if view.follow is None else view.follow
+        self.choices = Choices(view=view.view, subject=subject, overlay=view.overlay)
+        scene.panes(view.view, self.choices.main, 1)  # refuse a wrong view or subject before any window opens
+        scene.subject(subject)
+        self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
+        self._closed = False
+        self.show(scene)
+
+    def show(self, scene: Scene) -> None:
+        """Change to another scene."""
+        self.canvas.clear()
+        sky = read_sky(SKIES / scene.look.sky)
+        self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
+        self._layers = list(_layers(self.canvas, scene, self._space, sky))
+
+    def frame(self, t: float) -> Array:
+        """The picture at `t` seconds, as (height, width, 3) uint8 with the top row first."""
+        self.draw(t)
+        return self.canvas.read()[::-1, :, :3]
+
+    def draw(self, t: float) -> None:
+        """Draw without reading the pixels back."""
+        if self._closed:
+            raise InputError("this Renderer is closed. Draw inside its `with` block, or make another.")
+        panes, rectangles = zip(*self.layout())
+        cameras = [
+            self.choices.camera(self.scene, pane.rig, t, (right - left) / (bottom - top))
+            for pane, (left, top, right, bottom) in zip(panes, rectangles)
+        ]
+        rigs = [pane.rig for pane in panes]
+        shot = Shot(self.scene, self._space, t, self.choices, self.canvas.size, rigs, rectangles, cameras)
+        self.canvas.arrange(rectangles)
+        self._tell_shaders(shot)
+        for layer in self._layers:
+            layer.update(shot)
+        self.canvas.render()
+
+    def layout(self) -> list[tuple[Pane, Rectangle]]:
+        """The panes now shown, and the pixels that each covers."""
+        size = self.canvas.size
+        panes = self.scene.panes(self.choices.view, self.choices.main, size[0] / size[1])
+        return [(pane, _rectangle(pane, size)) for pane in panes]
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed, self._layers = True, []
+            self.canvas.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    def _tell_shaders(self, shot: Shot) -> None:
+        ground, lenses = self.scene.scenery.ground, shot.lenses
+        for pane, size in enumerate(lenses.sizes.tolist()):
+            height = 0 if ground is None else lenses.eyes[pane, 2] - self._space.height(ground)
+            self.canvas.uniforms[pane].update(
+                lenses.uniforms(pane),
+                pane=(*size, shot.pixel, 0),
+                sun=(*SUN.tolist(), ground is not None),
+                haze=(*self._horizon, 0 if ground is None else 1 / (HAZE + 4 * height) ** 2),
+            )
+        self.canvas.uniforms[OVERLAY]["pane"] = (*shot.size, shot.pixel, 0)
+
+
+def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[Layer]:
+    """In drawing order: solids, then what is behind them, so that no hidden pixel is shaded; then light."""
+    scenery, spine = scene.scenery, Spine.of(scene.lines, space)
+    yield Cars(canvas, scene.fleet, SPECK if scenery.ground is None else 0.5)
+    yield blocks.Blocks(canvas, scenery.gates, space, blocks.GATE)
+    if scenery.ground is None:
+        yield Dome(canvas, sky)
+        yield Stars(canvas, sky)
+        yield Threads(canvas, scene, spine)
+        yield Glow(canvas, scene.fleet)
+    else:
+        level = space.height(scenery.ground)
+        yield Decks(canvas, scene, spine)
+        yield blocks.Blocks(canvas, scenery.pillars, space, blocks.PILLAR)
+        yield Ground(canvas, level)
+        yield Dome(canvas, sky)
+        yield Shadows(canvas, level, spine, scenery.pillars, space)
+    yield Sparks(canvas, scene)
+    yield Overlay(canvas)
+
+
+def _rectangle(pane: Pane, size: tuple[int, int]) -> Rectangle:
+    gutter = max(round(GUTTER * min(size) / REFERENCE_SIDE), 1)
+    left, top, right, bottom = (
+        round(share * side) + inward * gutter * (1e-6 < share < 1 - 1e-6)
+        for share, side, inward in zip(pane.area, size * 2, (1, 1, -1, -1))
+    )
+    return left, top, max(right, left + 1), max(bottom, top + 1)

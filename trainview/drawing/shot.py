@@ -1,0 +1,116 @@
+"""What every layer needs to know about one frame: the time, the cars, and what each pane can see."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, Self
+
+import numpy as np
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
+
+from trainview.arrays import Array, axes_from
+from trainview.cameras.camera import Camera
+from trainview.drawing.canvas import Rectangle
+from trainview.motion.trains import Poses
+from trainview.scene.choices import Choices
+from trainview.scene.scene import Scene
+
+NEAR = 0.04  # car lengths to the near plane; the far one is at infinity
+REFERENCE_SIDE = 720  # sizes in pixels are chosen for a picture whose shorter side is this
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Drawing's coordinates. Small numbers near zero keep float32 steady, even for map coordinates."""
+
+    origin: Array
+    unit: float
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        return cls(scene.lines[0].track.points.mean(axis=0), scene.lines[0].car_length)
+
+    def __call__(self, points: Array) -> Array:
+        return (points - self.origin) / self.unit
+
+    def height(self, z: float) -> float:
+        return float(z - self.origin[2]) / self.unit
+
+
+class Lenses:
+    """All panes' cameras, in drawing's coordinates."""
+
+    def __init__(self, cameras: Sequence[Camera], rectangles: Sequence[Rectangle], space: Space) -> None:
+        position, target, up = np.array([(c.position, c.target, c.up) for c in cameras]).transpose(1, 0, 2)
+        corners = np.array(rectangles)
+        self.sizes = corners[:, 2:] - corners[:, :2]
+        self.eyes = space(position)
+        self.focal = self.sizes[:, 1] / 2 / np.tan(np.radians([camera.fov for camera in cameras]) / 2)
+        """Pixels that one unit spans at a depth of one."""
+        rows = axes_from(target - position, up).transpose(0, 2, 1)
+        depth, left, upward = np.concatenate([rows, -rows @ self.eyes[:, :, None]], axis=2).transpose(1, 0, 2)
+        zoom = 2 * self.focal[:, None] / self.sizes
+        x, y = -left * zoom[:, :1], upward * zoom[:, 1:]
+        self._clip = np.stack([x, y, depth - [0, 0, 0, 2 * NEAR], depth], axis=1)
+        planes = np.stack([depth + x, depth - x, depth + y, depth - y, depth])
+        self._planes = (planes / np.linalg.norm(planes[..., :3], axis=-1, keepdims=True)).astype(np.float32)
+
+    def __len__(self) -> int:
+        return len(self.eyes)
+
+    def scales(self, centres: Array, radii: Array | float) -> Array:
+        """Pixels to a unit at the nearest point of each sphere, (panes, spheres); 0 where it is out of sight."""
+        inside = self._towards(centres) + self._planes[..., 3:]
+        depth = np.maximum(inside[4] - radii, np.float32(0.25))
+        return np.where(inside.min(axis=0) > -radii, self.focal[:, None].astype(np.float32) / depth, 0)
+
+    def faces(self, directions: Array) -> Array:
+        """Whether each pane sees each point at infinity."""
+        return self._towards(directions)[:4].min(axis=0) > 0
+
+    def uniforms(self, pane: int) -> dict[str, object]:
+        clip = vtkMatrix4x4()
+        clip.DeepCopy(self._clip[pane].T.ravel().tolist())
+        return {"clip": clip, "eye": (*self.eyes[pane].tolist(), float(self.focal[pane]))}
+
+    def _towards(self, points: Array) -> Array:
+        normals = self._planes[..., :3].reshape(-1, 3)
+        return (normals @ points.T.astype(np.float32)).reshape(5, len(self), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    scene: Scene
+    space: Space
+    t: float
+    choices: Choices
+    size: tuple[int, int]
+    rigs: Sequence[str]
+    rectangles: Sequence[Rectangle]
+    cameras: Sequence[Camera]
+
+    @property
+    def pixel(self) -> float:
+        """How many of this picture's pixels stand for one of the reference picture's."""
+        return min(self.size) / REFERENCE_SIDE
+
+    @cached_property
+    def lenses(self) -> Lenses:
+        return Lenses(self.cameras, self.rectangles, self.space)
+
+    @cached_property
+    def cars(self) -> Poses:
+        """In drawing's coordinates, with each car's axes scaled by its length."""
+        poses, lengths = self.scene.poses(self.t), self.scene.fleet.lengths / self.space.unit
+        axes = poses.axes * lengths[:, None, None]
+        return Poses(self.space(poses.positions).astype(np.float32), axes.astype(np.float32))
+
+    @cached_property
+    def car_pixels(self) -> Array:
+        """How long each car looks in each pane; 0 where it and its glow are out of sight."""
+        lengths = (self.scene.fleet.lengths / self.space.unit).astype(np.float32)
+        return self.lenses.scales(self.cars.positions, lengths) * lengths
+
+
+class Layer(Protocol):
+    def update(self, shot: Shot) -> None: ...

@@ -1,0 +1,78 @@
+"""The sky: a textured cube at infinity, and stars as points so that they stay crisp at any zoom."""
+
+import numpy as np
+from PIL import Image
+from vtkmodules.vtkRenderingCore import vtkTexture
+
+from trainview.arrays import Array, unit
+from trainview.drawing.batch import Batch
+from trainview.drawing.canvas import Canvas
+from trainview.drawing.meshes import SQUARE, squares
+from trainview.drawing.shot import Shot
+from trainview.drawing.textures import texture
+from trainview.scene.sky import FACES, Sky
+
+STARS = 14_000
+STARS_AT_FOCAL = (
+    12  # stars in the whole sky for each pixel of focal length: a small pane has the brightest only
+)
+
+
+class Dome:
+    def __init__(self, canvas: Canvas, sky: Sky) -> None:
+        self._sky, self._batch = sky, Batch(canvas, "sky", "backdrop")
+        self._textures: dict[int, vtkTexture] = {}
+        self._reductions: dict[int, int] = {}
+        forward, right, up = np.array(list(FACES.values())).transpose(1, 0, 2)[:, :, None]
+        cell = np.array([(face % 3, face // 3) for face in range(6)])[:, None]
+        place = np.concatenate(np.broadcast_arrays(cell, SQUARE * [1, -1]), axis=-1)
+        self._batch.load(forward + right * SQUARE[:, :1] + up * SQUARE[:, 1:], place=place)
+
+    def update(self, shot: Shot) -> None:
+        # One reduction for a whole pane does what mipmaps would, at half the cost.
+        size = self._sky.faces[0].width
+        for pane, height in enumerate(shot.lenses.sizes[:, 1].tolist()):
+            reduction = max(size // (3 * height), 1)
+            if self._reductions.get(pane) != reduction:
+                if reduction not in self._textures:
+                    self._textures[reduction] = texture(self._atlas(reduction))
+                self._reductions[pane] = reduction
+                self._batch.paint(pane, self._textures[reduction])
+                self._batch.draw(pane, squares(6))
+
+    def _atlas(self, reduction: int) -> Image.Image:
+        faces = [face.reduce(reduction) for face in self._sky.faces]
+        size = faces[0].width
+        atlas = Image.new("RGBA", (3 * size, 2 * size))
+        for index, face in enumerate(faces):
+            atlas.paste(face, (index % 3 * size, index // 3 * size))
+        return atlas
+
+
+class Stars:
+    def __init__(self, canvas: Canvas, sky: Sky) -> None:
+        random = np.random.default_rng(1)
+        candidates = unit(random.normal(size=(4 * STARS, 3)))
+        # Stars crowd where the sky glows. They are kept in order of brightness, which falls as it does in nature.
+        luck = random.random(len(candidates)) / (_glow(sky, candidates) + 0.02)
+        self._directions = random.permutation(candidates[np.argsort(luck)[:STARS]]).astype(np.float32)
+        rank = np.arange(STARS) + 12.0
+        warmth = random.beta(2, 2.4, STARS)[:, None]
+        colours = np.minimum([0.55, 0.72, 1.45] + warmth * [0.95, 0.2, -1.0], 1) * [1, 1.08, 1]
+        self._batch = Batch(canvas, "star", "veil", points=True)
+        self._batch.load(self._directions, star=np.c_[colours, rank / STARS_AT_FOCAL])
+
+    def update(self, shot: Shot) -> None:
+        counts = (shot.lenses.focal * STARS_AT_FOCAL / max(shot.pixel, 1)).astype(int)
+        for pane, (row, count) in enumerate(zip(shot.lenses.faces(self._directions[: counts.max()]), counts)):
+            self._batch.draw(pane, np.flatnonzero(row[:count]))
+
+
+def _glow(sky: Sky, directions: Array, size: int = 96) -> Array:
+    greys = np.array(
+        [np.asarray(face.resize((size, size), Image.Resampling.BOX).convert("L")) for face in sky.faces]
+    )
+    forward, right, up = (np.array(list(FACES.values()), float) @ directions.T).transpose(1, 0, 2)
+    face = forward.argmax(axis=0), np.arange(len(directions))
+    row, column = (((1 + x[face] / forward[face]) * (size - 1) / 2).round().astype(int) for x in (-up, right))
+    return greys[face[0], row, column] / 255

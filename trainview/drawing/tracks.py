@@ -1,0 +1,81 @@
+"""The lines themselves: decks with rails over a ground, or threads of light in space."""
+
+import numpy as np
+
+from trainview.arrays import Array, unit
+from trainview.drawing.batch import Batch
+from trainview.drawing.canvas import Canvas
+from trainview.drawing.ribbons import Ribbon, Spine
+from trainview.drawing.shot import Shot
+from trainview.scene.scene import Scene
+from trainview.track import car
+
+GAUGE, RAIL_WIDTH, RAIL_HEIGHT = 0.18, 0.014, 0.016  # car lengths; the rails' tops are the line itself
+RAILS_FROM = 70  # pixels to a car length; further off, the rails painted on the deck are enough
+RAILWAY, ROAD, CONCRETE, STEEL = range(4)  # surfaces, as deck.glsl knows them
+
+
+class Decks:
+    def __init__(self, canvas: Canvas, scene: Scene, spine: Spine) -> None:
+        is_road = np.array([line.track.width is not None for line in scene.lines])[spine.line, None, None]
+        half, top = spine.half_width[..., None], np.where(is_road, 0, -RAIL_HEIGHT)
+        aside, above, facing = _box_section(-half, half, -car.DECK_DEPTH, top)
+        surface = np.where(np.arange(8) < 2, np.where(is_road, ROAD, RAILWAY), CONCRETE)
+        self._deck = _ribbon(canvas, spine, aside, above, facing, surface)
+
+        sunk = np.where(is_road, -2 * RAIL_HEIGHT, 0)  # a road's rails are hidden inside its deck
+        rails = [
+            _box_section(x - RAIL_WIDTH / 2, x + RAIL_WIDTH / 2, sunk - RAIL_HEIGHT, sunk)
+            for x in (-GAUGE / 2, GAUGE / 2)
+        ]
+        aside, above, facing = (
+            np.concatenate([part[..., :6] for part in parts], axis=-1) for parts in zip(*rails)
+        )
+        self._rails = _ribbon(canvas, spine, aside, above, facing, np.array(STEEL))
+
+    def update(self, shot: Shot) -> None:
+        if shot.choices.shows_lines(shot.scene):
+            self._deck.draw(shot.lenses)
+            self._rails.draw(shot.lenses, RAILS_FROM)
+        else:
+            self._deck.hide()
+            self._rails.hide()
+
+
+class Threads:
+    def __init__(self, canvas: Canvas, scene: Scene, spine: Spine) -> None:
+        colours = np.array([line.trains[0].colour for line in scene.lines])[spine.line, None, None]
+        heading, side = unit(spine.axes[:, :, None, :, 0]), np.array([[-1], [1]])
+        vertices = spine.swept(np.zeros(2), np.full(2, -RAIL_HEIGHT))
+        self._ribbon = Ribbon(
+            Batch(canvas, "thread", "veil"), vertices, heading=heading, side=side, colour=colours
+        )
+
+    def update(self, shot: Shot) -> None:
+        if shot.choices.shows_lines(shot.scene):
+            self._ribbon.draw(shot.lenses)
+        else:
+            self._ribbon.hide()
+
+
+def _box_section(
+    right: Array | float, left: Array | float, bottom: Array | float, top: Array
+) -> tuple[Array, ...]:
+    """A rectangle's top, sides and bottom: each edge's offsets, and its normal as aside + i above."""
+    aside = np.concatenate(
+        np.broadcast_arrays(*np.atleast_1d(right, left, left, left, right, right, left, right)), -1
+    )
+    above = np.concatenate(
+        np.broadcast_arrays(*np.atleast_1d(top, top, top, bottom, bottom, top, bottom, bottom)), -1
+    )
+    return aside, above, np.repeat([1j, 1, -1, -1j], 2)
+
+
+def _ribbon(
+    canvas: Canvas, spine: Spine, aside: Array, above: Array, facing: Array, surface: Array
+) -> Ribbon:
+    normals = unit(spine.swept(facing.real, facing.imag) - spine.points[:, :, None])
+    place = np.stack(
+        np.broadcast_arrays(spine.along[..., None], aside, spine.half_width[..., None], surface), -1
+    )
+    return Ribbon(Batch(canvas, "deck", "solid"), spine.swept(aside, above), facing=normals, place=place)
