@@ -17,7 +17,17 @@ if TYPE_CHECKING:
     from trainview.track.spline import Track
     from trainview.video.export import export
 
-__all__ = ["InputError", "Renderer", "Scene", "Trace", "Track", "export", "load_scene", "load_track", "trace_image"]
+__all__ = [
+    "InputError",
+    "Renderer",
+    "Scene",
+    "Trace",
+    "Track",
+    "export",
+    "load_scene",
+    "load_track",
+    "trace_image",
+]
 
 _HOMES = {
     "InputError": "errors",

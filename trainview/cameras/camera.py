@@ -45,7 +45,9 @@ class Camera:
 
     def project(self, points: Array, aspect: float) -> Array:
         """Points as (right, up, depth), where the pane spans −1 to 1 both ways."""
-        depth, left, up = np.moveaxis((points - self.position) @ axes_from(self.target - self.position, self.up), -1, 0)
+        depth, left, up = np.moveaxis(
+            (points - self.position) @ axes_from(self.target - self.position, self.up), -1, 0
+        )
         half = depth * tan(radians(self.fov) / 2)
         return np.stack([-left / (half * aspect), up / half, depth], axis=-1)
 

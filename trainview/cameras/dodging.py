@@ -24,7 +24,9 @@ def dodged(eyes: Array, subject: Array | None, scenery: Scenery, size: float) ->
     if subject is not None:
         hidden = scenery.solid.hit(eyes, subject)
         hidden = maximum_filter1d(minimum_filter1d(hidden, MOMENT), MOMENT)
-        eyes = _lifted(eyes, hidden, scenery.solid.hit(eyes[hidden, None] + rises, subject[hidden, None]), size)
+        eyes = _lifted(
+            eyes, hidden, scenery.solid.hit(eyes[hidden, None] + rises, subject[hidden, None]), size
+        )
 
     floor = -np.inf if scenery.ground is None else scenery.ground + ELBOW_ROOM * size
 

@@ -32,10 +32,12 @@ class Rig:
 
 
 RIGS = {
-    "drone": Rig(ahead=-8.5, aside=-1.5, above=3.6, aim=-1.2, lag=5, steady=2, fov=42),
+    "drone": Rig(ahead=-9, aside=-2, above=2.9, aim=-2, lag=5, steady=2, fov=44),
     "cab": Rig(mount="car", ahead=0.46, above=0.22, aim=3, aim_above=0.16, steady=1.4, fov=60),
     "chase": Rig(mount="rail", ahead=-4, above=0.62, aim=-0.3, aim_above=0.2, steady=1.2, fov=50),
-    "lead": Rig(mount="rail", ahead=2.5, aside=0.34, above=0.12, aim=-0.2, aim_above=0.24, steady=0.6, fov=34),
+    "lead": Rig(
+        mount="rail", ahead=2.5, aside=0.34, above=0.12, aim=-0.2, aim_above=0.24, steady=0.6, fov=34
+    ),
     "top": Rig(mount="compass", above=50, lag=4, steady=4, fov=32),
     "side": Rig(aside=-5, above=4, aim=-1.8, lag=4, steady=2, fov=42),
     "orbit": Rig(mount="compass", ahead=7.5, above=1.7, aim=-1.5, lag=2.5, steady=2, spin=0.6, fov=38),

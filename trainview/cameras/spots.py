@@ -50,7 +50,9 @@ class Spots:
         return self._position(index % len(self._begins) if self._track.closed else max(index, 0))
 
     def all(self) -> list[Spot]:
-        return [Spot(begin, tuple(self._position(i).tolist())) for i, begin in enumerate(self._begins.tolist())]
+        return [
+            Spot(begin, tuple(self._position(i).tolist())) for i, begin in enumerate(self._begins.tolist())
+        ]
 
     def _position(self, index: int) -> Array:
         if index not in self._positions:
@@ -59,7 +61,9 @@ class Spots:
 
     @cached_property
     def _bridges(self) -> Array:
-        return self._track.position([crossing.first for crossing in find_crossings(self._track)]).reshape(-1, 3)
+        return self._track.position([crossing.first for crossing in find_crossings(self._track)]).reshape(
+            -1, 3
+        )
 
     def _best(self, begin: float, length: float) -> Array:
         track, size, scenery = self._track, self._size, self._scenery

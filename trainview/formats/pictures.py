@@ -30,7 +30,9 @@ def read_picture(path: Path, options: TrackOptions) -> Draft:
     given = options.length or options.picture_width or options.line_width
     placement = Placement(trace.size, scale)
     note = "traced" if given else "traced, at a nominal scale (a 19 mm line)"
-    return Draft(track=Track.from_points(placement.to_world(pixels), trace.closed), picture=placement, note=note)
+    return Draft(
+        track=Track.from_points(placement.to_world(pixels), trace.closed), picture=placement, note=note
+    )
 
 
 def _from_longest_straight(pixels: Array) -> Array:

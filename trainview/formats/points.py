@@ -35,7 +35,7 @@ def read_points(path: Path, options: TrackOptions) -> Draft:
         points = points[:-1]
     track = Track.from_points(without_overshoot(points, closed), closed, width)
     if options.length:
-        scale = options.length / polyline.distances(track.points[:, :2], closed)[-1]
+        scale = options.length / track.plan_length
         track = Track.from_points(track.points * scale, closed, width and width * scale)
     return Draft(track=track, has_heights="z" in names, note=", ".join(names))
 
@@ -47,7 +47,10 @@ def is_loop(points: Array) -> bool:
     if len(points) < 4 or norm(back) > 0.4 * length:
         return False
     straight = dot(unit(steps[[0, -1]]), unit(back)).min() > 0.7
-    return bool(norm(back) <= 1.5 * np.percentile(norm(steps), 90) or (straight and norm(back) < SHORT_OF_START * length))
+    return bool(
+        norm(back) <= 1.5 * np.percentile(norm(steps), 90)
+        or (straight and norm(back) < SHORT_OF_START * length)
+    )
 
 
 def write_points(track: Track, path: Path) -> None:
@@ -58,4 +61,12 @@ def write_points(track: Track, path: Path) -> None:
     rows = np.pad(rows, ((0, 0), (0, 1)), constant_values=track.width) if track.width else rows
     decimals = max(3, round(8.5 - np.log10(track.length)))
     with whole(path) as draft:
-        np.savetxt(draft, rows.round(decimals) + 0.0, f"%.{decimals}f", ",", header=header, footer=footer, comments="")
+        np.savetxt(
+            draft,
+            rows.round(decimals) + 0.0,
+            f"%.{decimals}f",
+            ",",
+            header=header,
+            footer=footer,
+            comments="",
+        )

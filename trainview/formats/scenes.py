@@ -54,6 +54,7 @@ def load_scene(*inputs: str | Path, **options: Any) -> Scene:
         title=spec.title if spec.title is not None else ", ".join(path.stem for path in paths),
         look=LOOKS[look],
         lines=lines,
+        follow=spec.follow,
         sources=tuple(dict.fromkeys(paths + files)),
         notes=tuple(f"{file.name}: {draft.summary}" for file, draft in zip(files, drafts)),
     )

@@ -15,7 +15,7 @@ from trainview.errors import InputError
 MAX_BYTES = 200_000_000
 SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after the others that can only part
 PREAMBLE = 200  # lines searched for the first row of numbers
-NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE](-\d+|\+?0*\d\d?))?")
 BLANK = " \t;,|\"'\x1a"
 
 
@@ -43,7 +43,9 @@ class Table:
         body = lines[first:]
         headers = (_cells(line.lstrip("#%/ "), separator) for line in reversed(lines[:first]))
         names = next((cells for cells in headers if len(cells) > 1), [])
-        rows, comments = ([line for line in body if (line.lstrip()[0] == "#") == flag] for flag in (False, True))
+        rows, comments = (
+            [line for line in body if (line.lstrip()[0] == "#") == flag] for flag in (False, True)
+        )
         return cls([name.lower() for name in names], rows, separator, comments)
 
     def numbers(self, columns: list[int]) -> Array:
@@ -53,7 +55,9 @@ class Table:
             cells = _cells(row, self.separator) + [""] * len(self.names)
             for cell in (cells[column] for column in columns):
                 if not NUMBER.fullmatch(cell):
-                    raise InputError(f"the row {row[:60]!r} has {cell!r} for a number. Mend or delete that row.")
+                    raise InputError(
+                        f"the row {row[:60]!r} has {cell!r} for a number. Mend or delete that row."
+                    )
                 values.append(float(cell.replace(",", ".").replace("−", "-")))
         return np.reshape(values, (-1, len(columns)))
 
@@ -72,4 +76,6 @@ def _first_row(lines: list[str]) -> tuple[int, str]:
             numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells)
             if numbers >= max(2, len(cells) / 2) and (separator != " " or numbers == len(cells)):
                 return index, separator
-    raise InputError("it has no rows of numbers. A track needs an x,y or x,y,z header and a point on each row.")
+    raise InputError(
+        "it has no rows of numbers. A track needs an x,y or x,y,z header and a point on each row."
+    )

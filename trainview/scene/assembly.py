@@ -37,7 +37,9 @@ def assemble(specs: Sequence[LineSpec], drafts: Sequence[Draft], look: Look) -> 
 
     unsized = [draft.track for spec, draft in zip(specs, drafts) if spec.car_length is None]
     laid = with_default_car(unsized, lay)
-    tracks = _stacked(laid, [draft.keeps_heights(spec) or bool(spec.heights) for spec, draft in zip(specs, drafts)])
+    tracks = _stacked(
+        laid, [draft.keeps_heights(spec) or bool(spec.heights) for spec, draft in zip(specs, drafts)]
+    )
     colours, lines = cycle(look.palette), []
     for spec, track, (_, size) in zip(specs, tracks, laid):
         with concerning(spec.track):

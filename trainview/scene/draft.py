@@ -80,7 +80,9 @@ class Draft:
         if fixed:
             return track
         hills = spec.elevation == "hills" or (spec.elevation is None and self.picture is not None)
-        return elevate(track, car_length, hills=hills, heights=spec.heights, grades=spec.grades, swap=spec.swap)
+        return elevate(
+            track, car_length, hills=hills, heights=spec.heights, grades=spec.grades, swap=spec.swap
+        )
 
 
 def metres(length: float) -> str:

@@ -1,10 +1,13 @@
 """A scene: lines, the trains on them and the scenery round them, all as functions of time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from trainview.cameras.camera import Camera
+from trainview.cameras.dodging import ELBOW_ROOM
 from trainview.cameras.layouts import LAYOUTS, Pane, built_in_panes
 from trainview.cameras.paths import CameraPath
 from trainview.cameras.rigs import RIGS, Rig
@@ -28,6 +31,7 @@ class Scene:
     title: str
     look: Look
     lines: tuple[Line, ...]
+    follow: int = 0
     rigs: dict[str, Rig] = field(default_factory=RIGS.copy)
     sources: tuple[Path, ...] = ()
     """The files that it was read from."""
@@ -63,6 +67,12 @@ class Scene:
             path = CameraPath(self.rigs[rig], train, self.scenery, self.spots[train.track], stagger)
             self._paths[rig, subject] = path
         return self._paths[rig, subject].at(t).fitted(aspect)
+
+    def above_ground(self, camera: Camera) -> Camera:
+        if self.scenery.ground is None:
+            return camera
+        lowest = self.scenery.ground + 2 * ELBOW_ROOM * self.lines[0].car_length
+        return replace(camera, position=np.maximum(camera.position, [-np.inf, -np.inf, lowest]))
 
     def subject(self, index: int) -> Train:
         if not 0 <= index < len(self.trains):

@@ -6,7 +6,7 @@ Nothing heavy is imported here, so that `--help` is quick.
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from annotated_types import Ge, Interval, MaxLen, MinLen
+from annotated_types import Ge, Gt, Interval, Le, MaxLen, MinLen
 
 MAX_CARS = 100_000
 Metres = Annotated[float, Interval(ge=1e-4, le=1e7)]
@@ -69,4 +69,37 @@ class SceneOptions:
 @dataclass(frozen=True, kw_only=True)
 class SceneSpec(SceneOptions):
     version: Literal[1] = 1
+    follow: Annotated[int, Ge(0)] = 0
+    """The train that the cameras follow at first."""
     line: Annotated[tuple[LineSpec, ...], MinLen(1), MaxLen(100)] = field()
+
+
+Side = Annotated[int, Interval(ge=16, le=8192)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ViewOptions:
+    """What is drawn."""
+
+    view: str = "all"
+    """all, quad1, quad2, or one rig: drone, cab, chase, lead, top, side, orbit or trackside."""
+    size: tuple[Side, Side] = (1280, 720)
+    """Width and height in pixels, such as 1920x1080."""
+    follow: Annotated[int, Ge(0)] | None = None
+    """The train that the cameras follow, counted from 0."""
+    quality: Literal["live", "high"] | None = None
+    """high has smooth edges, and is the default for files; live is the default for the window."""
+    overlay: bool = True
+    """Show labels and figures."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportOptions(ViewOptions):
+    """Which frames are written."""
+
+    fps: Annotated[float, Interval(ge=0.1, le=240)] = 30
+    """Frames a second."""
+    start: Annotated[float, Interval(ge=-1e7, le=1e7)] = 0
+    """The first frame's time, in seconds."""
+    duration: Annotated[float, Gt(0), Le(86_400)] | None = None
+    """In seconds. By default one lap, and at most 30."""

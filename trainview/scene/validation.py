@@ -3,32 +3,24 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 
 from trainview.errors import InputError, suggestion
 
 Options = TypeVar("Options")
+UNKNOWN = "unexpected_keyword_argument"
 
 
 def validated(kind: type[Options], values: Mapping[str, Any]) -> Options:
     try:
-        return _adapter(kind).validate_python([values])[0]
+        return _adapter(cast(Any, kind)).validate_python([values])[0]
     except ValidationError as invalid:
-        # Of the readings of a value that may have several types, the one that got furthest is the one meant.
-        error = min(invalid.errors(), key=lambda e: (e["type"] != "unexpected_keyword_argument", "_type" in e["type"]))
-    keys = dict(_keys(kind))
-    steps = [step for step in error["loc"][1:-1] if isinstance(step, int) or step in keys or str(step).isidentifier() and str(step).islower()]
-    last = error["loc"][-1]
-    if error["type"] == "unexpected_keyword_argument":
-        known = next((keys[step] for step in reversed(steps) if keys.get(str(step))), keys[""])
-        raise InputError(f"{_spelt([*steps, last])} is not a known key. {suggestion(str(last), known)}")
-    where = _spelt([*steps, last] if isinstance(last, int) or last in keys else steps)
-    if error["type"] == "missing":
-        raise InputError(f"{where} is missing. Add it.")
-    demand = error["msg"].replace("Input", "It").replace("Tuple", "It").replace("tuple", "list")
-    raise InputError(f"{where} cannot be {error['input']!r:.60}. {demand.replace(' after validation', '')}.")
+        # A misspelt key explains other errors; and of a value's possible types, one that fits is the one meant.
+        error = min(invalid.errors(), key=lambda e: (e["type"] != UNKNOWN, e["type"].endswith("_type")))
+    raise InputError(_worded(error, kind))
 
 
 @cache
@@ -37,17 +29,32 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(list[kind], config=ConfigDict(extra="forbid", allow_inf_nan=False))
 
 
-def _keys(kind: Any, name: str = "") -> Iterator[tuple[str, list[str]]]:
-    """Every key at any depth, with the keys that may stand under it."""
-    if is_dataclass(kind):
-        for field in fields(kind):
-            yield field.name, []
-            yield from _keys(field.type, field.name)
-        yield name, [field.name for field in fields(kind)]
+def _worded(error: ErrorDetails, kind: Any) -> str:
+    where, known = "", _keys(kind)
+    for step in error["loc"][1:]:
+        if isinstance(step, int):
+            where += f"[{step + 1}]"  # as people count
+        elif step in known:
+            where, kind = f"{where}.{step}", known[step]
+            known = _keys(kind)
+        elif any(get_origin(part) is dict for part in _parts(kind)) and step != error["loc"][-1]:
+            where, kind = f"{where}.{step}", None  # a name of the user's own
+    if error["type"] == UNKNOWN:
+        key = str(error["loc"][-1])
+        return f"{where}.{key} is not a known key. {suggestion(key, known)}"[1:]
+    if error["type"] == "missing":
+        return f"{where[1:]} is missing. Add it."
+    demand = error["msg"].replace("Input", "It").replace("Tuple", "It").replace("tuple", "list")
+    return f"{where[1:]} cannot be {error['input']!r:.60}. {demand.replace(' after validation', '')}."
+
+
+def _parts(kind: Any) -> Iterator[Any]:
+    yield kind
     for part in get_args(kind):
-        yield from _keys(part, name)
+        yield from _parts(part)
 
 
-def _spelt(steps: list[Any]) -> str:
-    """A key's place as people count it, such as `line[2].speed` for the second line."""
-    return "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+def _keys(kind: Any) -> dict[str, Any]:
+    """The keys that may stand under a value of this type, and their own types."""
+    classes = (part for part in _parts(kind) if isinstance(part, type) and is_dataclass(part))
+    return {field.name: field.type for part in classes for field in fields(part)}

@@ -24,7 +24,9 @@ class Boxes:
     @classmethod
     def of(cls, centres: Array, axes: Array, halves: ArrayLike) -> Self:
         """Boxes that may share their axes or their size."""
-        return cls(centres, np.broadcast_to(axes, (len(centres), 3, 3)), np.broadcast_to(halves, centres.shape))
+        return cls(
+            centres, np.broadcast_to(axes, (len(centres), 3, 3)), np.broadcast_to(halves, centres.shape)
+        )
 
     @classmethod
     def join(cls, *batches: "Boxes") -> Self:
@@ -67,11 +69,15 @@ class Boxes:
         squared = np.maximum(dot(rays, rays), 1e-30)[:, None]
         share = np.clip(toward / squared, 0, 1)
         apart = dot(centres, centres) - 2 * starts @ centres.T + dot(starts, starts)[:, None]
-        ray, box = np.nonzero(apart + share * (share * squared - 2 * toward) <= (self._radii[local] + 2 * margin) ** 2)
+        ray, box = np.nonzero(
+            apart + share * (share * squared - 2 * toward) <= (self._radii[local] + 2 * margin) ** 2
+        )
         return ray, local[box]
 
     def _slabs(self, starts: Array, stops: Array, box: Array, margin: float) -> Array:
-        start, ray = (np.einsum("nij,ni->nj", self.axes[box], v) for v in (starts - self.centres[box], stops - starts))
+        start, ray = (
+            np.einsum("nij,ni->nj", self.axes[box], v) for v in (starts - self.centres[box], stops - starts)
+        )
         ray = np.where(np.abs(ray) < 1e-30, 1e-30, ray)
         middle, half = -start / ray, (self.halves[box] + margin) / np.abs(ray)
         return np.maximum((middle - half).max(axis=1), 0) <= np.minimum((middle + half).min(axis=1), 1)

@@ -34,12 +34,16 @@ class Scenery:
     @classmethod
     def around(cls, lines: Sequence[tuple[Track, float]], grounded: bool) -> Self:
         """The scenery for tracks, each given with its cars' length."""
-        swept = Boxes.join(*(_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines))
+        swept = Boxes.join(
+            *(_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines)
+        )
         gates = Boxes.join(*(_gate(*line) for line in lines))
         if not grounded:
             return cls(None, Boxes.join(), gates, gates, Boxes.join(gates, swept))
         ground = min(track.points[:, 2].min() - car.DECK_DEPTH * size for track, size in lines)
-        decks = Boxes.join(*(_along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines))
+        decks = Boxes.join(
+            *(_along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines)
+        )
         pillars = Boxes.join(*(_pillars(track, size, ground, decks) for track, size in lines))
         solid = Boxes.join(decks, pillars, gates)
         return cls(ground, pillars, gates, solid, Boxes.join(solid, swept))

@@ -57,7 +57,7 @@ def choose_levels(
     # Heights are in rises. With choice 1 the first pass is at least one above; with 0, one below.
     floor = pinned[:, 1].min(initial=0) / rise
     tall = 6 + np.abs(pinned[:, 1]).max(initial=0) / rise - floor
-    gaps = sparse.kron(sparse.eye_array(count), [[1, -1]])
+    gaps = sparse.kron(sparse.eye_array(count), [[1, -1]], format="csr")
     gaps.resize(count, len(at))
     system = sparse.block_array([[climbs, None], [gaps, -(tall + 1) * sparse.eye_array(count)]])
     fixed = pinned[:, 1] / rise

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from trainview.arrays import Array, norm, ragged, unit
+from trainview.arrays import Array, cross, norm, ragged, unit
 from trainview.errors import InputError
 from trainview.track import polyline
 from trainview.track.spline import Track
@@ -55,3 +55,15 @@ def rounded(track: Track, radius: float) -> Track:
         if track.length < shortest:
             break
     raise InputError("its curves are too tight for cars of this length. Give a smaller car_length.")
+
+
+def tightest_radius(track: Track) -> float:
+    """The radius of the tightest curve, measured over a radian of it so that noise does not count."""
+    at = np.r_[track.stations(track.length / 20_000), track.knots]
+    radius = 1 / max(track.curvature(at).max(), 1e-12)
+    for _ in range(4):
+        reach = min(radius / 2, track.length / 8)
+        before, here, after = track.position(np.add.outer([-reach, 0, reach], at))
+        bend = 2 * norm(cross(unit(here - before), unit(after - here))) / norm(after - before)
+        radius = 1 / max(bend.max(), 1e-12)
+    return float(radius)

@@ -13,7 +13,7 @@ from trainview.errors import InputError
 from trainview.track import polyline
 from trainview.track.frames import up_vectors
 
-SPAN_TURN = np.radians(6)  # spans that turn less than this are travelled at unit speed to 1 part in 10,000
+SPAN_TURN = np.radians(3)  # spans that turn less than this are travelled at very nearly unit speed
 SAME_POINT = 1e-9  # of the length: points closer than this are one point
 
 
@@ -42,18 +42,22 @@ class Track:
             raise InputError("there are too few different points. A line needs two, and a loop three.")
         if closed:
             points[-1] = points[0]
-        ends = "periodic" if closed else "natural"
 
         chords = polyline.distances(points)
-        draft = CubicSpline(chords, points, bc_type=ends)
+        draft = CubicSpline(chords, points, bc_type="periodic" if closed else "natural")
         at = _subdivided(draft, chords)
         points = np.vstack([draft(at[:-1]), points[-1]])
         knots = _arc_lengths(draft, at)
-        return cls(knots, CubicSpline(knots, points, bc_type=ends), closed, width)
+        return cls(knots, _through(knots, points, closed), closed, width)
 
     @property
     def length(self) -> float:
         return float(self.knots[-1])
+
+    @property
+    def plan_length(self) -> float:
+        """The length seen from above."""
+        return float(_arc_lengths(self.spline, self.knots, dimensions=2)[-1])
 
     @property
     def points(self) -> Array:
@@ -92,7 +96,11 @@ class Track:
         up = up_vectors(self.tangent(self.knots), self.knots, self.closed)
         if self.closed:
             up[-1] = up[0]
-        return CubicSpline(self.knots, up, bc_type="periodic" if self.closed else "not-a-knot")
+        return _through(self.knots, up, self.closed)
+
+
+def _through(knots: Array, values: Array, closed: bool) -> CubicSpline:
+    return CubicSpline(knots, values, bc_type="periodic" if closed else "not-a-knot")
 
 
 def _subdivided(spline: CubicSpline, knots: Array) -> Array:
@@ -105,8 +113,8 @@ def _subdivided(spline: CubicSpline, knots: Array) -> Array:
     return np.r_[knots[span] + spans[span] * part / parts[span], knots[-1]]
 
 
-def _arc_lengths(spline: CubicSpline, at: Array) -> Array:
+def _arc_lengths(spline: CubicSpline, at: Array, dimensions: int = 3) -> Array:
     nodes, weights = np.polynomial.legendre.leggauss(3)
     half = np.diff(at) / 2
-    speed = norm(spline(at[:-1, None] + half[:, None] * (1 + nodes), 1))
+    speed = norm(spline(at[:-1, None] + half[:, None] * (1 + nodes), 1)[..., :dimensions])
     return np.r_[0, np.cumsum(half * (speed @ weights))]

@@ -1,0 +1,121 @@
+"""The commands and their options. Each imports its work only when it runs, so that `--help` is quick."""
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import App, Parameter
+
+from trainview.cli.console import say
+from trainview.errors import InputError
+from trainview.scene.spec import ExportOptions, SceneOptions, TrackOptions, ViewOptions
+
+app = App(
+    name="trainview",
+    help_format="plaintext",
+    default_parameter=Parameter(show_default=False),
+    result_action="return_value",
+)
+Track = Annotated[TrackOptions, Parameter(name="*", group="Track")]
+Look = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
+Flag = Annotated[bool, Parameter(negative=())]
+
+
+@app.default
+def window(
+    *inputs: Path,
+    watch: Flag = False,
+    view: Annotated[ViewOptions, Parameter(name="*", group="View")] = ViewOptions(),
+    scene: Look = SceneOptions(),
+    track: Track = TrackOptions(),
+) -> None:
+    """Run trains on a track and watch them from eight cameras. Press h in the window for the keys.
+
+    Parameters
+    ----------
+    inputs
+        Pictures or tables of points, which become lines; or scene files, which become stages.
+        With none, the bundled stages.
+    watch
+        Reload the inputs whenever they are saved.
+    """
+    from trainview.cli.watching import open_window
+
+    open_window(inputs, _given(scene, track), _given(view), watch)
+
+
+@app.command
+def render(
+    *inputs: Path,
+    output: Annotated[Path, Parameter(alias="-o")],
+    clip: Annotated[ExportOptions, Parameter(name="*", group="Clip")] = ExportOptions(),
+    scene: Look = SceneOptions(),
+    track: Track = TrackOptions(),
+) -> None:
+    """Write a video or pictures, with no window.
+
+    Parameters
+    ----------
+    inputs
+        Pictures or tables of points, or one scene file. With none, the first bundled stage.
+    output
+        A .mp4, .mov, .webm, .gif or .png file, or numbered pictures such as frame%04d.png.
+    """
+    from trainview.cli.watching import load, write_clip
+
+    write_clip(load(inputs, _given(scene, track)), output, _given(clip))
+
+
+@app.command
+def trace(
+    source: Annotated[Path, Parameter(name="INPUT")],
+    /,
+    *,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    overlay: Path | None = None,
+    track: Track = TrackOptions(),
+) -> None:
+    """Measure a track, and save it or draw it.
+
+    Parameters
+    ----------
+    source
+        A picture or a table of points.
+    output
+        Write the track to this CSV file, which opens again as the same track.
+    overlay
+        Draw the line, its direction, its start and its crossings in this PNG file.
+    """
+    from trainview.cli.tracing import report
+
+    report(source, output, overlay, _given(track))
+
+
+def _given(*groups: Any) -> dict[str, Any]:
+    """The options that the user set, so that the rest do not override a scene file."""
+    values = ((field, getattr(group, field.name)) for group in groups for field in fields(group))
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def _pairs_split(words: Sequence[str]) -> list[str]:
+    """Options of several numbers are also typed as one word, such as `--size 1280x720` or `--start-at 3,4`."""
+    number, result = r"-?\d+\.?\d*", list[str]()
+    for word in words:
+        option, _, value = word.rpartition("=") if word.startswith("--") else ("", "", word)
+        numbers = re.fullmatch(rf"{number}([xX×,]{number})+", value)
+        if numbers and (option or (result and result[-1].startswith("--"))):
+            result += [*filter(None, [option]), *re.findall(number, value)]
+        else:
+            result.append(word)
+    return result
+
+
+def main(words: Sequence[str] | None = None) -> None:
+    try:
+        app(_pairs_split(sys.argv[1:] if words is None else words))
+    except InputError as refusal:
+        say(f"trainview: {refusal}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The interactive window: the only place that reads a clock."""

@@ -1,0 +1,114 @@
+"""The table of keys. It drives the window, its help and the manual."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from trainview.cameras.layouts import LAYOUTS
+from trainview.scene.scene import Scene
+from trainview.window.state import State
+
+FRAME = 1 / 30  # seconds stepped, which is one frame of a default export
+SEEK = 5  # seconds
+RATES = (1 / 16, 16)
+
+Action = Callable[[State, Scene], State]
+
+
+@dataclass(frozen=True)
+class Binding:
+    keys: str
+    """As the help shows them."""
+    meaning: str
+    actions: dict[str, Action]
+    """By the key's character if it types one, and otherwise by its X11 name, which VTK uses everywhere."""
+
+
+def _view(step: int) -> Action:
+    def act(state: State, scene: Scene) -> State:
+        views = scene.views
+        return state.choosing(view=views[(views.index(state.choices.view) + step) % len(views)])
+
+    return act
+
+
+def show_rig(state: State, rig: str) -> State:
+    """Put a rig in the main pane of `all`; from any other view, show it alone."""
+    return state.choosing(main=rig) if state.choices.view == "all" else state.choosing(view=rig)
+
+
+def _rig(index: int) -> Action:
+    return lambda state, scene: show_rig(state, LAYOUTS["all"][0][index])
+
+
+def _train(step: int) -> Action:
+    return lambda state, scene: state.choosing(subject=(state.choices.subject + step) % len(scene.trains))
+
+
+def _stage(step: int) -> Action:
+    return lambda state, scene: replace(state, stage=state.stage + step)
+
+
+def _step(seconds: float) -> Action:
+    return lambda state, scene: replace(state, paused=True, t=max(state.t + seconds, 0))
+
+
+def _seek(seconds: float) -> Action:
+    return lambda state, scene: replace(state, t=max(state.t + seconds, 0))
+
+
+def _rate(factor: float) -> Action:
+    return lambda state, scene: replace(state, rate=min(max(state.rate * factor, RATES[0]), RATES[1]))
+
+
+def _toggle(flag: str) -> Action:
+    return lambda state, scene: replace(state, **dict[str, Any]({flag: not getattr(state, flag)}))
+
+
+def _trails(state: State, scene: Scene) -> State:
+    return state.choosing(trails=not state.choices.shows_trails(scene))
+
+
+def _lines(state: State, scene: Scene) -> State:
+    return state.choosing(lines=not state.choices.shows_lines(scene))
+
+
+def _overlay(state: State, scene: Scene) -> State:
+    return state.choosing(overlay=not state.choices.overlay)
+
+
+def _reset(state: State, scene: Scene) -> State:
+    return state.choosing(adjustments={})
+
+
+def _quit(state: State, scene: Scene) -> State:
+    return replace(state, running=False)
+
+
+BINDINGS = (
+    Binding("Space or c", "Next view", dict.fromkeys(["space", "c"], _view(1))),
+    Binding("Enter or C", "Previous view", dict.fromkeys(["Return", "KP_Enter", "C"], _view(-1))),
+    Binding("1–8", "That rig: in the main pane of all, or alone", {str(n + 1): _rig(n) for n in range(8)}),
+    Binding("x / z", "Next / previous train", {"x": _train(1), "z": _train(-1)}),
+    Binding("n / b", "Next / previous stage", {"n": _stage(1), "b": _stage(-1)}),
+    Binding("p", "Pause", {"p": _toggle("paused")}),
+    Binding(", / .", "Step a frame back / on", {",": _step(-FRAME), ".": _step(FRAME)}),
+    Binding("[ / ]", "Slower / faster", {"[": _rate(0.5), "]": _rate(2)}),
+    Binding("← / →", f"Seek {SEEK} s back / on", {"Left": _seek(-SEEK), "Right": _seek(SEEK)}),
+    Binding("t", "Trails", {"t": _trails}),
+    Binding("l", "Lines", {"l": _lines}),
+    Binding("i", "Labels and figures", {"i": _overlay}),
+    Binding("Click", "Promote a small pane", {}),
+    Binding("Drag, wheel", "Turn and zoom the rig under the pointer", {}),
+    Binding("0", "Undo that", {"0": _reset}),
+    Binding("F12 or o", "Save a screenshot", dict.fromkeys(["F12", "o"], _toggle("screenshot"))),
+    Binding("h", "Help", {"h": _toggle("help")}),
+    Binding("q or Escape", "Quit", dict.fromkeys(["q", "Escape"], _quit)),
+)
+ACTIONS = {key: action for binding in BINDINGS for key, action in binding.actions.items()}
+HELP = tuple((binding.keys, binding.meaning) for binding in BINDINGS)
+
+
+def press(state: State, scene: Scene, key: str) -> State:
+    action = ACTIONS.get(key) or ACTIONS.get(key.lower())  # so that Caps Lock does not disable the keys
+    return action(state, scene) if action else state

@@ -1,0 +1,112 @@
+"""The window's loop: take events, advance the clock, and draw if anything has changed."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from trainview.drawing.renderer import Renderer
+from trainview.errors import InputError
+from trainview.outputs import unused, whole
+from trainview.video.encoders import write_png
+from trainview.window import keys
+from trainview.window.events import Event, Events
+from trainview.window.pointer import Pointer
+from trainview.window.stages import Stages
+from trainview.window.state import State
+
+FRAME_TIME = 1 / 60  # where the driver does not wait for the display, this keeps the rate to the usual one
+LONGEST_STEP = 0.25  # seconds: after a stall, such as a reload, the scene resumes instead of leaping
+WATCH_INTERVAL = 0.25  # seconds
+FADE = 0.8  # seconds
+
+
+class Viewer:
+    def __init__(self, renderer: Renderer, stages: Stages, watch: bool, say: Callable[[str], object]) -> None:
+        self._renderer, self._stages, self._watch, self._say = renderer, stages, watch, say
+        self._pointer, self._stage, self._next_watch = Pointer(), 0, 0.0
+        self._drawn: object = None
+
+    def run(self) -> None:
+        state = State(choices=self._renderer.choices).telling(self._renderer.scene.title)
+        self._draw(state)
+        events = Events(self._renderer.canvas.plotter.iren.interactor)
+        try:
+            last = time.perf_counter()
+            while True:
+                began = time.perf_counter()
+                state, last = state.after(min(began - last, LONGEST_STEP)), began
+                for event in events.take():
+                    state = self._attempt(self._restage, self._handle(state, event))
+                if not state.running:
+                    return
+                if self._watch and began > self._next_watch:
+                    state, self._next_watch = self._attempt(self._reload, state), began + WATCH_INTERVAL
+                self._draw(state)
+                if state.screenshot:
+                    state = self._attempt(self._save, replace(state, screenshot=False))
+                time.sleep(max(began + FRAME_TIME - time.perf_counter(), 0))
+        finally:
+            events.close()
+
+    def _handle(self, state: State, event: Event) -> State:
+        match event.kind:
+            case "key":
+                return keys.press(state, self._renderer.scene, event.key)
+            case "close":
+                return replace(state, running=False)
+            case "damage":
+                self._drawn = None
+                return state
+        return self._pointer.handle(state, event, self._renderer.layout())
+
+    def _attempt(self, action: Callable[[State], State], state: State) -> State:
+        """A refusal is shown, and the window carries on with what it had."""
+        try:
+            return action(state)
+        except InputError as refusal:
+            self._say(str(refusal))
+            return replace(state, stage=self._stage).telling(str(refusal), 8)
+
+    def _restage(self, state: State) -> State:
+        state = replace(state, stage=state.stage % len(self._stages))
+        if state.stage == self._stage:
+            return state
+        scene = self._stages[state.stage]
+        self._stage = state.stage
+        return self._enter(replace(state, t=0).choosing(subject=scene.follow))
+
+    def _reload(self, state: State) -> State:
+        return self._enter(state) if self._stages.reload(self._stage) else state
+
+    def _enter(self, state: State) -> State:
+        scene, choices = self._stages[self._stage], state.choices
+        self._renderer.show(scene)
+        self._drawn = None
+        view = choices.view if choices.view in scene.views else "all"
+        return state.choosing(view=view, subject=min(choices.subject, len(scene.trains) - 1)).telling(
+            scene.title
+        )
+
+    def _draw(self, state: State) -> None:
+        renderer = self._renderer
+        renderer.choices = choices = replace(
+            state.choices,
+            status=state.status,
+            notice=state.notice,
+            notice_opacity=min(state.notice_left / FADE, 1),
+            help=keys.HELP if state.help else (),
+        )
+        if self._drawn != (picture := (state.t, choices, renderer.canvas.size)):
+            renderer.draw(state.t)
+            self._drawn = picture
+            title = f"{renderer.scene.title} - {choices.view} - trainview"
+            if title != renderer.canvas.window.GetWindowName():
+                renderer.canvas.window.SetWindowName(title)
+
+    def _save(self, state: State) -> State:
+        self._draw(replace(state, notice_left=0))
+        path = unused("trainview.png")
+        with whole(path) as draft:
+            write_png(draft, self._renderer.canvas.read())
+        self._say(f"Saved {path}")
+        return state.telling(f"Saved {path}")
