@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+
+from trainview.scene.choices import Choices
+from trainview.window.keys import BINDINGS, press
+from trainview.window.state import State
+
+
+def after(scene, keys):
+    state = State(choices=Choices())
+    for key in keys.split():
+        state = press(state, scene, key)
+    return state
+
+
+@pytest.mark.parametrize(
+    ("keys", "chosen"),
+    [
+        ("space c", {"view": "quad2"}),
+        ("space Return c C", {"view": "all"}),
+        ("3", {"view": "all", "main": "chase"}),
+        ("space 8", {"view": "trackside"}),
+        ("x X", {"subject": 2}),
+        ("z", {"subject": 2}),
+        ("t l", {"trails": True, "lines": False}),
+    ],
+)
+def test_keys_choose(robotrace, keys, chosen):
+    choices = after(robotrace, keys).choices
+    assert {name: getattr(choices, name) for name in chosen} == chosen
+
+
+@pytest.mark.parametrize(
+    ("keys", "t"),
+    [("", 1), ("p", 0), ("] ]", 4), ("[", 0.5), ("Right Right Left", 6), ("Left", 1), (". . ,", 1 / 30)],
+)
+def test_keys_move_the_clock(robotrace, keys, t):
+    assert after(robotrace, keys).after(1).t == pytest.approx(t)
+
+
+def test_the_manual_lists_every_key():
+    manual = (Path(__file__).parents[2] / "docs/cameras.md").read_text("utf-8")
+    assert "\n".join(f"| {binding.keys} | {binding.meaning} |" for binding in BINDINGS) in manual

@@ -1,0 +1,165 @@
+"""The command in a real window on a display of its own, worked by real key presses."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from PIL import Image, ImageGrab
+
+VIEWS = ["all", "quad1", "quad2", "drone", "cab", "chase", "lead", "top", "side", "orbit", "trackside"]
+
+
+@pytest.fixture(scope="module")
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("window tests need Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1000x700x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+def until(condition, what):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+class Window:
+    def __init__(self, display, process):
+        self.display, self.process = display, process
+        self.id = until(lambda: self.xdotool("search", "--name", " - trainview"), "the window").split()[0]
+        self.xdotool("windowmove", self.id, 0, 0, "mousemove", 200, 250, "windowfocus", self.id)
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(
+            command, env=os.environ | {"DISPLAY": self.display}, capture_output=True, text=True
+        ).stdout
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+
+    def titled(self, words):
+        until(lambda: words in self.xdotool("getwindowname", self.id), f"the title {words!r}")
+
+    def pixels(self):
+        return np.asarray(ImageGrab.grab((0, 0, 640, 360), xdisplay=self.display), int)
+
+    def still(self):
+        """The picture, once it has stopped changing."""
+
+        def settled():
+            before = self.pixels()
+            time.sleep(0.25)
+            return [before] if (before == self.pixels()).all() else None
+
+        return until(settled, "a still picture")[0]
+
+    def changed(self, before):
+        until(lambda: (self.pixels() != before).any(), "a new picture")
+        return self.still()
+
+    def pause(self):
+        self.press("p")
+        time.sleep(2.5)  # the title fades meanwhile
+        return self.still()
+
+    def quit(self, key="q"):
+        self.press(key)
+        errors = self.process.communicate(timeout=60)[1]
+        assert self.process.returncode == 0, errors
+        assert "Traceback" not in errors
+        return errors
+
+
+@contextmanager
+def opened(display, folder, *words):
+    command = [sys.executable, "-m", "trainview", *map(str, words), "--size", "640x360"]
+    environment = os.environ | {"DISPLAY": display}
+    with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield Window(display, process)
+        finally:
+            process.kill()
+
+
+def test_keys_go_through_all_views_and_quit(display, tmp_path):
+    with opened(display, tmp_path, "tracks/robotrace.png") as window:
+        first = window.pixels()
+        until(lambda: (window.pixels() != first).mean() > 0.1, "motion")
+        pictures = [window.pause()]
+        window.press("w", "e", "r", "s", "f", "u")  # VTK's own keys: wireframe, exit, reset and so on
+        np.testing.assert_array_equal(window.still(), pictures[0])
+        for view in VIEWS[1:]:
+            window.press("space")
+            window.titled(f" - {view} - ")
+            pictures.append(window.changed(pictures[-1]))
+        assert len({picture.tobytes() for picture in pictures}) == len(VIEWS)
+        window.press("Return")
+        window.titled(" - orbit - ")
+        window.press("3")
+        window.titled(" - chase - ")
+        np.testing.assert_array_equal(picture := window.still(), pictures[5])
+        for key in ("period", "Right", "x", "h"):
+            window.press(key)
+            picture = window.changed(picture)
+        window.quit()
+
+
+def test_the_mouse_resizing_and_screenshots(display, eight):
+    with opened(display, eight.parent, eight) as window:
+        start = window.pause()
+        window.xdotool("mousedown", 1, "mousemove", 260, 270, "mouseup", 1)
+        dragged = window.changed(start)
+        np.testing.assert_array_equal(dragged[:90], start[:90])
+        window.xdotool("click", 4)
+        window.press("0")
+        until(lambda: (window.pixels() == start).all(), "the rig's reset")
+        window.xdotool("mousemove", 560, 40, "click", 1)
+        promoted = window.changed(start)
+        window.press("1")
+        window.changed(promoted)
+        window.press("5")
+        until(lambda: (window.pixels() == promoted).all(), "the same view by key as by click")
+
+        window.xdotool("windowsize", window.id, 500, 340)
+        window.changed(promoted)
+        shown = window.still()[:340, :500]
+        window.press("F12")
+        until((eight.parent / "trainview.png").exists, "a screenshot")
+        with Image.open(eight.parent / "trainview.png") as screenshot:
+            np.testing.assert_array_equal(screenshot, shown)
+        window.quit("Escape")
+
+
+def test_stages_change(display, tmp_path):
+    with opened(display, tmp_path) as window:
+        for key, title in (
+            ("n", "Slow, normal and fast"),
+            ("n", "Duet"),
+            ("n", "Galaxy Express"),
+            ("b", "Duet"),
+        ):
+            window.press(key)
+            window.titled(title)
+        window.quit()
+
+
+def test_watching_reloads_and_survives_a_mistake(display, scene_file):
+    path = scene_file(top='title = "First"')
+    with opened(display, path.parent, path, "--watch") as window:
+        window.titled("First")
+        scene_file("sped = 3")
+        assert "sped" in window.process.stderr.readline()
+        window.titled("First")
+        scene_file(top='title = "Second"')
+        window.titled("Second")
+        window.quit()
