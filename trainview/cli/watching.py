@@ -7,6 +7,7 @@ from typing import Any
 
 from trainview.bundled import STAGES, locate
 from trainview.cli.console import progress_bar, say
+from trainview.cli.tracing import showing_refusals
 from trainview.drawing.renderer import Renderer
 from trainview.formats.scenes import is_scene_file, load_scene
 from trainview.outputs import unused
@@ -18,6 +19,7 @@ from trainview.window.viewer import Viewer
 STAND_IN_SECONDS = 5  # of the clip that is made where there is no display
 
 
+@showing_refusals()
 def load(inputs: Sequence[Path], options: dict[str, Any]) -> Scene:
     scene = load_scene(*inputs, **options)
     if not all(map(is_scene_file, scene.sources[:1])):

@@ -8,7 +8,7 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
-from trainview.motion.trains import Colour
+from trainview.colours import Colour
 
 PLATE = (12, 15, 24, 150)
 INK, DIM = (255, 255, 255, 245), (196, 205, 222, 245)

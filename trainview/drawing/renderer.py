@@ -23,7 +23,7 @@ from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene
 from trainview.scene.sky import Sky
 from trainview.scene.spec import ViewOptions
-from trainview.scene.validation import validated
+from trainview.validation import validated
 
 SAMPLES = {"live": 0, "high": 4}
 GUTTER = 1  # reference pixels taken from each side of a pane that has a neighbour

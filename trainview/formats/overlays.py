@@ -1,4 +1,4 @@
-"""A picture for checking a track: its line, direction, start and numbered crossings."""
+"""Pictures for checking: a track's line, direction, start and crossings; or where tracing gave up."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from trainview.arrays import Array, unit
 from trainview.outputs import whole
 from trainview.scene.draft import Draft
 from trainview.tracing.picture import read_picture
+from trainview.tracing.trace import Untraceable
 from trainview.track.crossings import find_crossings
 
 SIDE = 1600  # pixels along the longer side
@@ -16,13 +17,10 @@ FINE = 2  # drawn this many times as large and then reduced, for smooth edges
 LINE, START, CROSSING = "#ff2d78", "#00b35a", "#1f6fd0"
 
 
-def write_overlay(draft: Draft, source: Path, path: Path) -> None:
+def write_overlay(draft: Draft, source: Path, page: int, path: Path) -> None:
     track = draft.track
     if draft.picture:
-        zoom = FINE * SIDE / max(draft.picture.size)
-        size = np.array(draft.picture.size) * zoom
-        canvas = Image.fromarray(read_picture(source)).resize(tuple(size.round().astype(int)))
-        canvas = Image.blend(canvas, Image.new("RGB", canvas.size, "#909090"), 0.35)
+        canvas, zoom = _faded(source, page)
     else:
         low, high = track.points[:, :2].min(axis=0), track.points[:, :2].max(axis=0)
         zoom = 0.9 * FINE * SIDE / max((high - low).max(), 1e-9)
@@ -48,6 +46,23 @@ def write_overlay(draft: Draft, source: Path, path: Path) -> None:
     _arrow(pen, start, 11 * FINE, "white")
     with whole(path) as file:
         canvas.reduce(FINE).save(file)
+
+
+def write_refusal(refusal: Untraceable, path: Path) -> None:
+    canvas, zoom = _faded(refusal.path, refusal.page)
+    for x, y in (refusal.spots + 0.5) * zoom:
+        for radius, colour, thickness in ((58, "white", 12), (55, LINE, 6)):
+            ImageDraw.Draw(canvas).circle((x, y), radius * FINE, outline=colour, width=thickness * FINE)
+    with whole(path) as file:
+        canvas.reduce(FINE).save(file)
+
+
+def _faded(source: Path, page: int) -> tuple[Image.Image, float]:
+    """The user's picture as a ground to draw on, and its pixels to one of the file's."""
+    picture = read_picture(source, page=page)
+    zoom = FINE * SIDE / max(picture.size)
+    canvas = picture.image.resize((round(picture.size[0] * zoom), round(picture.size[1] * zoom)))
+    return Image.blend(canvas, Image.new("RGB", canvas.size, "#909090"), 0.35), zoom
 
 
 def _arrow(pen: ImageDraw.ImageDraw, step: Array, size: float, colour: str) -> None:

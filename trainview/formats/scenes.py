@@ -15,8 +15,8 @@ from trainview.scene.draft import Draft
 from trainview.scene.looks import LOOKS
 from trainview.scene.scene import Scene
 from trainview.scene.spec import LineSpec, SceneSpec
-from trainview.scene.validation import validated
 from trainview.track.spline import Track
+from trainview.validation import validated
 
 
 def load_track(path: str | Path, **options: Any) -> Track:

@@ -11,7 +11,24 @@ from trainview.scene.spec import TrackOptions
 
 READERS: dict[str, Callable[[Path, TrackOptions], Draft]] = {
     **dict.fromkeys(
-        [".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm"], read_picture
+        [
+            ".png",
+            ".jpg",
+            ".jpeg",
+            ".bmp",
+            ".gif",
+            ".tif",
+            ".tiff",
+            ".webp",
+            ".pgm",
+            ".ppm",
+            ".pbm",
+            ".avif",
+            ".jfif",
+            ".svg",
+            ".pdf",
+        ],
+        read_picture,
     ),
     **dict.fromkeys([".csv", ".tsv", ".txt"], read_points),
 }

@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from trainview.arrays import Array, axes_from, ragged
+from trainview.colours import Colour
 from trainview.motion.schedules import Schedule
 from trainview.track import car
 from trainview.track.spline import Track
-
-Colour = tuple[float, float, float]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,12 +5,12 @@ from itertools import cycle
 from typing import TypeVar
 
 import numpy as np
-from PIL import ImageColor
 
 from trainview.arrays import UP
+from trainview.colours import parse_colour
 from trainview.errors import InputError, concerning
 from trainview.motion.schedules import Circling, Shuttling
-from trainview.motion.trains import Colour, Train
+from trainview.motion.trains import Train
 from trainview.scene.draft import Draft
 from trainview.scene.looks import Look
 from trainview.scene.scene import Line
@@ -98,11 +98,3 @@ def _trains(spec: LineSpec, track: Track, size: float, colours: Iterator[str]) -
         shuttling = Shuttling(start, speed, low, high, min(BRAKING * size, (high - low) / 2))
         schedule = Circling(start, speed, track.length) if track.closed else shuttling
         yield Train(track, schedule, train.cars, size, parse_colour(train.colour or next(colours)))
-
-
-def parse_colour(text: str) -> Colour:
-    try:
-        red, green, blue = ImageColor.getrgb(text)[:3]
-    except ValueError:
-        raise InputError(f'{text!r} is not a colour. Use a name such as "teal", or "#1f6fd0".') from None
-    return red / 255, green / 255, blue / 255

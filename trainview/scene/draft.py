@@ -11,6 +11,7 @@ from trainview.track import car, corners
 from trainview.track.elevation import elevate
 from trainview.track.spline import Track
 
+INNER_EDGE = 0.52  # of a road's width: in a tighter curve its inner edge would fold over itself
 MAX_LAP = 100_000  # car lengths: beyond this, decks and cameras cost more than they show
 
 
@@ -76,7 +77,9 @@ class Draft:
         if self.has_heights and not self.keeps_heights(spec):
             track = Track.from_points(track.points[:, :2], track.closed, track.width)
         if for_cars:
-            track = corners.rounded(track, car.LEAST_RADIUS * car_length)
+            track = corners.rounded(
+                track, max(car.LEAST_RADIUS * car_length, INNER_EDGE * (track.width or 0))
+            )
         if fixed:
             return track
         hills = spec.elevation == "hills" or (spec.elevation is None and self.picture is not None)

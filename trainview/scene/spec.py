@@ -8,13 +8,15 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Gt, Interval, Le, MaxLen, MinLen
 
+from trainview.tracing.hints import Hints
+
 MAX_CARS = 100_000
 Metres = Annotated[float, Interval(ge=1e-4, le=1e7)]
 Cars = Annotated[int, Interval(ge=1, le=MAX_CARS)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrackOptions:
+class TrackOptions(Hints):
     """How a file becomes a track."""
 
     length: Metres | None = None

@@ -1,1 +1,5 @@
-"""Picture to ordered centre line: picture, ink, pieces, route, centre. `trace` runs the stages."""
+"""Picture to ordered centre line.
+
+Several guesses at the ink are each cut into pieces and rejoined into routes. One measure judges all the
+routes, and the best is doubted, centred and searched for markers. `trace` runs the stages.
+"""

@@ -1,8 +1,8 @@
-"""Stage 4: the ways in which one piece's end could carry on into another's, and what each costs.
+"""Stage 5: the ways in which one piece's end could carry on into another's, and what each costs.
 
 A crossing, a gate across the line and a gap in it are all the same problem here: a link is cheap if
-it goes straight on, keeps the line's width, and has ink under it. Costs are in line widths of good
-line that it takes to pay for them. End `2 * k` is the head of piece k, and `2 * k + 1` its tail.
+it goes straight on, keeps the line's width, and has ink under it. Only the ratios of costs
+matter. End `2 * k` is the head of piece k, and `2 * k + 1` its tail.
 """
 
 from dataclasses import dataclass
@@ -13,9 +13,11 @@ from scipy.spatial import KDTree
 from trainview.arrays import Array, dot, norm, unit
 from trainview.tracing.pieces import Piece
 
+THINNEST = 3.0  # pixels: a thinner line is measured as if it were this wide, as its flaws are no smaller
 REACH = 14  # line widths: enough to pass through a crossing of 10 degrees
 HEADING = 2.0  # line widths of a piece's end that give its heading
-TURN_COST = 14  # for each radian squared, so that a right angle costs as much as 35 widths earn
+FREE_TURN = 0.35  # radians: a curve or noise explains this much
+TURN_COST = 22  # for each radian squared beyond that, so that a right angle costs 35
 GAP_COST = 2.5  # for each width with no ink under it
 WIDTH_COST = 25  # for the squared logarithm of the two widths' ratio
 CHOICES = 6  # the cheapest links kept for each end
@@ -30,6 +32,8 @@ class Links:
     """(L, samples, 2): its path from the first to the second."""
     gaps: Array
     """Its length with no ink under it, in pixels."""
+    turns: Array
+    """The part of its cost that is for turning."""
     costs: Array
 
 
@@ -38,12 +42,12 @@ def propose_links(pieces: list[Piece], mask: Array) -> Links:
     point, heading = tips[:, 0], tips[:, 1]
     width = np.repeat([piece.width for piece in pieces], 2)
     apart, other = KDTree(point).query(point, k=min(len(point), 24))
-    a, b = np.nonzero(apart < REACH * (width[:, None] + 1))
+    a, b = np.nonzero(apart < REACH * np.maximum(width[:, None], THINNEST))
     b = other[a, b]
     a, b = np.unique(np.sort(np.c_[a, b][a != b], axis=1), axis=0).T
 
     chord = point[b] - point[a]
-    span, mean_width = norm(chord), (width[a] + width[b]) / 2
+    span, mean_width = norm(chord), np.maximum((width[a] + width[b]) / 2, THINNEST)
     curves = _hermite(point[a], heading[a] * span[:, None], point[b], -heading[b] * span[:, None])
     column, row = np.clip(curves.round().astype(int), 0, np.array(mask.shape[::-1]) - 1).transpose(2, 0, 1)
     gaps = span * (1 - mask[row, column].mean(axis=1))
@@ -52,9 +56,10 @@ def propose_links(pieces: list[Piece], mask: Array) -> Links:
     way = unit(chord + (heading[a] - heading[b]) * mean_width[:, None] / 4)
     turn = _angle(heading[a], way) + _angle(-heading[b], way)
     mismatch = np.log((width[a] + 1) / (width[b] + 1))
-    costs = TURN_COST * turn**2 + WIDTH_COST * mismatch**2 + (GAP_COST * gaps + 0.1 * span) / mean_width
+    turns = TURN_COST * np.maximum(turn - FREE_TURN, 0) ** 2 + turn**2
+    costs = turns + WIDTH_COST * mismatch**2 + (GAP_COST * gaps + 0.1 * span) / mean_width
     kept = _cheapest(np.r_[a, b], np.r_[costs, costs]).reshape(2, -1).any(axis=0)
-    return Links(np.c_[a, b][kept], curves[kept], gaps[kept], costs[kept])
+    return Links(np.c_[a, b][kept], curves[kept], gaps[kept], turns[kept], costs[kept])
 
 
 def _tip(piece: Piece, way: int) -> tuple[Array, Array]:

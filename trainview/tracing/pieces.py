@@ -1,4 +1,4 @@
-"""Stage 3: a mask becomes pieces of line that have no junctions.
+"""Stage 4: a mask becomes pieces of line that have no junctions.
 
 A skeleton is true along a plain stroke and false near every junction and end. So it is pruned of
 spurs, cut at junctions and trimmed back to where it can be trusted. The next stage rejoins it.

@@ -1,8 +1,9 @@
-"""Stage 5: pieces and links become routes.
+"""Stage 6: pieces and links become routes.
 
 Choosing links is a matching problem: each piece earns its length, each link has its cost, and both
-ends of a used piece must be linked. It is solved twice, once for loops alone and once with loose
-ends allowed, so that a decoy that leads straight on cannot break a loop open.
+ends of a used piece must be linked. It is solved for loops alone, so that a decoy that leads
+straight on cannot break one open: thriftily, which never strays onto a grid, and generously, which
+pays for sharp corners and gaps. Then it is solved with loose ends allowed.
 """
 
 from collections.abc import Iterator
@@ -12,12 +13,16 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from trainview.arrays import Array
-from trainview.tracing.links import Links, propose_links
+from trainview.arrays import Array, norm
+from trainview.tracing.links import THINNEST, Links, propose_links
 from trainview.tracing.pieces import Piece
 from trainview.track import polyline
 
 LOOSE_END = 12  # in the units of link costs: a pair of them is dearer than a turn of 70 degrees
+THRIFT = 30  # earned by a piece as long as the picture: less than one turn at a junction costs
+INSISTENT = 60  # where the user has marked the way, it is dearer than any one turn
+WANTED = 1000  # earned by a piece that the user has marked
+MOST_PIECES = 900  # the longest are kept; a picture with more is texture
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,8 @@ class Route:
     pieces: tuple[Piece, ...]
     gap: float
     """Its length with no ink under it, in pixels."""
+    turns: float
+    """The part of its cost that is for turning."""
     cost: float
     """The sum of its links' costs."""
 
@@ -44,27 +51,36 @@ class Route:
         return float(np.median(self.widths))
 
 
-def find_routes(pieces: list[Piece], mask: Array) -> list[Route]:
-    routes = [Route(piece.points, True, (piece,), 0, 0) for piece in pieces if piece.ring]
-    pieces = [piece for piece in pieces if not piece.ring]
+def find_routes(pieces: list[Piece], mask: Array, through: Array, reach: float) -> list[Route]:
+    """The routes that use the pieces within `reach` of the points `through`."""
+    routes = [Route(piece.points, True, (piece,), 0, 0, 0) for piece in pieces if piece.ring]
+    pieces = sorted((piece for piece in pieces if not piece.ring), key=lambda piece: -piece.length)[
+        :MOST_PIECES
+    ]
     if pieces:
         links = propose_links(pieces, mask)
-        for loose_ends in (False, True):
-            routes += _follow(pieces, links, *_match(pieces, links, loose_ends))
-    return routes
+        wanted = np.zeros(len(pieces), bool)
+        for point in through:
+            apart = np.array([norm(piece.points - point).min() - piece.width / 2 for piece in pieces])
+            wanted[apart.argmin()] |= apart.min() < reach
+        generous = np.array([piece.length / max(piece.width, THINNEST) for piece in pieces])
+        thrifty = np.minimum(generous, [THRIFT * piece.length / max(mask.shape) for piece in pieces])
+        loose_end = LOOSE_END if wanted.sum() < 2 else INSISTENT
+        for earnings, fee in ((thrifty, None), (generous, None), (generous, loose_end)):
+            routes += _follow(pieces, links, *_match(earnings + WANTED * wanted, links, fee))
+    return list({(route.closed, frozenset(route.pieces)): route for route in routes}.values())
 
 
-def _match(pieces: list[Piece], links: Links, loose_ends: bool) -> tuple[Array, Array]:
+def _match(earnings: Array, links: Links, loose_end: float | None) -> tuple[Array, Array]:
     """The indices of the pieces and of the links that together earn most."""
-    count, choices = len(pieces), len(links.costs)
+    count, choices = len(earnings), len(links.costs)
     entries = np.ones(2 * choices), (links.ends.ravel(), np.arange(choices).repeat(2))
     linked = sparse.csr_array(entries, (2 * count, choices))
     needed = sparse.kron(sparse.eye_array(count), [[1], [1]])
-    earnings = np.array([piece.length / piece.width for piece in pieces])
-    fee = LOOSE_END * loose_ends  # a piece pays for two loose ends, and each link refunds two
+    fee = loose_end or 0  # a piece pays for two loose ends, and each link refunds two
     chosen = milp(
         np.r_[2 * fee - earnings, links.costs - 2 * fee],
-        constraints=LinearConstraint(sparse.hstack([needed, -linked]), 0, int(loose_ends)),
+        constraints=LinearConstraint(sparse.hstack([needed, -linked]), 0, int(loose_end is not None)),
         integrality=1,
         bounds=Bounds(0, 1),
         options={"node_limit": 20},
@@ -91,5 +107,5 @@ def _follow(pieces: list[Piece], links: Links, used: Array, chosen: Array) -> It
                 path.append(links.curves[link, 1:-1][:: -1 if side else 1])
                 end = int(links.ends[link, 1 - side])
         if path:
-            gap, cost = links.gaps[taken].sum(), links.costs[taken].sum()
-            yield Route(np.vstack(path), first in onward, tuple(visited), gap, cost)
+            gap, turns, cost = (float(part[taken].sum()) for part in (links.gaps, links.turns, links.costs))
+            yield Route(np.vstack(path), first in onward, tuple(visited), gap, turns, cost)

@@ -2,14 +2,25 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from trainview.arrays import Array
+from trainview.bundled import locate
+from trainview.colours import parse_colour
 from trainview.errors import InputError, concerning
 from trainview.tracing.centre import centred
-from trainview.tracing.ink import coverage
+from trainview.tracing.doubts import STEER, doubts
+from trainview.tracing.hints import Hints
+from trainview.tracing.ink import Palette
+from trainview.tracing.markers import find_start
 from trainview.tracing.picture import read_picture
-from trainview.tracing.pieces import cut_pieces
-from trainview.tracing.routes import find_routes
+from trainview.tracing.search import search, widest_around
+from trainview.validation import validated
+
+ROAD = 0.012  # of the course's diagonal: pens, tape and chart lines are thinner, and published roads wider
+ROAD_PIXELS = 14  # in a thumbnail even a one-pixel line is that share
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +34,56 @@ class Trace:
     """The line's width in pixels."""
     size: tuple[int, int]
     """The upright picture's width and height."""
+    is_road: bool
+    """It is drawn as two edges or a wide band, not as a stroke."""
+    metre: float | None
+    """Pixels to a metre, where start and goal markers say so. `pixels` then set out from the start."""
 
 
-def trace_image(path: str | Path) -> Trace:
-    """Find the track in a picture."""
-    with concerning(path):
-        ink = coverage(read_picture(Path(path)))
-        routes = find_routes(cut_pieces(ink > 0.5), ink > 0.5)
-        if not routes:
-            raise InputError("no line was found. Draw one unbroken line on a plain ground.")
-    route = max(routes, key=lambda route: route.length * (1 + route.closed))
-    pixels, width = centred(route.points, route.closed, route.width, ink)
-    return Trace(pixels, route.closed, width, (ink.shape[1], ink.shape[0]))
+class Untraceable(InputError):
+    """A refusal that can point at places in a picture."""
+
+    def __init__(self, message: str, path: Path, page: int, spots: Array) -> None:
+        super().__init__(message)
+        self.path, self.page, self.spots = path, page, spots
+
+
+def trace_image(path: str | Path, **hints: Any) -> Trace:
+    """Find the track in a picture, or raise an `InputError`. `hints` are `through`, `line_colour`, `crop`, `page`."""
+    with concerning(path := locate(path)):
+        return trace_with(path, validated(Hints, hints))
+
+
+def trace_with(path: Path, hints: Hints) -> Trace:
+    picture = read_picture(path, hints.crop, hints.page)
+    marks = np.reshape(hints.through, (-1, 2))
+    colour = 255 * np.array(parse_colour(hints.line_colour)) if hints.line_colour else None
+    found = search(Palette(picture.image), picture.to_working(marks), colour)
+    if not found and len(marks):
+        raise Untraceable(
+            "no line passes through all the given points. Move them onto it.", path, hints.page, marks
+        )
+    if not found:
+        raise Untraceable(
+            f"no line was found in it. Check that it shows a track. {STEER}", path, hints.page, marks
+        )
+    best = widest_around(found[0], found)
+    for doubt in doubts(best, found, len(marks)):
+        spots = picture.to_own(doubt.spots)
+        where = " and ".join(f"({x:.0f}, {y:.0f})" for x, y in spots)
+        raise Untraceable(f"{doubt.cause.format(where)}. {doubt.remedy}", path, hints.page, spots)
+
+    points, width = centred(
+        best.layer.to_pixels(best.route.points), best.closed, best.width, best.ink.coverage
+    )
+    zoom = float(picture.zoom.mean())
+    start = find_start(points, width, best.ink.coverage) if best.closed and best.ink.edges is None else None
+    wide = width > ROAD * np.hypot(*np.ptp(points, axis=0)) and width * zoom > ROAD_PIXELS
+    return Trace(
+        pixels=picture.to_own(start.points if start else points),
+        closed=best.closed,
+        width=width * zoom,
+        size=picture.size,
+        is_road=bool(wide or best.ink.edges is not None) and not start,
+        metre=start.metre * zoom if start else None,
+    )

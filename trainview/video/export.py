@@ -13,7 +13,7 @@ from trainview.errors import InputError, concerning
 from trainview.outputs import protect, staging
 from trainview.scene.scene import Scene
 from trainview.scene.spec import ExportOptions, ViewOptions
-from trainview.scene.validation import validated
+from trainview.validation import validated
 from trainview.video.encoders import MOVIES, write_movie, write_png
 
 LONGEST_DEFAULT = 30  # seconds

@@ -1,0 +1,92 @@
+"""Reasons not to believe the best route. A refusal that points at the trouble beats a wrong track."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from trainview.arrays import Array, norm
+from trainview.tracing.judging import Candidate
+from trainview.tracing.routes import find_routes
+
+CONVINCING = 0.5  # the least quality of a loop
+CONVINCING_OPEN = 0.65  # and of an open line, which chance makes far more often
+RIVAL = 0.55  # of the best rank: another line this good might be the one meant
+ALIKE = 1.4  # ratio of widths within which a branch is drawn as the track is
+BRANCH = 0.12  # of the route's length: a shorter branch is a gate, a decoy or a slip of the pen
+PIT_LANE = 6  # widths: a branch that keeps this near to the route is not another way round
+BREAK = 0.12  # of the picture's longer side: line ends this near each other may be one line, interrupted
+
+STEER = "Mark the line with --through X,Y, name its colour with --line-colour, or --crop to it."
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    cause: str
+    """With `{}` for the first spot."""
+    remedy: str
+    spots: Array
+
+
+def doubts(best: Candidate, found: list[Candidate], marked: int) -> Iterator[Doubt]:
+    """`marked` is the number of points that the user gave, which settle some questions."""
+    least = CONVINCING if best.closed else CONVINCING_OPEN
+    chance = not best.closed and not best.palette.plain and best.turning < 2
+    if best.quality < least * (0.6 if marked else 1) or (chance and not marked):
+        flaw = FLAWS["chance" if best.quality >= least else min(best.merits, key=best.merits.__getitem__)]
+        yield Doubt(
+            f"nothing in it looks like a track: the likeliest line, at {{}}, {flaw}", STEER, best.middle
+        )
+    if marked < 2:
+        yield from _branches(best)
+    if not marked:
+        for other in found:
+            apart = best.distances(other.points) > 0.75 * (best.width + other.width)
+            if other.rank > RIVAL * best.rank and other.quality > CONVINCING and apart.mean() > 0.6:
+                spots = np.vstack([best.middle, other.points[apart][apart.sum() // 2]])
+                yield Doubt("it has more than one line that could be the track, such as at {}", STEER, spots)
+
+
+FLAWS = {
+    "even": "keeps changing its width",
+    "smooth": "is a scribble",
+    "unforced": "is too broken up",
+    "slender": "is a blot",
+    "visible": "hardly stands out",
+    "chance": "is only a streak in a photograph",
+}
+
+
+def _branches(best: Candidate) -> Iterator[Doubt]:
+    """Lines like the route's own that it leaves unused, where they could have been the way."""
+    layer, route = best.layer, best.route
+    spare = [
+        piece
+        for piece in layer.pieces
+        if abs(np.log((piece.width + 1) / (route.width + 1))) < np.log(ALIKE)
+        and np.median(best.distances(layer.to_pixels(piece.points))) > best.width
+    ]
+    if sum(piece.length for piece in spare) < BRANCH * route.length:
+        return
+    for other in find_routes(spare, layer.mask, np.empty((0, 2)), 0):
+        branch = Candidate(other, layer, best.ink, best.palette)
+        if other.length < BRANCH * route.length or branch.quality < CONVINCING or not best.resembles(branch):
+            continue
+        ends, away = branch.points[[0, -1]], best.distances(branch.points)
+        joins = best.distances(ends) < 2.5 * best.width + 4 if not branch.closed else np.zeros(2, bool)
+        lobe = branch.closed and not branch.rectilinear and away.min() < 2.5 * best.width
+        if best.closed and not ((joins.all() or lobe) and away.max() > PIT_LANE * best.width):
+            continue
+        if joins.any() or lobe:
+            remedy = "Mark the way with --through X,Y on each arm to take, or erase the others."
+            spots = ends[joins] if joins.any() else branch.points[[away.argmin()]]
+            nearest = best.points[norm(best.points - spots[:, None]).argmin(axis=1)]
+            yield Doubt("the line branches at {}, so there is no single route", remedy, nearest)
+        gaps = norm(ends[:, None] - best.points[[0, -1]])
+        if not branch.closed and gaps.min() < BREAK * max(best.ink.mask.shape):
+            spots = best.points[[0, -1]][gaps.min(axis=0) < BREAK * max(best.ink.mask.shape)]
+            yield Doubt(
+                "the line breaks off at {}, too far from where it may go on",
+                f"Draw it in. Or: {STEER}",
+                spots,
+            )

@@ -1,0 +1,160 @@
+"""Stage 7: how much a route looks like a track.
+
+`quality` says whether it is a line at all: even in width, smooth, unforced and standing out from both
+its sides. `rank` says which of several lines is the track: long, closed, bold, and not a frame or a grid.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from trainview.arrays import Array, norm, unit
+from trainview.tracing.ink import Ink, Palette, distance_to_blends
+from trainview.tracing.routes import Route
+from trainview.tracing.scales import Layer
+from trainview.track import polyline
+
+EVEN = 0.3  # as a logarithm: how far a road's width may stray from its median
+WOBBLE = 0.6  # radians of turning for each width of travel at which a route is a scribble
+FORCED = 0.3  # link cost for each width of travel at which a route is a maze's solution
+STUBBY = 9  # widths: a shorter route is a shape, not a line
+VISIBLE = 14  # RGB distance from its sides at which a line is plainly there
+PATCHED = 160  # link cost for turning that takes two thirds off the rank: four or five right angles
+SAME_HUE = 0.35  # radians between two colours, seen from the ground's
+OPEN = 0.45  # an open route ranks as a loop of this share of its length
+RECTILINEAR = 0.2  # and a frame or a walk on a grid as this share
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A route in the working picture's pixels."""
+
+    route: Route
+    layer: Layer
+    ink: Ink
+    palette: Palette
+
+    @property
+    def closed(self) -> bool:
+        return self.route.closed
+
+    @cached_property
+    def width(self) -> float:
+        return self.route.width * self.layer.factor
+
+    @cached_property
+    def length(self) -> float:
+        return self.route.length * self.layer.factor
+
+    @cached_property
+    def points(self) -> Array:
+        """About a width apart, so that pixel steps do not count as turns."""
+        points = polyline.resample(
+            self.layer.to_pixels(self.route.points), self.closed, max(self.width, 4) / 2
+        )
+        return ndimage.gaussian_filter1d(points, 1, axis=0, mode="wrap" if self.closed else "nearest")
+
+    @cached_property
+    def merits(self) -> dict[str, float]:
+        """Each from 0 to 1."""
+        route, widths = self.route, self.length / max(self.width, 4)
+        strays = np.abs(np.log((route.widths + 2) / (route.width + 2))) / EVEN
+        return {
+            "even": float(np.mean(1 / (1 + strays**4))),
+            "smooth": _falling(max(self.turning - 2 * np.pi, 0) / widths / WOBBLE),
+            "unforced": _falling(route.cost / (widths + 60) / FORCED),
+            "slender": _falling(STUBBY * self.width / self.length),
+            "visible": float(np.mean(np.minimum(self._contrast / VISIBLE, 1))),
+        }
+
+    @cached_property
+    def quality(self) -> float:
+        return float(np.prod(list(self.merits.values())))
+
+    @cached_property
+    def purity(self) -> float:
+        """From 0 to 1: low for a route patched together from several lines, by turns at junctions or by hue."""
+        unforced = np.exp(-self.route.turns / PATCHED)
+        if self.ink.edges is not None or not self.palette.plain:
+            return float(unforced)
+        hues = unit(self._marks)
+        return float(unforced * np.mean(hues @ hues.T > np.cos(SAME_HUE), axis=0).max())
+
+    @cached_property
+    def rank(self) -> float:
+        bold = (self.width * np.median(self._contrast)) ** 0.25
+        shape = np.clip(self.turning / (2 * np.pi), 0.3, 4) ** 0.6 * (RECTILINEAR if self.rectilinear else 1)
+        return float(
+            self.quality**2 * self.purity * self.length * bold * shape * (1 if self.closed else OPEN)
+        )
+
+    @cached_property
+    def rectilinear(self) -> bool:
+        """Whether it runs almost wholly in two directions at right angles."""
+        reach = max(len(self.points) // 150, 1)
+        fourfold = np.exp(4j * np.angle((self.points[reach:] - self.points[:-reach]) @ [1, 1j]))
+        return bool(np.mean(np.abs(np.angle(fourfold / (fourfold.mean() or 1))) < 4 * np.radians(5)) > 0.86)
+
+    @property
+    def middle(self) -> Array:
+        return self.points[[len(self.points) // 2]]
+
+    def resembles(self, other: "Candidate") -> bool:
+        """Whether the two are drawn in much the same colour."""
+        ours, theirs = (np.median(line._marks, axis=0) for line in (self, other))
+        return bool(norm(ours - theirs) < 0.35 * norm(ours) + VISIBLE)
+
+    def distances(self, points: Array) -> Array:
+        return self._tree.query(points)[0]
+
+    @cached_property
+    def turning(self) -> float:
+        """Radians turned, left or right."""
+        return float(polyline.turns(self.points, self.closed).sum())
+
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree(polyline.resample(self.points, self.closed, max(self.width / 8, 1)))
+
+    @cached_property
+    def _marks(self) -> Array:
+        """Its colours, less the ground's."""
+        return (
+            self._across(self.palette.pixels, self.width * np.array([-0.3, 0, 0.3])).mean(axis=1)
+            - self.palette.ground
+        )
+
+    @cached_property
+    def _contrast(self) -> Array:
+        """How far the line's colour is from any blend of its sides'. A step between two regions has none."""
+        half, pixels = self.width / 2, self.palette.pixels
+        if self.ink.edges is not None:
+            # Between edges it is the edges that show: there must be one on each side, and a space inside.
+            slack = self.layer.factor + 3
+            reach = np.arange(0.5 * half - slack, 1.5 * half + slack)
+            left, right = (
+                self._across(self.ink.edges, way * np.maximum(reach, 1)).any(axis=1) for way in (1, -1)
+            )
+            hollow = (~self._across(self.ink.edges, half * np.linspace(-0.6, 0.6, 5))).sum(axis=1) >= 2
+            return 255.0 * (left & right & hollow)
+        beside = np.array([1, -1]) * (half + self.layer.factor + 1.5)
+        left, right = self._across(pixels, beside).transpose(1, 0, 2)[:, :, None] * 1.0
+        return distance_to_blends(self._across(pixels, half * np.array([-0.5, 0, 0.5])), left, right).max(
+            axis=1
+        )
+
+    def _across(self, values: Array, offsets: Array) -> Array:
+        """A picture's values at offsets to the side of the route, (places, offsets, ...)."""
+        some = slice(None, None, len(self.points) // 400 + 1)
+        across = polyline.tangents(self.points, self.closed)[some] @ [[0, 1], [-1, 0]]
+        places = (self.points[some, None] + across[:, None] * offsets[:, None]).round().astype(int)
+        x, y = np.clip(places, 0, np.array(values.shape[1::-1]) - 1).transpose(2, 0, 1)
+        return values[y, x]
+
+
+def _falling(x: float) -> float:
+    """1 for small x, a half at 1, and soon nothing."""
+    return float(1 / (1 + x**3))
