@@ -15,6 +15,7 @@ STEP = 0.18  # line widths between samples, though never under 1.5 pixels
 LOOK = 1.1  # line widths searched on either side for an edge
 EVEN = 0.12  # share by which a width may differ from its neighbours' and still be the line's own
 REACH = 1.7  # samples over which the curve is smoothed
+DOUBTED = 0.02  # the weight of a point whose edges are not both found, in the first pass
 HAIRPIN = np.radians(110)  # turned within two widths either way
 PASSES = 8  # at most; a hairpin's tip moves half a width in each
 
@@ -46,7 +47,10 @@ def centred(points: Array, closed: bool, width: float, ink: Array) -> tuple[Arra
         shift[merged] = outward[merged]
 
         points = polyline.smooth(
-            points + across * shift[:, None], closed, REACH, np.where(trusted | merged, 1, 0.01)
+            points + across * shift[:, None],
+            closed,
+            REACH,
+            np.where(trusted | merged, 1, 1.0 if done else DOUBTED),
         )
         points = polyline.resample(points, closed, step)
         if done and np.abs(shift[merged]).max(initial=0) < 0.1 * width:

@@ -41,8 +41,10 @@ def doubts(best: Candidate, found: list[Candidate], marked: int) -> Iterator[Dou
         yield from _branches(best)
     if not marked:
         for other in found:
+            if other.rank < RIVAL * best.rank or other.quality * other.purity < CONVINCING * best.purity:
+                continue
             apart = best.distances(other.points) > 0.75 * (best.width + other.width)
-            if other.rank > RIVAL * best.rank and other.quality > CONVINCING and apart.mean() > 0.6:
+            if apart.mean() > 0.6:
                 spots = np.vstack([best.middle, other.points[apart][apart.sum() // 2]])
                 yield Doubt("it has more than one line that could be the track, such as at {}", STEER, spots)
 
@@ -68,13 +70,13 @@ def _branches(best: Candidate) -> Iterator[Doubt]:
     ]
     if sum(piece.length for piece in spare) < BRANCH * route.length:
         return
-    for other in find_routes(spare, layer.mask, np.empty((0, 2)), 0):
-        branch = Candidate(other, layer, best.ink, best.palette)
+    for other in find_routes(spare, layer, np.empty((0, 2))):
+        branch = Candidate(other, layer, best.palette)
         if other.length < BRANCH * route.length or branch.quality < CONVINCING or not best.resembles(branch):
             continue
         ends, away = branch.points[[0, -1]], best.distances(branch.points)
         joins = best.distances(ends) < 2.5 * best.width + 4 if not branch.closed else np.zeros(2, bool)
-        lobe = branch.closed and not branch.rectilinear and away.min() < 2.5 * best.width
+        lobe = branch.closed and not branch.furniture and away.min() < 2.5 * best.width
         if best.closed and not ((joins.all() or lobe) and away.max() > PIT_LANE * best.width):
             continue
         if joins.any() or lobe:

@@ -18,7 +18,8 @@ from trainview.tracing.masks import enlarged, grown, reduced, shrunk
 
 HALF = 128  # coverage runs from 0 to 255, and a line's edge is where it passes this
 SAME = 22  # colours nearer than this, in RGB, are one colour to the eye and to JPEG
-PLAIN = 0.7  # a ground is plain if this share of the pixels that are near its colour have it almost exactly
+PLAIN = 0.8  # share of a drawing that its few commonest colours cover
+FAINT = 50  # coverage that is still a trace of the line
 COLOURS = 6  # main colours tried, besides the ground's
 WIDEST = 0.03  # of the longer side: the widest line that local contrast sees
 FAINTEST = 0.3  # of the strong marks' contrast: a fainter mark is not raised to full ink
@@ -33,6 +34,8 @@ class Ink:
     coverage: Array
     """uint8: how much of each pixel it covers."""
     mask: Array
+    traces: Array
+    """Where the line may be, though faint or hidden under other ink. A gap is cheap to bridge there."""
     edges: Array | None = None
     """If it is the space between drawn edges, their mask."""
 
@@ -46,8 +49,9 @@ class Palette:
         self._sample = self.pixels[::step, ::step].reshape(-1, 3).astype(np.float32)
         self.ground = _commonest(self._sample)
         self._from_ground = norm(self._sample - self.ground)
-        near = self._from_ground[self._from_ground < 2 * SAME]
-        self.plain = bool(np.mean(near < SAME / 3) > PLAIN and len(near) > 0.25 * len(self._sample))
+        cells = np.sort(np.unique((self._sample.astype(int) >> 2) @ [4096, 64, 1], return_counts=True)[1])
+        self.plain = bool(cells[-COLOURS:].sum() > PLAIN * len(self._sample))
+        """It is drawn in flat colours, not photographed."""
 
     @cached_property
     def colours(self) -> list[Array]:
@@ -66,12 +70,13 @@ class Palette:
     def inks(self) -> Iterator[Ink]:
         """The likeliest first."""
         if self.plain:
-            yield self.contrast()
+            yield self.contrast
         else:
             yield from self.local_contrasts()
         for colour in self.colours if self.plain else [*self.colours, self.ground]:
             yield self.of_colour(colour)
 
+    @cached_property
     def contrast(self) -> Ink:
         distance = np.minimum(norm(_CUBE - self.ground) * (255 / 442), 255).astype(np.uint8)
         return _levelled("contrast", distance[self._cells], SAME * 0.6)
@@ -90,7 +95,7 @@ class Palette:
         yield from (ink for strength, ink in sorted(inks, key=lambda pair: -pair[0]))
 
     def of_colour(self, colour: Array) -> Ink:
-        """What is more this colour than any other main one, with slits left by overprinting closed."""
+        """What is more this colour than any other main one."""
         rivals = [other for other in (self.ground, *self.colours) if norm(other - colour) > SAME]
         rivals = [
             o
@@ -102,9 +107,13 @@ class Palette:
         ]
         share = np.min([*shares, np.ones(len(_CUBE))], axis=0)
         coverage = (255 * np.maximum(share, 0)).astype(np.uint8)[self._cells]
-        return Ink(
-            "#{:02x}{:02x}{:02x}".format(*colour.astype(int)), coverage, shrunk(grown(coverage >= HALF, 1), 1)
-        )
+        mask, traces = coverage >= HALF, coverage >= FAINT
+        if self.plain:
+            # Ink that touches this colour belongs to it, which mends a line that another is printed over.
+            inked = self.contrast
+            mask, traces = mask | (grown(mask, 2) & inked.mask), traces | inked.mask
+        name = "#{:02x}{:02x}{:02x}".format(*colour.astype(int))
+        return Ink(name, coverage, shrunk(grown(mask, 1), 1), traces)
 
     @cached_property
     def _cells(self) -> Array:
@@ -132,4 +141,4 @@ def _levelled(name: str, contrast: Array, noise: float) -> Ink:
     floor = max(FAINTEST * np.percentile(marks, 80) if len(marks) else 255, 2 * noise)
     full = ndimage.uniform_filter(np.maximum(ndimage.maximum_filter(peaks, 3), np.float32(floor)), 2)
     coverage = np.minimum(contrast * enlarged(255 / full, 4, contrast.shape), 255).astype(np.uint8)
-    return Ink(name, coverage, coverage >= HALF)
+    return Ink(name, coverage, coverage >= HALF, coverage >= FAINT)

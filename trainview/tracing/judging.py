@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 
 from trainview.arrays import Array, norm, unit
 from trainview.tracing.ink import Ink, Palette, distance_to_blends
+from trainview.tracing.masks import look_up
 from trainview.tracing.routes import Route
 from trainview.tracing.scales import Layer
 from trainview.track import polyline
@@ -24,8 +25,9 @@ STUBBY = 9  # widths: a shorter route is a shape, not a line
 VISIBLE = 14  # RGB distance from its sides at which a line is plainly there
 PATCHED = 160  # link cost for turning that takes two thirds off the rank: four or five right angles
 SAME_HUE = 0.35  # radians between two colours, seen from the ground's
+MOTLEY = 0.3  # a loop of many colours, such as sectors, must still outrank any one of them
 OPEN = 0.45  # an open route ranks as a loop of this share of its length
-RECTILINEAR = 0.2  # and a frame or a walk on a grid as this share
+FURNITURE = 0.15  # and a frame, a walk on a grid or a compass circle as this share
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,11 @@ class Candidate:
 
     route: Route
     layer: Layer
-    ink: Ink
     palette: Palette
+
+    @property
+    def ink(self) -> Ink:
+        return self.layer.ink
 
     @property
     def closed(self) -> bool:
@@ -61,7 +66,7 @@ class Candidate:
     def merits(self) -> dict[str, float]:
         """Each from 0 to 1."""
         route, widths = self.route, self.length / max(self.width, 4)
-        strays = np.abs(np.log((route.widths + 2) / (route.width + 2))) / EVEN
+        strays = np.abs(np.log((route.widths + 3) / (route.width + 3))) / EVEN
         return {
             "even": float(np.mean(1 / (1 + strays**4))),
             "smooth": _falling(max(self.turning - 2 * np.pi, 0) / widths / WOBBLE),
@@ -77,23 +82,25 @@ class Candidate:
     @cached_property
     def purity(self) -> float:
         """From 0 to 1: low for a route patched together from several lines, by turns at junctions or by hue."""
-        unforced = np.exp(-self.route.turns / PATCHED)
+        unforced = np.exp(-(self.route.turns + self.route.cost / 6 + len(self.route.pieces) / 3) / PATCHED)
         if self.ink.edges is not None or not self.palette.plain:
             return float(unforced)
         hues = unit(self._marks)
-        return float(unforced * np.mean(hues @ hues.T > np.cos(SAME_HUE), axis=0).max())
+        return float(unforced * max(np.mean(hues @ hues.T > np.cos(SAME_HUE), axis=0).max() ** 3, MOTLEY))
 
     @cached_property
     def rank(self) -> float:
-        bold = (self.width * np.median(self._contrast)) ** 0.25
-        shape = np.clip(self.turning / (2 * np.pi), 0.3, 4) ** 0.6 * (RECTILINEAR if self.rectilinear else 1)
+        bold = (self.width * np.median(self._contrast)) ** 0.35
+        shape = np.clip(self.turning / (2 * np.pi), 0.3, 4) ** 0.6 * (FURNITURE if self.furniture else 1)
         return float(
             self.quality**2 * self.purity * self.length * bold * shape * (1 if self.closed else OPEN)
         )
 
     @cached_property
-    def rectilinear(self) -> bool:
-        """Whether it runs almost wholly in two directions at right angles."""
+    def furniture(self) -> bool:
+        """Whether it is mostly whole circles, or runs almost wholly in two directions at right angles."""
+        if self._circular > 0.5:
+            return True
         reach = max(len(self.points) // 150, 1)
         fourfold = np.exp(4j * np.angle((self.points[reach:] - self.points[:-reach]) @ [1, 1j]))
         return bool(np.mean(np.abs(np.angle(fourfold / (fourfold.mean() or 1))) < 4 * np.radians(5)) > 0.86)
@@ -114,6 +121,17 @@ class Candidate:
     def turning(self) -> float:
         """Radians turned, left or right."""
         return float(polyline.turns(self.points, self.closed).sum())
+
+    @cached_property
+    def _circular(self) -> float:
+        """The share of it that lies on circles, in arcs of well over half a turn."""
+        step = self.length / 240
+        here = polyline.resample(self.points, self.closed, step) @ [1, 1j]
+        a, b = np.roll(here, 5) - here, np.roll(here, -5) - here
+        to_centre = (abs(a) ** 2 * b - abs(b) ** 2 * a) / (2j * (a.conj() * b).imag + 1e-9)
+        centres, radii = here + to_centre, abs(to_centre)
+        arcs = (abs(centres - centres[:, None]) < 0.06 * radii).sum(axis=0) * step
+        return float(np.mean(arcs > 3.3 * radii))
 
     @cached_property
     def _tree(self) -> KDTree:
@@ -150,9 +168,7 @@ class Candidate:
         """A picture's values at offsets to the side of the route, (places, offsets, ...)."""
         some = slice(None, None, len(self.points) // 400 + 1)
         across = polyline.tangents(self.points, self.closed)[some] @ [[0, 1], [-1, 0]]
-        places = (self.points[some, None] + across[:, None] * offsets[:, None]).round().astype(int)
-        x, y = np.clip(places, 0, np.array(values.shape[1::-1]) - 1).transpose(2, 0, 1)
-        return values[y, x]
+        return look_up(values, self.points[some, None] + across[:, None] * offsets[:, None])
 
 
 def _falling(x: float) -> float:

@@ -12,14 +12,18 @@ from scipy.spatial import KDTree
 
 from trainview.arrays import Array, dot, norm, unit
 from trainview.tracing.pieces import Piece
+from trainview.tracing.scales import Layer
 
 THINNEST = 3.0  # pixels: a thinner line is measured as if it were this wide, as its flaws are no smaller
 REACH = 14  # line widths: enough to pass through a crossing of 10 degrees
+HIDDEN = 0.1  # of the picture's side: the longest link, where there are traces of ink under it
+BLANK = 9, 0.025  # the longest gap with none: in line widths, or of the picture's side if that is more
 HEADING = 2.0  # line widths of a piece's end that give its heading
 FREE_TURN = 0.35  # radians: a curve or noise explains this much
 TURN_COST = 22  # for each radian squared beyond that, so that a right angle costs 35
 GAP_COST = 2.5  # for each width with no ink under it
 WIDTH_COST = 25  # for the squared logarithm of the two widths' ratio
+DEAREST = 250  # a hairpin whose legs merge costs less than this
 CHOICES = 6  # the cheapest links kept for each end
 SAMPLES = np.linspace(0, 1, 24)
 
@@ -37,20 +41,19 @@ class Links:
     costs: Array
 
 
-def propose_links(pieces: list[Piece], mask: Array) -> Links:
+def propose_links(pieces: list[Piece], layer: Layer) -> Links:
     tips = np.array([_tip(piece, way) for piece in pieces for way in (1, -1)])
     point, heading = tips[:, 0], tips[:, 1]
     width = np.repeat([piece.width for piece in pieces], 2)
     apart, other = KDTree(point).query(point, k=min(len(point), 24))
-    a, b = np.nonzero(apart < REACH * np.maximum(width[:, None], THINNEST))
+    a, b = np.nonzero(apart < np.maximum(REACH * width[:, None], HIDDEN * layer.side))
     b = other[a, b]
     a, b = np.unique(np.sort(np.c_[a, b][a != b], axis=1), axis=0).T
 
     chord = point[b] - point[a]
     span, mean_width = norm(chord), np.maximum((width[a] + width[b]) / 2, THINNEST)
     curves = _hermite(point[a], heading[a] * span[:, None], point[b], -heading[b] * span[:, None])
-    column, row = np.clip(curves.round().astype(int), 0, np.array(mask.shape[::-1]) - 1).transpose(2, 0, 1)
-    gaps = span * (1 - mask[row, column].mean(axis=1))
+    gaps = span * (1 - layer.support(curves).mean(axis=1))
 
     # Over a very short link the chord's direction is noise, so the two headings are mixed into it.
     way = unit(chord + (heading[a] - heading[b]) * mean_width[:, None] / 4)
@@ -58,7 +61,8 @@ def propose_links(pieces: list[Piece], mask: Array) -> Links:
     mismatch = np.log((width[a] + 1) / (width[b] + 1))
     turns = TURN_COST * np.maximum(turn - FREE_TURN, 0) ** 2 + turn**2
     costs = turns + WIDTH_COST * mismatch**2 + (GAP_COST * gaps + 0.1 * span) / mean_width
-    kept = _cheapest(np.r_[a, b], np.r_[costs, costs]).reshape(2, -1).any(axis=0)
+    costs[gaps > np.maximum(BLANK[0] * mean_width, BLANK[1] * layer.side)] = np.inf
+    kept = _cheapest(np.r_[a, b], np.r_[costs, costs]).reshape(2, -1).any(axis=0) & (costs < DEAREST)
     return Links(np.c_[a, b][kept], curves[kept], gaps[kept], turns[kept], costs[kept])
 
 

@@ -22,15 +22,15 @@ def enlarged(values: Array, factor: int, shape: tuple[int, ...]) -> Array:
 
 
 def grown(mask: Array, reach: int) -> Array:
-    """Dilation by a square, in doubling steps."""
-    mask = mask.copy()
-    for view in (mask, mask.T):
-        done = 0
-        while done < reach:
-            step = min(done + 1, reach - done)
-            view[step:] |= view[:-step].copy()
-            view[:-step] |= view[step:].copy()
-            done += step
+    """Dilation by a square, in steps that treble."""
+    done = 0
+    while done < reach:
+        step = min(2 * done + 1, reach - done)
+        for before, after in ((np.s_[:-step], np.s_[step:]), (np.s_[:, :-step], np.s_[:, step:])):
+            source, mask = mask, mask.copy()
+            mask[before] |= source[after]
+            mask[after] |= source[before]
+        done += step
     return mask
 
 
@@ -57,3 +57,9 @@ def without_specks(mask: Array, extent: float) -> Array:
     kept = np.zeros(mask.size, bool)
     kept[cells[(np.hypot(*spans) >= extent)[owner]]] = True
     return kept.reshape(mask.shape)
+
+
+def look_up(values: Array, points: Array) -> Array:
+    """The pixels nearest to points given as x, y."""
+    x, y = np.moveaxis(np.clip(points.round().astype(int), 0, np.array(values.shape[1::-1]) - 1), -1, 0)
+    return values[y, x]

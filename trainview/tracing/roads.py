@@ -36,7 +36,7 @@ def road_inks(ink: Ink, lines: list[Array]) -> Iterator[Ink]:
 
     def offer(name: str, coarse: Array) -> Ink:
         coverage = enlarged(coarse.view(np.uint8) * np.uint8(255), factor, shape)
-        return Ink(f"{name} {ink.name}", coverage, coverage >= HALF, edges=ink.mask)
+        return Ink(f"{name} {ink.name}", coverage, coverage >= HALF, coverage > 0, edges=ink.mask)
 
     lanes = _enclosed(edges, room)
     if lanes.sum() > 0.02 * edges.sum():

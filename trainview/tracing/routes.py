@@ -8,6 +8,7 @@ pays for sharp corners and gaps. Then it is solved with loose ends allowed.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -16,11 +17,13 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from trainview.arrays import Array, norm
 from trainview.tracing.links import THINNEST, Links, propose_links
 from trainview.tracing.pieces import Piece
+from trainview.tracing.scales import Layer
 from trainview.track import polyline
 
 LOOSE_END = 12  # in the units of link costs: a pair of them is dearer than a turn of 70 degrees
 THRIFT = 30  # earned by a piece as long as the picture: less than one turn at a junction costs
 INSISTENT = 60  # where the user has marked the way, it is dearer than any one turn
+AIM = 0.012  # of the picture's side: how far from a line a user's point may fall
 WANTED = 1000  # earned by a piece that the user has marked
 MOST_PIECES = 900  # the longest are kept; a picture with more is texture
 
@@ -51,20 +54,20 @@ class Route:
         return float(np.median(self.widths))
 
 
-def find_routes(pieces: list[Piece], mask: Array, through: Array, reach: float) -> list[Route]:
-    """The routes that use the pieces within `reach` of the points `through`."""
+def find_routes(pieces: list[Piece], layer: Layer, through: Array) -> list[Route]:
+    """The routes that use the pieces at the pixels `through`."""
     routes = [Route(piece.points, True, (piece,), 0, 0, 0) for piece in pieces if piece.ring]
     pieces = sorted((piece for piece in pieces if not piece.ring), key=lambda piece: -piece.length)[
         :MOST_PIECES
     ]
     if pieces:
-        links = propose_links(pieces, mask)
+        links = propose_links(pieces, layer)
         wanted = np.zeros(len(pieces), bool)
-        for point in through:
+        for point in layer.to_cells(through):
             apart = np.array([norm(piece.points - point).min() - piece.width / 2 for piece in pieces])
-            wanted[apart.argmin()] |= apart.min() < reach
+            wanted[apart.argmin()] |= apart.min() < AIM * layer.side
         generous = np.array([piece.length / max(piece.width, THINNEST) for piece in pieces])
-        thrifty = np.minimum(generous, [THRIFT * piece.length / max(mask.shape) for piece in pieces])
+        thrifty = np.minimum(generous, [THRIFT * piece.length / max(layer.mask.shape) for piece in pieces])
         loose_end = LOOSE_END if wanted.sum() < 2 else INSISTENT
         for earnings, fee in ((thrifty, None), (generous, None), (generous, loose_end)):
             routes += _follow(pieces, links, *_match(earnings + WANTED * wanted, links, fee))
@@ -78,13 +81,15 @@ def _match(earnings: Array, links: Links, loose_end: float | None) -> tuple[Arra
     linked = sparse.csr_array(entries, (2 * count, choices))
     needed = sparse.kron(sparse.eye_array(count), [[1], [1]])
     fee = loose_end or 0  # a piece pays for two loose ends, and each link refunds two
-    chosen = milp(
+    solve = partial(
+        milp,
         np.r_[2 * fee - earnings, links.costs - 2 * fee],
         constraints=LinearConstraint(sparse.hstack([needed, -linked]), 0, int(loose_end is not None)),
-        integrality=1,
         bounds=Bounds(0, 1),
-        options={"node_limit": 20},
-    ).x
+    )
+    chosen = solve().x  # a matching's relaxation is usually whole already, and ten times as quick
+    if np.abs(chosen - chosen.round()).max() > 0.01:
+        chosen = solve(integrality=1, options={"node_limit": 1, "mip_rel_gap": 0.002}).x
     if chosen is None:
         chosen = np.zeros(count + choices)
     return np.flatnonzero(chosen[:count] > 0.5), np.flatnonzero(chosen[count:] > 0.5)

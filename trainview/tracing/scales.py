@@ -12,7 +12,8 @@ import numpy as np
 from skimage.morphology import remove_small_holes
 
 from trainview.arrays import Array
-from trainview.tracing.masks import bounds, grown, reduced, shrunk, without_specks
+from trainview.tracing.ink import Ink
+from trainview.tracing.masks import bounds, grown, look_up, reduced, shrunk, without_specks
 from trainview.tracing.pieces import Piece, cut_pieces
 
 # Pixels to a cell; and the least and the most cells from a line's middle to its edge. Layers overlap by
@@ -25,6 +26,7 @@ CROWDED = 0.4  # a layer that covers more of its bounds than this is texture
 
 @dataclass(frozen=True, eq=False)
 class Layer:
+    ink: Ink
     mask: Array
     factor: int
     corner: Array
@@ -37,14 +39,25 @@ class Layer:
     def to_pixels(self, cells: Array) -> Array:
         return (cells + self.corner + 0.5) * self.factor - 0.5
 
+    @property
+    def side(self) -> float:
+        """The picture's longer side, in cells."""
+        return max(self.ink.mask.shape) / self.factor
+
+    def support(self, cells: Array) -> Array:
+        """At places given in cells: 1 on the ink, a little less on its traces, and 0 on the ground."""
+        return np.maximum(
+            look_up(self.ink.mask, pixels := self.to_pixels(cells)), 0.85 * look_up(self.ink.traces, pixels)
+        )
+
     def to_cells(self, pixels: Array) -> Array:
         return (pixels + 0.5) / self.factor - 0.5 - self.corner
 
 
-def layers(mask: Array, dashes: bool = False) -> Iterator[Layer]:
+def layers(ink: Ink, dashes: bool = False) -> Iterator[Layer]:
     """With `dashes`, small parts are kept, in case the line is made of them."""
     for factor, thinnest, thickest in LAYERS:
-        cells = mask if factor == 1 else reduced(mask, factor) > 127
+        cells = ink.mask if factor == 1 else reduced(ink.mask, factor) > 127
         side = max(cells.shape)
         if thinnest:
             cells = grown(shrunk(remove_small_holes(cells, max_size=PINHOLE), thinnest), thinnest)
@@ -55,4 +68,4 @@ def layers(mask: Array, dashes: bool = False) -> Iterator[Layer]:
         rows, columns = bounds(cells)
         cells = without_specks(cells[rows, columns], 3 if dashes else SPECK * side)
         if np.count_nonzero(cells) > 0.3 * side and (cells.mean() < CROWDED or factor > 1):
-            yield Layer(cells, factor, np.array([columns.start, rows.start]))
+            yield Layer(ink, cells, factor, np.array([columns.start, rows.start]))
