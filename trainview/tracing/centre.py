@@ -46,6 +46,12 @@ def centred(points: Array, closed: bool, width: float, ink: Array) -> tuple[Arra
         merged = (np.abs(turned) > HAIRPIN) & ~trusted & np.isfinite(outward)
         shift[merged] = outward[merged]
 
+        # Where another run lies alongside, so does the one edge that there is.
+        lone = np.where(np.isfinite(left), left - usual / 2, usual / 2 - right)
+        beside = (np.isfinite(left) ^ np.isfinite(right)) & ~merged
+        beside = ndimage.minimum_filter1d(beside, round(1.5 * width / step) | 1, mode=edge)
+        shift[beside], merged = lone[beside], merged | beside
+
         points = polyline.smooth(
             points + across * shift[:, None],
             closed,

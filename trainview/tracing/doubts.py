@@ -7,10 +7,15 @@ import numpy as np
 
 from trainview.arrays import Array, norm
 from trainview.tracing.judging import Candidate
+from trainview.tracing.masks import look_up
 from trainview.tracing.routes import find_routes
+from trainview.track import polyline
 
 CONVINCING = 0.5  # the least quality of a loop
 CONVINCING_OPEN = 0.65  # and of an open line, which chance makes far more often
+PROMINENT, FLAWLESS = 0.25, 0.85  # in a photograph, a line with less of the ink must be a loop this good
+FRAMED = 0.45  # of a photograph's longer side: whoever photographs a track fills the picture with it
+EDGE = 0.8  # a line with stretches of road along this share of it is only their edge
 RIVAL = 0.55  # of the best rank: another line this good might be the one meant
 ALIKE = 1.4  # ratio of widths within which a branch is drawn as the track is
 BRANCH = 0.12  # of the route's length: a shorter branch is a gate, a decoy or a slip of the pen
@@ -31,17 +36,32 @@ class Doubt:
 def doubts(best: Candidate, found: list[Candidate], marked: int) -> Iterator[Doubt]:
     """`marked` is the number of points that the user gave, which settle some questions."""
     least = CONVINCING if best.closed else CONVINCING_OPEN
-    chance = not best.closed and not best.palette.plain and best.turning < 2
+    lost = best.share < PROMINENT and (best.quality < FLAWLESS or not best.closed)
+    small = np.ptp(best.points, axis=0).max() < FRAMED * max(best.ink.mask.shape)
+    chance = not best.palette.plain and (lost or small or (not best.closed and best.turning < 2))
     if best.quality < least * (0.6 if marked else 1) or (chance and not marked):
         flaw = FLAWS["chance" if best.quality >= least else min(best.merits, key=best.merits.__getitem__)]
         yield Doubt(
             f"nothing in it looks like a track: the likeliest line, at {{}}, {flaw}", STEER, best.middle
         )
+    if not best.closed and len(spots := _ends_on_itself(best)) and marked < 2:
+        yield Doubt("the line runs into itself at {}", "Erase the stub, or join it up smoothly.", spots)
     if marked < 2:
         yield from _branches(best)
     if not marked:
+        roads = [c for c in found if c.ink.edges is best.ink.mask and c.quality > CONVINCING_OPEN]
+        beside = [
+            c.distances(best.points) < 0.8 * c.width + best.width for c in roads if c.width > 3 * best.width
+        ]
+        if beside and (edge := np.any(beside, axis=0)).mean() > EDGE:
+            spot = best.points[[edge.argmin()]]
+            yield Doubt(
+                "it shows a road whose two edges cannot be followed near {}", "Mend them there.", spot
+            )
         for other in found:
             if other.rank < RIVAL * best.rank or other.quality * other.purity < CONVINCING * best.purity:
+                continue
+            if other.width < 0.55 * best.width:  # construction lines and contours are drawn finer
                 continue
             apart = best.distances(other.points) > 0.75 * (best.width + other.width)
             if apart.mean() > 0.6:
@@ -53,10 +73,22 @@ FLAWS = {
     "even": "keeps changing its width",
     "smooth": "is a scribble",
     "unforced": "is too broken up",
+    "whole": "misses part of the road",
     "slender": "is a blot",
     "visible": "hardly stands out",
-    "chance": "is only a streak in a photograph",
+    "chance": "is only one small part of a photograph",
 }
+
+
+def _ends_on_itself(best: Candidate) -> Array:
+    """The ends of an open route that are joined by ink to its own middle."""
+    points, spots = best.points, []
+    for line in (points, points[::-1]):
+        apart = np.where(polyline.distances(line) > 6 * best.width + 12, norm(line - line[0]), np.inf)
+        way = np.linspace(line[0], line[apart.argmin()], 12)
+        if apart.min() < 3 * best.width + 4 and look_up(best.ink.mask, way).all():
+            spots.append(line[0])
+    return np.reshape(spots, (-1, 2))
 
 
 def _branches(best: Candidate) -> Iterator[Doubt]:

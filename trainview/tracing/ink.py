@@ -18,6 +18,7 @@ from trainview.tracing.masks import enlarged, grown, reduced, shrunk
 
 HALF = 128  # coverage runs from 0 to 255, and a line's edge is where it passes this
 SAME = 22  # colours nearer than this, in RGB, are one colour to the eye and to JPEG
+ROUGHLY = 130  # and nearer than this, they go by the same name
 PLAIN = 0.8  # share of a drawing that its few commonest colours cover
 FAINT = 50  # coverage that is still a trace of the line
 COLOURS = 6  # main colours tried, besides the ground's
@@ -38,6 +39,8 @@ class Ink:
     """Where the line may be, though faint or hidden under other ink. A gap is cheap to bridge there."""
     edges: Array | None = None
     """If it is the space between drawn edges, their mask."""
+    hollow: bool = False
+    """It leaves those edges out, and they must keep parting it from its neighbours."""
 
 
 class Palette:
@@ -93,6 +96,11 @@ class Palette:
             noise = np.percentile(contrast[::5, ::5], [50, 80]) @ [-2.5, 3.5] + 4
             inks.append((np.percentile(contrast[::3, ::3], 99.7), _levelled(name, contrast, noise)))
         yield from (ink for strength, ink in sorted(inks, key=lambda pair: -pair[0]))
+
+    def meant_by(self, colour: Array) -> Array:
+        """The main colour that a user's rough one stands for, if any is near."""
+        nearest = min(self.colours, key=lambda main: norm(main - colour), default=colour)
+        return nearest if norm(nearest - colour) < ROUGHLY else colour
 
     def of_colour(self, colour: Array) -> Ink:
         """What is more this colour than any other main one."""

@@ -20,7 +20,9 @@ from trainview.track import polyline
 
 EVEN = 0.3  # as a logarithm: how far a road's width may stray from its median
 WOBBLE = 0.6  # radians of turning for each width of travel at which a route is a scribble
-FORCED = 0.3  # link cost for each width of travel at which a route is a maze's solution
+GAPPY = 0.65  # share of its length with no ink under it: more than a dashed line has
+LEFT_OUT = 0.07  # share of a road's ink beside the route: a bend has been cut off
+FORCED = 0.3  # cost of turning at junctions for each width of travel at which a route is a maze's solution
 STUBBY = 9  # widths: a shorter route is a shape, not a line
 VISIBLE = 14  # RGB distance from its sides at which a line is plainly there
 PATCHED = 160  # link cost for turning that takes two thirds off the rank: four or five right angles
@@ -70,7 +72,9 @@ class Candidate:
         return {
             "even": float(np.mean(1 / (1 + strays**4))),
             "smooth": _falling(max(self.turning - 2 * np.pi, 0) / widths / WOBBLE),
-            "unforced": _falling(route.cost / (widths + 60) / FORCED),
+            "unforced": _falling(route.turns / (widths + 200) / FORCED)
+            * _falling(route.gap / route.length / GAPPY),
+            "whole": _falling(self._left_out / LEFT_OUT),
             "slender": _falling(STUBBY * self.width / self.length),
             "visible": float(np.mean(np.minimum(self._contrast / VISIBLE, 1))),
         }
@@ -90,16 +94,18 @@ class Candidate:
 
     @cached_property
     def rank(self) -> float:
-        bold = (self.width * np.median(self._contrast)) ** 0.35
-        shape = np.clip(self.turning / (2 * np.pi), 0.3, 4) ** 0.6 * (FURNITURE if self.furniture else 1)
+        bold = self.width**0.5 * np.median(self._contrast) ** 0.3
+        shape = np.clip(self._winding / (2 * np.pi), 0.3, 4) ** 0.6 * (
+            FURNITURE if self.furniture else 1 - self._circular
+        )
         return float(
             self.quality**2 * self.purity * self.length * bold * shape * (1 if self.closed else OPEN)
         )
 
     @cached_property
     def furniture(self) -> bool:
-        """Whether it is mostly whole circles, or runs almost wholly in two directions at right angles."""
-        if self._circular > 0.5:
+        """Whether it is nearly all compass arcs, or runs almost wholly in two directions at right angles."""
+        if self._circular > 0.75:
             return True
         reach = max(len(self.points) // 150, 1)
         fourfold = np.exp(4j * np.angle((self.points[reach:] - self.points[:-reach]) @ [1, 1j]))
@@ -114,6 +120,13 @@ class Candidate:
         ours, theirs = (np.median(line._marks, axis=0) for line in (self, other))
         return bool(norm(ours - theirs) < 0.35 * norm(ours) + VISIBLE)
 
+    def flanked(self, edges: Array) -> Array:
+        """At places along it, whether a mask makes an edge on each side and leaves a space inside."""
+        half, slack = self.width / 2, self.layer.factor + 3
+        reach = np.maximum(np.arange(0.5 * half - slack, 1.5 * half + slack), 1)
+        left, right = (self._across(edges, way * reach).any(axis=1) for way in (1, -1))
+        return left & right & ((~self._across(edges, half * np.linspace(-0.6, 0.6, 5))).sum(axis=1) >= 2)
+
     def distances(self, points: Array) -> Array:
         return self._tree.query(points)[0]
 
@@ -123,15 +136,35 @@ class Candidate:
         return float(polyline.turns(self.points, self.closed).sum())
 
     @cached_property
+    def share(self) -> float:
+        """How much of its layer's ink it accounts for."""
+        return self.route.length * (self.route.width + 0.5) / np.count_nonzero(self.layer.mask)
+
+    @cached_property
+    def _winding(self) -> float:
+        """Radians turned as the eye sees it, without the jitter that a thin line's pixels add."""
+        points = polyline.resample(self.points, self.closed, max(self.width, self.length / 250))
+        return float(polyline.turns(points, self.closed).sum())
+
+    @cached_property
+    def _left_out(self) -> float:
+        """For a road between edges, the share of the ink near the route that is not under it."""
+        if self.ink.edges is None or self.ink.hollow:
+            return 0
+        cells = np.argwhere(self.layer.mask[::2, ::2])[:, ::-1] * 2
+        apart = self.distances(self.layer.to_pixels(cells[:: len(cells) // 2000 + 1])) / self.width
+        return float(np.sum((apart > 0.9) & (apart < 3)) / (np.sum(apart < 3) + 1))
+
+    @cached_property
     def _circular(self) -> float:
-        """The share of it that lies on circles, in arcs of well over half a turn."""
+        """The share of it that lies on circles, in arcs of a third of a turn or more."""
         step = self.length / 240
         here = polyline.resample(self.points, self.closed, step) @ [1, 1j]
-        a, b = np.roll(here, 5) - here, np.roll(here, -5) - here
+        a, b = np.roll(here, 12) - here, np.roll(here, -12) - here
         to_centre = (abs(a) ** 2 * b - abs(b) ** 2 * a) / (2j * (a.conj() * b).imag + 1e-9)
         centres, radii = here + to_centre, abs(to_centre)
         arcs = (abs(centres - centres[:, None]) < 0.06 * radii).sum(axis=0) * step
-        return float(np.mean(arcs > 3.3 * radii))
+        return float(np.mean(arcs > 2.0 * radii))
 
     @cached_property
     def _tree(self) -> KDTree:
@@ -150,19 +183,12 @@ class Candidate:
         """How far the line's colour is from any blend of its sides'. A step between two regions has none."""
         half, pixels = self.width / 2, self.palette.pixels
         if self.ink.edges is not None:
-            # Between edges it is the edges that show: there must be one on each side, and a space inside.
-            slack = self.layer.factor + 3
-            reach = np.arange(0.5 * half - slack, 1.5 * half + slack)
-            left, right = (
-                self._across(self.ink.edges, way * np.maximum(reach, 1)).any(axis=1) for way in (1, -1)
-            )
-            hollow = (~self._across(self.ink.edges, half * np.linspace(-0.6, 0.6, 5))).sum(axis=1) >= 2
-            return 255.0 * (left & right & hollow)
-        beside = np.array([1, -1]) * (half + self.layer.factor + 1.5)
+            return 255.0 * self.flanked(self.ink.edges)  # between edges, it is they that show
+        beside = np.array([1, -1]) * (1.2 * half + self.layer.factor + 1.5)
         left, right = self._across(pixels, beside).transpose(1, 0, 2)[:, :, None] * 1.0
-        return distance_to_blends(self._across(pixels, half * np.array([-0.5, 0, 0.5])), left, right).max(
-            axis=1
-        )
+        contrast = distance_to_blends(self._across(pixels, half * np.array([-0.5, 0, 0.5])), left, right)
+        inked = self._across(self.ink.mask, np.zeros(1))[:, 0]
+        return contrast.max(axis=1)[inked if inked.any() else slice(None)]
 
     def _across(self, values: Array, offsets: Array) -> Array:
         """A picture's values at offsets to the side of the route, (places, offsets, ...)."""

@@ -61,5 +61,5 @@ def without_specks(mask: Array, extent: float) -> Array:
 
 def look_up(values: Array, points: Array) -> Array:
     """The pixels nearest to points given as x, y."""
-    x, y = np.moveaxis(np.clip(points.round().astype(int), 0, np.array(values.shape[1::-1]) - 1), -1, 0)
+    x, y = np.moveaxis(np.clip(points, 0, np.array(values.shape[1::-1]) - 1).round().astype(int), -1, 0)
     return values[y, x]

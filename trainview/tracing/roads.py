@@ -34,21 +34,21 @@ def road_inks(ink: Ink, lines: list[Array]) -> Iterator[Ink]:
         edges = marks
     room = ndimage.distance_transform_edt(~np.pad(edges, 2))[2:-2, 2:-2]
 
-    def offer(name: str, coarse: Array) -> Ink:
+    def offer(name: str, coarse: Array, hollow: bool = False) -> Ink:
         coverage = enlarged(coarse.view(np.uint8) * np.uint8(255), factor, shape)
-        return Ink(f"{name} {ink.name}", coverage, coverage >= HALF, coverage > 0, edges=ink.mask)
+        return Ink(f"{name} {ink.name}", coverage, coverage >= HALF, coverage > 0, ink.mask, hollow)
 
     lanes = _enclosed(edges, room)
     if lanes.sum() > 0.02 * edges.sum():
         yield offer("filled", lanes | edges)
     if half_width := _usual_half_width(room, WIDEST * side):
         reach = SLACK * half_width + 1
-        padded = np.pad(edges, int(reach) + 2)
+        padded = np.pad(marks, int(reach) + 2)
         open_ground = ndimage.distance_transform_edt(~padded) > reach
         band = (ndimage.distance_transform_edt(~open_ground) > reach)[
             (np.s_[int(reach) + 2 : -int(reach) - 2],) * 2
         ]
-        yield offer("between", (band | lanes) & ~edges)
+        yield offer("between", (band | lanes) & ~edges, hollow=True)
         if (band & ~lanes & ~edges).sum() > 0.5 * lanes.sum():
             yield offer("closed", band | lanes)
 

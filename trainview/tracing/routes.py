@@ -8,7 +8,6 @@ pays for sharp corners and gaps. Then it is solved with loose ends allowed.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +21,7 @@ from trainview.track import polyline
 
 LOOSE_END = 12  # in the units of link costs: a pair of them is dearer than a turn of 70 degrees
 THRIFT = 30  # earned by a piece as long as the picture: less than one turn at a junction costs
+DASH_WORTH = 5  # a dash must pay for the gap and the bend that follow it
 INSISTENT = 60  # where the user has marked the way, it is dearer than any one turn
 AIM = 0.012  # of the picture's side: how far from a line a user's point may fall
 WANTED = 1000  # earned by a piece that the user has marked
@@ -67,10 +67,13 @@ def find_routes(pieces: list[Piece], layer: Layer, through: Array) -> list[Route
             apart = np.array([norm(piece.points - point).min() - piece.width / 2 for piece in pieces])
             wanted[apart.argmin()] |= apart.min() < AIM * layer.side
         generous = np.array([piece.length / max(piece.width, THINNEST) for piece in pieces])
+        generous *= DASH_WORTH if layer.dashed else 1
         thrifty = np.minimum(generous, [THRIFT * piece.length / max(layer.mask.shape) for piece in pieces])
         loose_end = LOOSE_END if wanted.sum() < 2 else INSISTENT
         for earnings, fee in ((thrifty, None), (generous, None), (generous, loose_end)):
             routes += _follow(pieces, links, *_match(earnings + WANTED * wanted, links, fee))
+        used = {piece for route in routes if not route.closed for piece in route.pieces}
+        routes += (Route(piece.points, False, (piece,), 0, 0, 0) for piece in pieces if piece not in used)
     return list({(route.closed, frozenset(route.pieces)): route for route in routes}.values())
 
 
@@ -81,15 +84,14 @@ def _match(earnings: Array, links: Links, loose_end: float | None) -> tuple[Arra
     linked = sparse.csr_array(entries, (2 * count, choices))
     needed = sparse.kron(sparse.eye_array(count), [[1], [1]])
     fee = loose_end or 0  # a piece pays for two loose ends, and each link refunds two
-    solve = partial(
-        milp,
-        np.r_[2 * fee - earnings, links.costs - 2 * fee],
-        constraints=LinearConstraint(sparse.hstack([needed, -linked]), 0, int(loose_end is not None)),
-        bounds=Bounds(0, 1),
-    )
-    chosen = solve().x  # a matching's relaxation is usually whole already, and ten times as quick
-    if np.abs(chosen - chosen.round()).max() > 0.01:
-        chosen = solve(integrality=1, options={"node_limit": 1, "mip_rel_gap": 0.002}).x
+    costs = np.r_[2 * fee - earnings, links.costs - 2 * fee]
+    rule = LinearConstraint(sparse.hstack([needed, -linked]), 0, int(loose_end is not None))
+    chosen = milp(costs, constraints=rule, bounds=Bounds(0, 1)).x
+    # A matching's relaxation is whole nearly everywhere. Only round the rest are other links tried.
+    if (split := np.abs(chosen - chosen.round()) > 0.01).any():
+        near = linked.T @ (linked @ split[count:]) > 0
+        allowed = Bounds(0, np.r_[np.ones(count), near | (chosen[count:] > 0.01)])
+        chosen = milp(costs, constraints=rule, bounds=allowed, integrality=1, options={"node_limit": 5}).x
     if chosen is None:
         chosen = np.zeros(count + choices)
     return np.flatnonzero(chosen[:count] > 0.5), np.flatnonzero(chosen[count:] > 0.5)

@@ -31,6 +31,7 @@ class Layer:
     factor: int
     corner: Array
     """The x and y of its first cell, in cells."""
+    dashed: bool
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -57,7 +58,7 @@ class Layer:
 def layers(ink: Ink, dashes: bool = False) -> Iterator[Layer]:
     """With `dashes`, small parts are kept, in case the line is made of them."""
     for factor, thinnest, thickest in LAYERS:
-        cells = ink.mask if factor == 1 else reduced(ink.mask, factor) > 127
+        cells = ink.mask if factor == 1 else reduced(ink.mask, factor) > (250 if ink.hollow else 127)
         side = max(cells.shape)
         if thinnest:
             cells = grown(shrunk(remove_small_holes(cells, max_size=PINHOLE), thinnest), thinnest)
@@ -68,4 +69,4 @@ def layers(ink: Ink, dashes: bool = False) -> Iterator[Layer]:
         rows, columns = bounds(cells)
         cells = without_specks(cells[rows, columns], 3 if dashes else SPECK * side)
         if np.count_nonzero(cells) > 0.3 * side and (cells.mean() < CROWDED or factor > 1):
-            yield Layer(ink, cells, factor, np.array([columns.start, rows.start]))
+            yield Layer(ink, cells, factor, np.array([columns.start, rows.start]), dashes)

@@ -16,9 +16,11 @@ from trainview.tracing.hints import Hints
 from trainview.tracing.ink import Palette
 from trainview.tracing.markers import find_start
 from trainview.tracing.picture import read_picture
-from trainview.tracing.search import search, widest_around
+from trainview.tracing.search import search, whole_of
+from trainview.tracing.touches import untangled
 from trainview.validation import validated
 
+NARROWEST = 16  # working pixels
 ROAD = 0.012  # of the course's diagonal: pens, tape and chart lines are thinner, and published roads wider
 ROAD_PIXELS = 14  # in a thumbnail even a one-pixel line is that share
 
@@ -56,6 +58,10 @@ def trace_image(path: str | Path, **hints: Any) -> Trace:
 
 def trace_with(path: Path, hints: Hints) -> Trace:
     picture = read_picture(path, hints.crop, hints.page)
+    if min(picture.image.size) < NARROWEST:
+        raise InputError(
+            f"at {picture.size[0]}x{picture.size[1]} pixels it is too narrow to hold a track. Use a larger one."
+        )
     marks = np.reshape(hints.through, (-1, 2))
     colour = 255 * np.array(parse_colour(hints.line_colour)) if hints.line_colour else None
     found = search(Palette(picture.image), picture.to_working(marks), colour)
@@ -67,15 +73,14 @@ def trace_with(path: Path, hints: Hints) -> Trace:
         raise Untraceable(
             f"no line was found in it. Check that it shows a track. {STEER}", path, hints.page, marks
         )
-    best = widest_around(found[0], found)
+    best = whole_of(found[0], found)
     for doubt in doubts(best, found, len(marks)):
         spots = picture.to_own(doubt.spots)
         where = " and ".join(f"({x:.0f}, {y:.0f})" for x, y in spots)
         raise Untraceable(f"{doubt.cause.format(where)}. {doubt.remedy}", path, hints.page, spots)
 
-    points, width = centred(
-        best.layer.to_pixels(best.route.points), best.closed, best.width, best.ink.coverage
-    )
+    points = untangled(best.layer.to_pixels(best.route.points), best.closed, best.width, best.ink.mask)
+    points, width = centred(points, best.closed, best.width, best.ink.coverage)
     zoom = float(picture.zoom.mean())
     start = find_start(points, width, best.ink.coverage) if best.closed and best.ink.edges is None else None
     wide = width > ROAD * np.hypot(*np.ptp(points, axis=0)) and width * zoom > ROAD_PIXELS
