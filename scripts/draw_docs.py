@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageOps
 
+from trainview.cameras.rigs import RIGS
 from trainview.formats.overlays import write_overlay, write_refusal
 from trainview.formats.scenes import read_track
 from trainview.tracing.trace import Untraceable
@@ -43,5 +45,27 @@ def tracing() -> None:
     sheet("steered.jpg", [checked(fork), checked(fork, through=[(523, 304), (347, 113)])], 2, (380, 260))
 
 
+def gallery(name: str, source: str, t: float) -> None:
+    tiles = []
+    with tv.Renderer(tv.load_scene(source), size=(640, 360), quality="high") as renderer:
+        for rig in RIGS:
+            renderer.choices = replace(renderer.choices, view=rig)
+            tiles.append(Image.fromarray(renderer.frame(t)))
+    sheet(name, tiles, 4, (400, 225))
+
+
+def animation(fps: int = 15) -> None:
+    frames = []
+    for source, start, seconds in (("robotrace", 15.5, 4.5), ("galaxy", 22.5, 3)):
+        with tv.Renderer(tv.load_scene(source), size=(960, 540), quality="high") as renderer:
+            frames += (Image.fromarray(renderer.frame(start + n / fps)) for n in range(round(seconds * fps)))
+    frames[0].save(
+        PICTURES / "clip.webp", save_all=True, append_images=frames[1:], duration=1000 // fps, quality=62
+    )
+
+
 if __name__ == "__main__":
     tracing()
+    gallery("rigs-day.jpg", "robotrace", 17)
+    gallery("rigs-galaxy.jpg", "galaxy", 24)
+    animation()

@@ -9,10 +9,10 @@ SKIES = _ROOT / "skyboxes"
 STAGES = tuple(TRACKS / f"{name}.toml" for name in ("galaxy", "three-speeds", "duet"))
 
 
-def locate(path: str | Path) -> Path:
+def locate(name: str | Path, folder: Path = Path()) -> Path:
     """The user's file or, where there is none, the bundled one called `robotrace` or `tracks/robotrace.png`."""
-    path = Path(path).expanduser()
-    if path.exists() or path.parent not in (Path(), Path("tracks")):
-        return path
-    candidates = (TRACKS / f"{path.name}{suffix}" for suffix in ("", ".toml", ".png"))
-    return next((candidate for candidate in candidates if candidate.is_file()), path)
+    name = Path(name).expanduser()
+    if (folder / name).exists() or name.parent not in (Path(), Path("tracks")):
+        return folder / name
+    candidates = (TRACKS / f"{name.name}{suffix}" for suffix in ("", ".toml", ".png"))
+    return next((candidate for candidate in candidates if candidate.is_file()), folder / name)

@@ -83,3 +83,14 @@ def test_impossible_exports_are_refused(robotrace, tmp_path, name, options, word
 def test_an_input_is_never_overwritten(robotrace):
     with pytest.raises(tv.InputError, match="also an input"):
         tv.export(robotrace, robotrace.sources[0])
+
+
+@pytest.mark.parametrize("look", ["day", "galaxy"])
+@pytest.mark.parametrize("view", ["all", "director"])
+def test_a_loops_last_frame_leads_into_its_first(eight, look, view):
+    scene, folder = tv.load_scene(eight, "sprint.csv", look=look, length=300), eight.parent
+    options = {"size": (320, 180), "view": view, "fps": 0.25, "duration": 20, "loop": True, "quality": "live"}
+    for name, start in (("a", 1), ("b", 21)):
+        tv.export(scene, folder / f"{name}%d.png", start=start, **options)
+    with Image.open(folder / "a0.png") as first, Image.open(folder / "b0.png") as after_the_last:
+        assert np.abs(np.asarray(first, int) - np.asarray(after_the_last)).mean() < 0.05

@@ -42,3 +42,12 @@ def test_keys_move_the_clock(robotrace, keys, t):
 def test_the_manual_lists_every_key():
     manual = (Path(__file__).parents[2] / "docs/cameras.md").read_text("utf-8")
     assert "\n".join(f"| {binding.keys} | {binding.meaning} |" for binding in BINDINGS) in manual
+
+
+def test_a_change_of_train_can_glide(robotrace):
+    def eye(state):
+        return state.choices.camera(robotrace, 0, 0, 16 / 9).position.tolist()
+
+    before = after(robotrace, "p g")
+    gliding, cut = press(before, robotrace, "x").moved_from(before, robotrace), after(robotrace, "x")
+    assert eye(gliding) == eye(before) != eye(gliding.after(0.5)) != eye(cut) == eye(gliding.after(2))

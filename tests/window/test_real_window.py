@@ -11,7 +11,20 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 
-VIEWS = ["all", "quad1", "quad2", "drone", "cab", "chase", "lead", "top", "side", "orbit", "trackside"]
+VIEWS = [
+    "all",
+    "quad1",
+    "quad2",
+    "drone",
+    "cab",
+    "chase",
+    "lead",
+    "top",
+    "side",
+    "orbit",
+    "trackside",
+    "director",
+]
 
 
 @pytest.fixture(scope="module")
@@ -102,9 +115,11 @@ def test_keys_go_through_all_views_and_quit(display, tmp_path):
             window.press("space")
             window.titled(f" - {view} - ")
             pictures.append(window.changed(pictures[-1]))
-        assert len({picture.tobytes() for picture in pictures}) == len(VIEWS)
+        assert (
+            len({picture.tobytes() for picture in pictures}) >= len(VIEWS) - 1
+        )  # the director shows one of the rigs
         window.press("Return")
-        window.titled(" - orbit - ")
+        window.titled(" - trackside - ")
         window.press("3")
         window.titled(" - chase - ")
         np.testing.assert_array_equal(picture := window.still(), pictures[5])

@@ -6,8 +6,9 @@ from math import atan, degrees, radians, tan
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from trainview.arrays import Array, axes_from, norm
+from trainview.arrays import UP, Array, axes_from, norm, smoothstep, unit
 
+ARC = 0.2  # a glide's rise, as a share of its length
 NARROWEST = 1.25  # a pane narrower than this sees as far to the sides as one of this shape
 
 
@@ -42,6 +43,16 @@ class Camera:
         if fixed:
             return replace(self, target=self.position + sight, up=up)._widened(1 / by.zoom)
         return replace(self, position=self.target - sight / by.zoom, up=up)
+
+    def toward(self, other: "Camera", progress: float) -> "Camera":
+        """Part of the way through a glide to another camera, in an arc that rises over what lies between."""
+        share = float(smoothstep(progress))
+        position, target, up = (
+            (1 - share) * getattr(self, part) + share * getattr(other, part)
+            for part in ("position", "target", "up")
+        )
+        position = position + UP * ARC * norm(other.position - self.position) * 4 * share * (1 - share)
+        return Camera(position, target, unit(up), (1 - share) * self.fov + share * other.fov)
 
     def project(self, points: Array, aspect: float) -> Array:
         """Points as (right, up, depth), where the pane spans −1 to 1 both ways."""

@@ -18,6 +18,10 @@ class Pane:
     area: tuple[Share, Share, Share, Share] = (0, 0, 1, 1)
     """Left, top, right and bottom, as shares of the picture from its top left."""
 
+    @property
+    def is_empty(self) -> bool:
+        return self.area[2] <= self.area[0] or self.area[3] <= self.area[1]
+
 
 Areas = list[tuple[float, float, float, float]]
 

@@ -35,14 +35,17 @@ class CameraPath:
         self._step = train.schedule.period / ceil(train.schedule.period / step - 1e-6)  # laps are alike
         self._block = lru_cache(maxsize=3)(self._work_out)
 
-    def at(self, t: float) -> Camera:
+    def at(self, t: float, standing_at: float | None = None) -> Camera:
+        """A trackside camera takes the spot for the time `standing_at`, if given, instead of moving on."""
         sample = floor(t / self._step)
         u = t / self._step - sample
         block, row = divmod(sample + self._shift, BLOCK)
         values = np.array([1, u, u * u, u**3]) @ CUBIC @ self._block(block)[row : row + 4]
         eye, target, up, fov = values[:3], values[3:6], unit(values[6:]), self._rig.fov
         if self._rig.mount == "trackside":
-            eye = self._spots.position(float(self._train.schedule.distance(t)))
+            eye = self._spots.position(
+                float(self._train.schedule.distance(t if standing_at is None else standing_at))
+            )
             fov = min(fov, degrees(2 * atan(HELD * self._train.car_length / norm(target - eye))))
         return Camera(eye, target, up, fov)
 

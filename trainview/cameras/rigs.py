@@ -29,17 +29,56 @@ class Rig:
     """Radians a second at which an arm circles."""
     fov: Annotated[float, Interval(ge=1, le=140)] = 46
     """Vertical, in degrees, in a landscape pane."""
+    suits: tuple[Literal["straight", "hairpin", "bridge", "meeting"], ...] = ("straight",)
+    """What the director favours it for. With nothing listed, the director never uses it."""
 
 
+DIRECTOR = "director"
 RIGS = {
-    "drone": Rig(ahead=-9, aside=-2, above=2.9, aim=-2, lag=5, steady=2, fov=44),
-    "cab": Rig(mount="car", ahead=0.46, above=0.22, aim=3, aim_above=0.16, steady=1.4, fov=60),
-    "chase": Rig(mount="rail", ahead=-4, above=0.62, aim=-0.3, aim_above=0.2, steady=1.2, fov=50),
-    "lead": Rig(
-        mount="rail", ahead=2.5, aside=0.34, above=0.12, aim=-0.2, aim_above=0.24, steady=0.6, fov=34
+    "drone": Rig(
+        ahead=-9,
+        aside=-2,
+        above=2.9,
+        aim=-2,
+        lag=6.5,
+        steady=2,
+        fov=44,
+        suits=("straight", "hairpin", "meeting"),
     ),
-    "top": Rig(mount="compass", above=50, lag=4, steady=4, fov=32),
-    "side": Rig(aside=-5, above=4, aim=-1.8, lag=4, steady=2, fov=42),
-    "orbit": Rig(mount="compass", ahead=7.5, above=1.7, aim=-1.5, lag=2.5, steady=2, spin=0.6, fov=38),
-    "trackside": Rig(mount="trackside", aim=-0.6, fov=58),
+    "cab": Rig(mount="car", ahead=0.46, above=0.22, aim=3, aim_above=0.16, steady=1.4, fov=60, suits=()),
+    "chase": Rig(
+        mount="rail",
+        ahead=-4,
+        above=0.62,
+        aim=-0.3,
+        aim_above=0.2,
+        steady=1.2,
+        fov=50,
+        suits=("straight", "bridge"),
+    ),
+    "lead": Rig(
+        mount="rail",
+        ahead=2.5,
+        aside=0.34,
+        above=0.12,
+        aim=-0.2,
+        aim_above=0.24,
+        steady=0.6,
+        fov=34,
+        suits=("hairpin", "bridge"),
+    ),
+    "top": Rig(mount="compass", above=50, lag=4, steady=4, fov=28, suits=("meeting",)),
+    "side": Rig(aside=-5, above=4, aim=-1.8, lag=4, steady=2, fov=42, suits=("straight", "meeting")),
+    "orbit": Rig(
+        mount="compass",
+        ahead=7.5,
+        above=1.7,
+        aim=-1.5,
+        lag=2.5,
+        steady=2,
+        spin=0.6,
+        fov=38,
+        suits=("straight", "hairpin"),
+    ),
+    "trackside": Rig(mount="trackside", aim=-0.6, fov=58, suits=("straight", "hairpin", "bridge")),
 }

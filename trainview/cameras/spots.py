@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,11 @@ from trainview.track.crossings import find_crossings
 from trainview.track.spline import Track
 
 STRETCH = 34  # about five seconds at the default speed
-GLANCES = 34  # places along a stretch at which the train must be seen
+GLANCES = 48  # places along a stretch at which the train must be seen
 # Candidates stand late in the stretch, so that the train mostly comes toward them.
 CANDIDATES = np.array(list(product((0.5, 0.64, 0.78), (-3.2, -1.6, 1.6, 3.2), (0.55, 1.3, 2.8))))
+# Where none of those sees everything, the search widens.
+RESERVES = np.array(list(product(np.linspace(0.1, 1, 7), (-5, -2.2, -1, 1, 2.2, 5), (0.45, 2, 4.5))))
 STANDING_ROOM = 0.5
 SIGHT, NEARNESS, OUTSIDE, BRIDGE = 40, 0.35, 0.5, 0.8  # weights: one glance lost outweighs any one charm
 
@@ -30,6 +33,12 @@ class Spot:
     begin: float
     """The distance along the track, in metres, from which this spot has the train."""
     position: tuple[float, float, float]
+
+
+class _Choice(NamedTuple):
+    position: Array
+    score: float
+    seen: float
 
 
 class Spots:
@@ -56,7 +65,10 @@ class Spots:
 
     def _position(self, index: int) -> Array:
         if index not in self._positions:
-            self._positions[index] = self._best(self._begins[index], self._begins[1])
+            best = self._best(self._begins[index], CANDIDATES)
+            if best.seen < 1:
+                best = max(best, self._best(self._begins[index], RESERVES), key=lambda choice: choice.score)
+            self._positions[index] = best.position
         return self._positions[index]
 
     @cached_property
@@ -65,16 +77,17 @@ class Spots:
             -1, 3
         )
 
-    def _best(self, begin: float, length: float) -> Array:
+    def _best(self, begin: float, candidates: Array) -> _Choice:
+        length = self._begins[1]
         track, size, scenery = self._track, self._size, self._scenery
-        share, aside, above = CANDIDATES.T
+        share, aside, above = candidates.T
         at = begin + share * length
         left = unit(cross(UP, track.tangent(at)))
         aside = aside + np.sign(aside) * (car.deck_width(track, size) / size - car.DECK_WIDTH) / 2
         spots = track.position(at) + size * (left * aside[:, None] + UP * above[:, None])
 
         glances = np.linspace(begin, begin + length, GLANCES)
-        train = track.position(glances) + track.up(glances) * car.HEIGHT * size * 0.7
+        train = track.position(glances) + track.up(glances) * car.HEIGHT * size / 2
         sight = train - spots[:, None]
         seen = 1 - scenery.solid.hit(spots[:, None], train).mean(axis=1)
         bend = track.tangent(at + 3 * size) - track.tangent(at - 3 * size)
@@ -83,4 +96,5 @@ class Spots:
         framed = (unit(sight) @ unit(bridges).transpose(0, 2, 1) > np.cos(0.3)).any(axis=2).mean(axis=1)
         far = norm(sight).min(axis=1) / size + above
         score = SIGHT * seen - NEARNESS * far + OUTSIDE * outside + BRIDGE * framed
-        return spots[(score - 1000 * scenery.forbidden.hit(spots, spots, STANDING_ROOM * size)).argmax()]
+        best = (score := score - 1000 * scenery.forbidden.hit(spots, spots, STANDING_ROOM * size)).argmax()
+        return _Choice(spots[best], score[best], seen[best])

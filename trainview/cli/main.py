@@ -11,7 +11,7 @@ from cyclopts import App, Parameter
 
 from trainview.cli.console import say
 from trainview.errors import InputError
-from trainview.scene.spec import ExportOptions, SceneOptions, TrackOptions, ViewOptions
+from trainview.scene.spec import ExportOptions, LineOptions, SceneOptions, TrackOptions, ViewOptions
 
 app = App(
     name="trainview",
@@ -20,6 +20,7 @@ app = App(
     result_action="return_value",
 )
 Track = Annotated[TrackOptions, Parameter(name="*", group="Track")]
+Line = Annotated[LineOptions, Parameter(name="*", group="Track")]
 Look = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
 Flag = Annotated[bool, Parameter(negative=())]
 
@@ -30,7 +31,7 @@ def window(
     watch: Flag = False,
     view: Annotated[ViewOptions, Parameter(name="*", group="View")] = ViewOptions(),
     scene: Look = SceneOptions(),
-    track: Track = TrackOptions(),
+    track: Line = LineOptions(),
 ) -> None:
     """Run trains on a track and watch them from eight cameras. Press h in the window for the keys.
 
@@ -53,7 +54,7 @@ def render(
     output: Annotated[Path, Parameter(alias="-o")],
     clip: Annotated[ExportOptions, Parameter(name="*", group="Clip")] = ExportOptions(),
     scene: Look = SceneOptions(),
-    track: Track = TrackOptions(),
+    track: Line = LineOptions(),
 ) -> None:
     """Write a video or pictures, with no window.
 
@@ -92,6 +93,24 @@ def trace(
     from trainview.cli.tracing import report
 
     report(source, output, overlay, _given(track))
+
+
+@app.command
+def spots(
+    *inputs: Path, output: Annotated[Path | None, Parameter(alias="-o")] = None, track: Track = TrackOptions()
+) -> None:
+    """Write the trackside camera's spots into a scene file, where you can move them.
+
+    Parameters
+    ----------
+    inputs
+        A scene file to add them to; or track files, with --output.
+    output
+        A new scene file for those tracks.
+    """
+    from trainview.cli.spots import save_spots
+
+    save_spots(inputs, output, _given(track))
 
 
 def _given(*groups: Any) -> dict[str, Any]:

@@ -22,15 +22,16 @@ GL_CULL_FACE, GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B44, 
 class Batch:
     """Batches are drawn in the order in which they were made.
 
-    A `solid` one hides what is behind it, and has no back faces. A `backdrop` fills in behind the solids.
-    A `veil` is laid over both, with premultiplied alpha, so alpha 0 adds light. A `decal` ignores depth.
+    A `solid` one hides what is behind it, and has no back faces; a `shell` has them. A `backdrop` fills in
+    behind those. A `veil` is laid over all three, with premultiplied alpha, so alpha 0 adds light.
+    A `decal` ignores depth.
     """
 
     def __init__(
         self,
         canvas: Canvas,
         shader: str,
-        kind: Literal["solid", "backdrop", "veil", "decal"],
+        kind: Literal["solid", "shell", "backdrop", "veil", "decal"],
         *,
         points: bool = False,
         panes: slice = slice(-1),
@@ -121,7 +122,7 @@ class Batch:
         state.SetEnumState(GL_BLEND, kind in ("veil", "decal"))
         state.SetEnumState(GL_DEPTH_TEST, kind != "decal")
         state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)
-        state.vtkglDepthMask(kind in ("solid", "backdrop"))
+        state.vtkglDepthMask(kind in ("solid", "shell", "backdrop"))
         for name, value in (shared | self.uniforms).items():
             if isinstance(value, vtkMatrix4x4):
                 program.SetUniformMatrix(name, value)

@@ -21,7 +21,8 @@ def car_colours(fleet: Fleet) -> Array:
 
 
 class Cars:
-    def __init__(self, canvas: Canvas, fleet: Fleet, shortest: float) -> None:
+    def __init__(self, canvas: Canvas, fleet: Fleet, shortest: Array) -> None:
+        """`shortest` is, for each car, the length in pixels under which it is not drawn as a box."""
         self._batch, self._shortest = Batch(canvas, "car", "solid"), shortest
         last = np.array([train.cars - 1 for train in fleet.trains])[fleet.train_of]
         self._kinds = (fleet.place == 0) + 2 * (fleet.place == last)

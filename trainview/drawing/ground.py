@@ -5,17 +5,21 @@ soft-edged patches: the things that cast them, pressed flat along the sun's rays
 """
 
 import numpy as np
+from PIL import Image
 
 from trainview.arrays import UP, Array, cross, norm, unit
 from trainview.drawing.batch import Batch
-from trainview.drawing.canvas import Canvas
+from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.meshes import SQUARE, SQUARE_TRIANGLES, placed
 from trainview.drawing.ribbons import Ribbon, Spine
 from trainview.drawing.shot import Shot, Space
+from trainview.drawing.textures import texture
+from trainview.scene.draft import Placement
 from trainview.scenery.boxes import Boxes
 
 SUN = unit(np.array([0.45, -0.35, 0.82]))  # where the bundled day sky has it
 FAN = np.array([(corner, (corner + 1) % 4, 4) for corner in range(4)])  # from the horizon to the nadir
+TILES = 16  # along each side of a picture
 PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
 FAINTEST = 9  # pixels to a car length, below which a pillar's or a car's shadow is not worth its triangles
 
@@ -28,6 +32,28 @@ class Ground:
     def update(self, shot: Shot) -> None:
         for pane in range(len(shot.lenses)):
             self._batch.draw(pane, FAN)
+
+
+class Sheet:
+    """The picture that a line was traced from, lying under it."""
+
+    def __init__(
+        self, canvas: Canvas, level: float, picture: Image.Image, placement: Placement, space: Space
+    ) -> None:
+        # Small tiles keep their depth exact when they are clipped, which one huge square would not.
+        cells = np.indices((TILES, TILES)).reshape(2, -1).T[:, None]
+        uv = (cells + (SQUARE + 1) / 2) / TILES
+        plan = (placement.to_world(uv * placement.size - 0.5) - space.origin[:2]) / space.unit
+        corners = np.dstack([plan, np.full(plan.shape[:2], level)])
+        self._centres, self._radius = corners.mean(axis=1), float(norm(corners[0, 0] - corners[0, 2])) / 2
+        self._batch = Batch(canvas, "sheet", "veil")
+        self._batch.load(corners, uv=uv)
+        painted = texture(picture, mipmap=True)
+        for pane in range(OVERLAY):
+            self._batch.paint(pane, painted)
+
+    def update(self, shot: Shot) -> None:
+        self._batch.draw_items(shot.lenses.scales(self._centres, self._radius) > 0, SQUARE_TRIANGLES)
 
 
 class Shadows:

@@ -1,23 +1,15 @@
 """The overlay's cards of text, drawn with Pillow at the size at which they are shown."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import ceil
-from pathlib import Path
 
-import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
 from trainview.colours import Colour
+from trainview.drawing.fonts import font_for
 
 PLATE = (12, 15, 24, 150)
 INK, DIM = (255, 255, 255, 245), (196, 205, 222, 245)
-FONT = Path(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf"
-
-
-@lru_cache(maxsize=16)
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONT, size)
 
 
 def plate(width: int, height: int, radius: float, colour: tuple[int, ...] = PLATE) -> Image.Image:
@@ -33,7 +25,7 @@ def plate(width: int, height: int, radius: float, colour: tuple[int, ...] = PLAT
 
 def label(text: str, size: int, widest: int, chip: Colour | None = None) -> Image.Image:
     """Text on a plate, wrapped to `widest` pixels, after a dot of colour if one is given."""
-    font, pad = _font(size), round(0.6 * size)
+    font, pad = font_for(text, size), round(0.6 * size)
     indent = pad + (size if chip else 0)
     lines = _wrapped(text, font, widest - indent - pad)
     leading = round(1.35 * size)
@@ -50,7 +42,7 @@ def label(text: str, size: int, widest: int, chip: Colour | None = None) -> Imag
 
 
 def table(rows: Sequence[tuple[str, str]], size: int) -> Image.Image:
-    font, leading = _font(size), round(1.5 * size)
+    font, leading = font_for("", size), round(1.5 * size)
     first, second = (ceil(max(map(font.getlength, column))) for column in zip(*rows))
     card = plate(first + second + 5 * size, leading * len(rows) + 2 * size, 0.8 * size, (*PLATE[:3], 225))
     for index, (keys, meaning) in enumerate(rows):

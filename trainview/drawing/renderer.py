@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from types import TracebackType
 from typing import Self
 
+import numpy as np
+
 from trainview.arrays import Array
 from trainview.bundled import SKIES
 from trainview.cameras.layouts import Pane
 from trainview.drawing import blocks
 from trainview.drawing.canvas import OVERLAY, Canvas, Rectangle
-from trainview.drawing.cars import SPECK, Cars, Glow
-from trainview.drawing.ground import SUN, Ground, Shadows
+from trainview.drawing.cars import SPECK, Cars, Glow, car_colours
+from trainview.drawing.ground import SUN, Ground, Shadows, Sheet
+from trainview.drawing.models import ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.ribbons import Spine
 from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
@@ -23,6 +26,7 @@ from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene
 from trainview.scene.sky import Sky
 from trainview.scene.spec import ViewOptions
+from trainview.tracing.picture import read_picture
 from trainview.validation import validated
 
 SAMPLES = {"live": 0, "high": 4}
@@ -39,8 +43,10 @@ class Renderer:
     def __init__(self, scene: Scene, *, on_screen: bool = False, **options: object) -> None:
         view = validated(ViewOptions, options)
         subject = scene.follow if view.follow is None else view.follow
-        self.choices = Choices(view=view.view, subject=subject, overlay=view.overlay)
-        scene.panes(view.view, self.choices.main, 1)  # refuse a wrong view or subject before any window opens
+        self.choices = Choices(view=view.view or scene.view, subject=subject, overlay=view.overlay)
+        scene.panes(
+            self.choices.view, self.choices.main, 1
+        )  # refuse a wrong view or subject before any window opens
         scene.subject(subject)
         self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
         self._closed = False
@@ -48,8 +54,8 @@ class Renderer:
 
     def show(self, scene: Scene) -> None:
         """Change to another scene."""
+        sky = read_sky(scene.sky or SKIES / scene.look.sky)
         self.canvas.clear()
-        sky = read_sky(SKIES / scene.look.sky)
         self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
         self._layers = list(_layers(self.canvas, scene, self._space, sky))
 
@@ -64,10 +70,10 @@ class Renderer:
             raise InputError("this Renderer is closed. Draw inside its `with` block, or make another.")
         panes, rectangles = zip(*self.layout())
         cameras = [
-            self.choices.camera(self.scene, pane.rig, t, (right - left) / (bottom - top))
-            for pane, (left, top, right, bottom) in zip(panes, rectangles)
+            self.choices.camera(self.scene, index, t, (right - left) / (bottom - top))
+            for index, (left, top, right, bottom) in enumerate(rectangles)
         ]
-        rigs = [pane.rig for pane in panes]
+        rigs = [self.scene.rig_at(pane.rig, t, self.choices.subject) for pane in panes]
         shot = Shot(self.scene, self._space, t, self.choices, self.canvas.size, rigs, rectangles, cameras)
         self.canvas.arrange(rectangles)
         self._tell_shaders(shot)
@@ -108,11 +114,20 @@ class Renderer:
 def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[Layer]:
     """In drawing order: solids, then what is behind them, so that no hidden pixel is shaded; then light."""
     scenery, spine = scene.scenery, Spine.of(scene.lines, space)
-    yield Cars(canvas, scene.fleet, SPECK if scenery.ground is None else 0.5)
+    line_of = np.array([index for index, line in enumerate(scene.lines) for _ in line.trains])[
+        scene.fleet.train_of
+    ]
+    modelled = np.array([line.model is not None for line in scene.lines])[line_of]
+    yield Cars(canvas, scene.fleet, np.where(modelled, np.inf, SPECK if scenery.ground is None else 0.5))
+    for index, line in enumerate(scene.lines):
+        if line.model:
+            cars = np.flatnonzero(line_of == index)
+            yield ModelCars(canvas, line.model, cars, car_colours(scene.fleet)[cars])
     yield blocks.Blocks(canvas, scenery.gates, space, blocks.GATE)
     if scenery.ground is None:
         yield Dome(canvas, sky)
-        yield Stars(canvas, sky)
+        if not scene.sky:
+            yield Stars(canvas, sky)
         yield Threads(canvas, scene, spine)
         yield Glow(canvas, scene.fleet)
     else:
@@ -121,9 +136,12 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
         yield blocks.Blocks(canvas, scenery.pillars, space, blocks.PILLAR)
         yield Ground(canvas, level)
         yield Dome(canvas, sky)
+        for line in scene.lines:
+            if line.sheet:
+                yield Sheet(canvas, level, read_picture(line.source, page=line.page).image, line.sheet, space)
         yield Shadows(canvas, level, spine, scenery.pillars, space)
     yield Sparks(canvas, scene)
-    yield Overlay(canvas)
+    yield Overlay(canvas, scene)
 
 
 def _rectangle(pane: Pane, size: tuple[int, int]) -> Rectangle:

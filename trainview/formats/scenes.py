@@ -2,15 +2,18 @@
 
 import tomllib
 from contextlib import nullcontext
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
 from trainview.bundled import STAGES, locate
+from trainview.cameras.rigs import DIRECTOR
 from trainview.errors import InputError, concerning, require_known
+from trainview.formats.models import read_model
+from trainview.formats.skies import read_sky
 from trainview.formats.tables import read_text
 from trainview.formats.tracks import read_draft
-from trainview.scene.assembly import assemble, with_default_car
+from trainview.scene.assembly import assemble, assemble_rigs, with_default_car
 from trainview.scene.draft import Draft
 from trainview.scene.looks import LOOKS
 from trainview.scene.scene import Scene
@@ -49,15 +52,31 @@ def load_scene(*inputs: str | Path, **options: Any) -> Scene:
         require_known("look", look := spec.look or "day", LOOKS)
         files = [Path(line.track) for line in spec.line]
         drafts = [read_draft(file, line) for file, line in zip(files, spec.line)]
-        lines = assemble(spec.line, drafts, LOOKS[look])
-    return Scene(
-        title=spec.title if spec.title is not None else ", ".join(path.stem for path in paths),
-        look=LOOKS[look],
-        lines=lines,
-        follow=spec.follow,
-        sources=tuple(dict.fromkeys(paths + files)),
-        notes=tuple(f"{file.name}: {draft.summary}" for file, draft in zip(files, drafts)),
-    )
+        lines = tuple(
+            replace(line, model=read_model(Path(of.model), of.model_turn)) if of.model else line
+            for line, of in zip(assemble(spec.line, drafts, LOOKS[look]), spec.line)
+        )
+        extras = [Path(name) for name in (spec.sky, *(line.model for line in spec.line)) if name]
+        scene = Scene(
+            title=spec.title if spec.title is not None else ", ".join(path.stem for path in paths),
+            look=LOOKS[look],
+            lines=lines,
+            follow=spec.follow,
+            rigs=assemble_rigs(spec),
+            layouts=spec.layout,
+            view=spec.view or (DIRECTOR if spec.shot else "all"),
+            shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
+            seed=spec.seed,
+            sky=Path(spec.sky) if spec.sky else None,
+            sources=tuple(dict.fromkeys(paths + files + extras)),
+            notes=tuple(f"{file.name}: {draft.summary}" for file, draft in zip(files, drafts)),
+        )
+        require_known("view", scene.view, scene.views)
+        for subject in (spec.follow, *(shot.follow or 0 for shot in spec.shot)):
+            scene.subject(subject)
+        if scene.sky:
+            read_sky(scene.sky)  # so that a bad sky is refused now, with the rest
+    return scene
 
 
 def is_scene_file(path: Path) -> bool:
@@ -73,13 +92,14 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
 def _overridden(spec: SceneSpec, options: dict[str, Any], folder: Path) -> SceneSpec:
     """The description with `options` laid over it, and its files found from `folder`."""
+    options = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
     of_scene = {key: options[key] for key in options.keys() & {field.name for field in fields(SceneSpec)}}
     of_lines = {key: options[key] for key in options.keys() - of_scene.keys()}
     validated(LineSpec, {"track": "", **of_lines})
-    lines = [asdict(line) | of_lines | {"track": str(_beside(folder, line.track))} for line in spec.line]
-    return validated(SceneSpec, asdict(spec) | {"line": lines} | of_scene)
+    lines = [_found(asdict(line), folder) | of_lines for line in spec.line]
+    return validated(SceneSpec, _found(asdict(spec), folder) | {"line": lines} | of_scene)
 
 
-def _beside(folder: Path, name: str) -> Path:
-    path = folder / Path(name).expanduser()
-    return path if path.exists() or not locate(name).exists() or Path(name).exists() else locate(name)
+def _found(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    names = {key: values[key] for key in ("track", "model", "sky") if values.get(key)}
+    return values | {key: str(locate(name, folder)) for key, name in names.items()}

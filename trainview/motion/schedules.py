@@ -1,8 +1,8 @@
 """How far along its track something is at each moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,12 @@ class Schedule(Protocol):
         """Seconds after which the motion repeats."""
 
     def distance(self, t: ArrayLike) -> Array: ...
+
+
+def looped(schedule: Any, duration: float) -> Schedule:
+    """The schedule at the nearest speed at which it repeats after `duration` seconds."""
+    laps = duration / schedule.period
+    return replace(schedule, speed=schedule.speed * max(round(laps), 1) / laps)
 
 
 @dataclass(frozen=True)

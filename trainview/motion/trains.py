@@ -66,6 +66,7 @@ class Fleet:
     def __init__(self, trains: Sequence[Train]) -> None:
         self.trains = trains
         self.train_of, self.place = ragged(np.array([train.cars for train in trains]))
+        self.leads = np.flatnonzero(self.place == 0)
         self.lengths = np.array([train.car_length for train in trains])[self.train_of]
         self._setbacks = self.place * car.PITCH * self.lengths
         self._batches, first = [], 0

@@ -1,22 +1,28 @@
 """From descriptions and drafts to lines with trains on them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
 from itertools import cycle
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from trainview.arrays import UP
+from trainview.cameras.layouts import LAYOUTS
+from trainview.cameras.rigs import DIRECTOR, RIGS, Rig
+from trainview.cameras.spots import Spot
 from trainview.colours import parse_colour
-from trainview.errors import InputError, concerning
+from trainview.errors import InputError, concerning, require_known
 from trainview.motion.schedules import Circling, Shuttling
 from trainview.motion.trains import Train
 from trainview.scene.draft import Draft
 from trainview.scene.looks import Look
 from trainview.scene.scene import Line
-from trainview.scene.spec import MAX_CARS, LineSpec, TrainSpec
+from trainview.scene.spec import MAX_CARS, LineSpec, SceneSpec, TrainSpec
 from trainview.track import car
 from trainview.track.spline import Track
+from trainview.validation import validated
 
 # In car lengths:
 SPEED = 7  # a second, by default: brisk, yet a tight curve takes long enough to follow by eye
@@ -41,9 +47,16 @@ def assemble(specs: Sequence[LineSpec], drafts: Sequence[Draft], look: Look) -> 
         laid, [draft.keeps_heights(spec) or bool(spec.heights) for spec, draft in zip(specs, drafts)]
     )
     colours, lines = cycle(look.palette), []
-    for spec, track, (_, size) in zip(specs, tracks, laid):
+    for spec, draft, track, (_, size) in zip(specs, drafts, tracks, laid):
         with concerning(spec.track):
-            lines.append(Line(track, size, tuple(_trains(spec, track, size, colours))))
+            trains, spots = (
+                _trains(spec, track, size, colours),
+                (Spot(s.begin, s.position) for s in spec.spots),
+            )
+            sheet = draft.picture if spec.show_picture else None
+            lines.append(
+                Line(track, size, tuple(trains), Path(spec.track), spec.page, sheet, spots=tuple(spots))
+            )
     if sum(train.cars for line in lines for train in line.trains) > MAX_CARS:
         raise InputError(f"there are more than {MAX_CARS:,} cars. Use fewer.")
     return tuple(lines)
@@ -98,3 +111,30 @@ def _trains(spec: LineSpec, track: Track, size: float, colours: Iterator[str]) -
         shuttling = Shuttling(start, speed, low, high, min(BRAKING * size, (high - low) / 2))
         schedule = Circling(start, speed, track.length) if track.closed else shuttling
         yield Train(track, schedule, train.cars, size, parse_colour(train.colour or next(colours)))
+
+
+def assemble_rigs(spec: SceneSpec) -> dict[str, Rig]:
+    """The built-in rigs with the scene's changes and additions, against which its layouts and shots are checked."""
+    rigs = dict(RIGS)
+    for name, changes in spec.rig.items():
+        with concerning(f"rig.{name}"):
+            if name == DIRECTOR or name in LAYOUTS or name in spec.layout:
+                raise InputError("a view already has this name. Choose another.")
+            changes = dict(changes)
+            require_known("rig", like := str(changes.pop("like", name if name in rigs else "drone")), rigs)
+            rigs[name] = validated(Rig, asdict(rigs[like]) | changes)
+            if rigs[name].mount != "trackside" and not (
+                rigs[name].ahead or rigs[name].aside or rigs[name].above
+            ):
+                raise InputError("the camera is at the point that it looks at. Set ahead, aside or above.")
+    if not any(rig.suits for rig in rigs.values()):
+        raise InputError("no rig suits anything, so the director has none. Give one rig a `suits` list.")
+    for name, panes in spec.layout.items():
+        with concerning(f"layout.{name}"):
+            for pane in panes:
+                require_known("rig", pane.rig, [*rigs, DIRECTOR])
+                if pane.is_empty:
+                    raise InputError("a pane's area is empty. Give left, top, right and bottom, from 0 to 1.")
+    for shot in spec.shot:
+        require_known("rig", shot.rig, rigs)
+    return rigs

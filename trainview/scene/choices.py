@@ -14,6 +14,10 @@ class Choices:
     """The rig in the large pane of `all`."""
     subject: int = 0
     adjustments: Mapping[str, Adjustment] = field(default_factory=dict)
+    leaving: "Choices | None" = None
+    """What the cameras are gliding from."""
+    glide: float = 0
+    """How far they have come, from 0 to 1."""
     trails: bool | None = None
     """None leaves it to the look."""
     lines: bool | None = None
@@ -25,12 +29,16 @@ class Choices:
     help: tuple[tuple[str, str], ...] = ()
     """Keys and their meanings, while they are shown."""
 
-    def camera(self, scene: Scene, rig: str, t: float, aspect: float) -> Camera:
+    def camera(self, scene: Scene, pane: int, t: float, aspect: float) -> Camera:
+        """The camera of the pane with this index."""
+        rig = scene.panes(self.view, self.main, aspect)[pane].rig
         camera = scene.camera(rig, t, self.subject, aspect)
         if rig in self.adjustments:
-            camera = camera.adjusted(self.adjustments[rig], scene.rigs[rig].mount in ("car", "trackside"))
-            camera = scene.above_ground(camera)
-        return camera
+            mount = scene.rigs[scene.rig_at(rig, t, self.subject)].mount
+            camera = scene.above_ground(camera.adjusted(self.adjustments[rig], mount in ("car", "trackside")))
+        return (
+            self.leaving.camera(scene, pane, t, aspect).toward(camera, self.glide) if self.leaving else camera
+        )
 
     def shows_trails(self, scene: Scene) -> bool:
         return scene.look.trails if self.trails is None else self.trails

@@ -1,22 +1,30 @@
 """A scene: lines, the trains on them and the scenery round them, all as functions of time."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 from trainview.cameras.camera import Camera
+from trainview.cameras.director import Director
 from trainview.cameras.dodging import ELBOW_ROOM
 from trainview.cameras.layouts import LAYOUTS, Pane, built_in_panes
 from trainview.cameras.paths import CameraPath
-from trainview.cameras.rigs import RIGS, Rig
-from trainview.cameras.spots import Spots
+from trainview.cameras.rigs import DIRECTOR, RIGS, Rig
+from trainview.cameras.spots import Spot, Spots
 from trainview.errors import InputError, require_known
+from trainview.motion.schedules import looped
 from trainview.motion.trains import Fleet, Poses, Train
+from trainview.scene.draft import Placement
 from trainview.scene.looks import Look
+from trainview.scene.model import Model
+from trainview.scene.spec import ShotSpec
 from trainview.scenery.structures import Scenery
 from trainview.track.spline import Track
+
+MOST_RIVALS = 40  # other trains that the director watches for a meeting
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +32,12 @@ class Line:
     track: Track
     car_length: float
     trains: tuple[Train, ...]
+    source: Path
+    page: int = 1
+    sheet: Placement | None = None
+    """Where its source lies, if that is a picture to be shown on the ground."""
+    model: Model | None = None
+    spots: tuple[Spot, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,6 +47,14 @@ class Scene:
     lines: tuple[Line, ...]
     follow: int = 0
     rigs: dict[str, Rig] = field(default_factory=RIGS.copy)
+    layouts: dict[str, tuple[Pane, ...]] = field(default_factory=dict)
+    view: str = "all"
+    shots: tuple[ShotSpec, ...] = ()
+    """In order of time. From the first of them on, they replace the director's own cuts."""
+    seed: int = 0
+    sky: Path | None = None
+    loop: float | None = None
+    """Seconds after which everything repeats, if it has been made to."""
     sources: tuple[Path, ...] = ()
     """The files that it was read from."""
     notes: tuple[str, ...] = ()
@@ -53,7 +75,7 @@ class Scene:
 
     @property
     def views(self) -> list[str]:
-        return [*LAYOUTS, *self.rigs]
+        return list(dict.fromkeys([*LAYOUTS, *self.layouts, *self.rigs, DIRECTOR]))
 
     def poses(self, t: float) -> Poses:
         """Every car at `t` seconds: train by train, lead car first."""
@@ -61,12 +83,27 @@ class Scene:
 
     def camera(self, rig: str, t: float, subject: int = 0, aspect: float = 16 / 9) -> Camera:
         """What a rig sees of train number `subject`, counted from 0, at `t` seconds."""
-        if (rig, subject) not in self._paths:
-            require_known("rig", rig, self.rigs)
-            train, stagger = self.subject(subject), list(self.rigs).index(rig)
-            path = CameraPath(self.rigs[rig], train, self.scenery, self.spots[train.track], stagger)
-            self._paths[rig, subject] = path
-        return self._paths[rig, subject].at(t).fitted(aspect)
+        camera = self._directed(t, subject) if rig == DIRECTOR else self._path(rig, subject).at(t)
+        return camera.fitted(aspect)
+
+    def rig_at(self, rig: str, t: float, subject: int = 0) -> str:
+        """The rig itself or, for the director, the one that it has cut to."""
+        if rig != DIRECTOR:
+            return rig
+        index = self._listed(t)
+        return self.shots[index].rig if index >= 0 else self._director(subject).rig(t)
+
+    def looped(self, duration: float) -> "Scene":
+        """With every speed and spin changed as little as makes it all repeat after `duration` seconds."""
+        lines = tuple(
+            replace(
+                line, trains=tuple(replace(t, schedule=looped(t.schedule, duration)) for t in line.trains)
+            )
+            for line in self.lines
+        )
+        turn = 2 * np.pi / duration
+        rigs = {name: replace(rig, spin=round(rig.spin / turn) * turn) for name, rig in self.rigs.items()}
+        return replace(self, lines=lines, rigs=rigs, loop=duration)
 
     def above_ground(self, camera: Camera) -> Camera:
         if self.scenery.ground is None:
@@ -81,12 +118,48 @@ class Scene:
 
     def panes(self, view: str, main: str, aspect: float) -> list[Pane]:
         require_known("view", view, self.views)
-        return built_in_panes(view, main, aspect)
+        return list(self.layouts.get(view, ())) or built_in_panes(view, main, aspect)
 
     @cached_property
     def spots(self) -> dict[Track, Spots]:
-        return {line.track: Spots(line.track, line.car_length, self.scenery) for line in self.lines}
+        return {
+            line.track: Spots(line.track, line.car_length, self.scenery, line.spots) for line in self.lines
+        }
+
+    def _path(self, rig: str, subject: int) -> CameraPath:
+        if (rig, subject) not in self._paths:
+            require_known("rig", rig, [*self.rigs, DIRECTOR])
+            train, stagger = self.subject(subject), list(self.rigs).index(rig)
+            path = CameraPath(self.rigs[rig], train, self.scenery, self.spots[train.track], stagger)
+            self._paths[rig, subject] = path
+        return self._paths[rig, subject]
+
+    def _director(self, subject: int) -> Director:
+        if subject not in self._directors:
+            train, path = self.subject(subject), partial(self._path, subject=subject)
+            others = [other for other in self.trains if other is not train][:MOST_RIVALS]
+            self._directors[subject] = Director(
+                self.rigs, path, train, others, self.scenery, self.seed, self.loop
+            )
+        return self._directors[subject]
+
+    def _listed(self, t: float) -> int:
+        return bisect_right(self.shots, t, key=lambda shot: shot.at) - 1
+
+    def _directed(self, t: float, subject: int, index: int | None = None) -> Camera:
+        index = self._listed(t) if index is None else index
+        if index < 0:
+            return self._director(subject).at(t)
+        shot = self.shots[index]
+        camera = self._path(shot.rig, subject if shot.follow is None else shot.follow).at(t)
+        if t < shot.at + shot.glide:
+            return self._directed(t, subject, index - 1).toward(camera, (t - shot.at) / shot.glide)
+        return camera
 
     @cached_property
     def _paths(self) -> dict[tuple[str, int], CameraPath]:
+        return {}
+
+    @cached_property
+    def _directors(self) -> dict[int, Director]:
         return {}

@@ -4,10 +4,11 @@ Nothing heavy is imported here, so that `--help` is quick.
 """
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from annotated_types import Ge, Gt, Interval, Le, MaxLen, MinLen
 
+from trainview.cameras.layouts import MAX_PANES, Pane
 from trainview.tracing.hints import Hints
 
 MAX_CARS = 100_000
@@ -46,7 +47,34 @@ class TrainSpec:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LineSpec(TrackOptions):
+class SpotSpec:
+    begin: float
+    """The distance along the line, in metres, from which the trackside camera stands here."""
+    position: tuple[float, float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShotSpec:
+    at: float
+    """Seconds."""
+    rig: str
+    follow: Annotated[int, Ge(0)] | None = None
+    glide: Annotated[float, Ge(0)] = 0
+    """Seconds that the camera takes to come from the shot before."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineOptions(TrackOptions):
+    model: str | None = None
+    """A glTF, GLB, OBJ or STL file to draw instead of each box car."""
+    model_turn: float = 0
+    """Degrees to turn the model left, such as 180 if it runs backward."""
+    show_picture: bool = False
+    """Lay the traced picture on the ground under the track."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineSpec(LineOptions):
     track: str
     trains: Annotated[tuple[Cars | TrainSpec, ...], MinLen(1)] | None = None
     speed: Annotated[float, Interval(ge=1e-4, le=1e4)] | None = None
@@ -56,6 +84,7 @@ class LineSpec(TrackOptions):
     """Pairs of a distance along the line and its rise over run."""
     swap: tuple[Annotated[int, Ge(1)], ...] = ()
     """Crossings whose over and under change places."""
+    spots: tuple[SpotSpec, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +95,10 @@ class SceneOptions:
     """day or galaxy."""
     title: str | None = None
     """Shown as the window opens. By default it is the file's name."""
+    sky: str | None = None
+    """A panorama, or a folder of six faces."""
+    seed: Annotated[int, Ge(0)] = 0
+    """Gives the director other cuts."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +106,11 @@ class SceneSpec(SceneOptions):
     version: Literal[1] = 1
     follow: Annotated[int, Ge(0)] = 0
     """The train that the cameras follow at first."""
+    view: str | None = None
+    rig: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Changes to the built-in rigs, and new rigs, by name. The keys are those of `Rig`, and `like`."""
+    layout: dict[str, Annotated[tuple[Pane, ...], MinLen(1), MaxLen(MAX_PANES)]] = field(default_factory=dict)
+    shot: tuple[ShotSpec, ...] = ()
     line: Annotated[tuple[LineSpec, ...], MinLen(1), MaxLen(100)] = field()
 
 
@@ -83,8 +121,8 @@ Side = Annotated[int, Interval(ge=16, le=8192)]
 class ViewOptions:
     """What is drawn."""
 
-    view: str = "all"
-    """all, quad1, quad2, or one rig: drone, cab, chase, lead, top, side, orbit or trackside."""
+    view: str | None = None
+    """all (the default), quad1, quad2, director, or one rig: drone, cab, chase, lead, top, side, orbit or trackside."""
     size: tuple[Side, Side] = (1280, 720)
     """Width and height in pixels, such as 1920x1080."""
     follow: Annotated[int, Ge(0)] | None = None
@@ -105,3 +143,5 @@ class ExportOptions(ViewOptions):
     """The first frame's time, in seconds."""
     duration: Annotated[float, Gt(0), Le(86_400)] | None = None
     """In seconds. By default one lap, and at most 30."""
+    loop: bool = False
+    """Make the last frame lead into the first: a whole lap, or speeds fitted to the duration."""

@@ -34,6 +34,7 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     fps = Fraction(asked.fps).limit_denominator(1001)
     with concerning(path):
         count = _frame_count(scene, path, asked)
+    scene = scene.looped(float(count / fps)) if asked.loop else scene
     names = [path.name]
     if path.suffix.lower() == ".png":
         names = [NUMBER.sub(lambda number: number[0] % index, path.name) for index in range(count)]  # noqa: B023
@@ -74,4 +75,4 @@ def _frame_count(scene: Scene, path: Path, asked: ExportOptions) -> int:
         even = "x".join(str(side + side % 2) for side in asked.size)
         raise InputError(f"players need an even width and height. Use the size {even}.")
     lap = scene.subject(scene.follow if asked.follow is None else asked.follow).schedule.period
-    return max(round((asked.duration or min(lap, LONGEST_DEFAULT)) * asked.fps), 1)
+    return max(round((asked.duration or (lap if asked.loop else min(lap, LONGEST_DEFAULT))) * asked.fps), 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from trainview.cameras.layouts import LAYOUTS
+from trainview.cameras.rigs import DIRECTOR
 from trainview.scene.scene import Scene
 from trainview.window.state import State
 
@@ -77,6 +78,10 @@ def _overlay(state: State, scene: Scene) -> State:
     return state.choosing(overlay=not state.choices.overlay)
 
 
+def _gliding(state: State, scene: Scene) -> State:
+    return replace(state, gliding=not state.gliding).telling("Cuts" if state.gliding else "Glides", 1.5)
+
+
 def _reset(state: State, scene: Scene) -> State:
     return state.choosing(adjustments={})
 
@@ -89,7 +94,9 @@ BINDINGS = (
     Binding("Space or c", "Next view", dict.fromkeys(["space", "c"], _view(1))),
     Binding("Enter or C", "Previous view", dict.fromkeys(["Return", "KP_Enter", "C"], _view(-1))),
     Binding("1–8", "That rig: in the main pane of all, or alone", {str(n + 1): _rig(n) for n in range(8)}),
+    Binding("9", "The director, likewise", {"9": lambda state, scene: show_rig(state, DIRECTOR)}),
     Binding("x / z", "Next / previous train", {"x": _train(1), "z": _train(-1)}),
+    Binding("g", "Glide or cut between rigs and trains", {"g": _gliding}),
     Binding("n / b", "Next / previous stage", {"n": _stage(1), "b": _stage(-1)}),
     Binding("p", "Pause", {"p": _toggle("paused")}),
     Binding(", / .", "Step a frame back / on", {",": _step(-FRAME), ".": _step(FRAME)}),
@@ -97,7 +104,7 @@ BINDINGS = (
     Binding("← / →", f"Seek {SEEK} s back / on", {"Left": _seek(-SEEK), "Right": _seek(SEEK)}),
     Binding("t", "Trails", {"t": _trails}),
     Binding("l", "Lines", {"l": _lines}),
-    Binding("i", "Labels and figures", {"i": _overlay}),
+    Binding("i", "Labels, figures and minimap", {"i": _overlay}),
     Binding("Click", "Promote a small pane", {}),
     Binding("Drag, wheel", "Turn and zoom the rig under the pointer", {}),
     Binding("0", "Undo that", {"0": _reset}),

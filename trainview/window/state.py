@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from trainview.scene.choices import Choices
+from trainview.scene.scene import Scene
+
+GLIDE = 1.2  # seconds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,6 +16,8 @@ class State:
     rate: float = 1
     paused: bool = False
     stage: int = 0
+    gliding: bool = False
+    """Whether a change of rig or train glides instead of cutting."""
     help: bool = False
     notice: str = ""
     notice_left: float = 0
@@ -28,7 +33,21 @@ class State:
 
     def after(self, seconds: float) -> "State":
         t = self.t if self.paused else self.t + self.rate * seconds
-        return replace(self, t=t, notice_left=max(self.notice_left - seconds, 0))
+        state = replace(self, t=t, notice_left=max(self.notice_left - seconds, 0))
+        if self.choices.leaving:
+            glide = self.choices.glide + seconds / GLIDE
+            return state.choosing(glide=glide) if glide < 1 else state.choosing(leaving=None, glide=0)
+        return state
+
+    def moved_from(self, before: "State", scene: Scene) -> "State":
+        """Start a glide, if one is wanted and the same panes now look from elsewhere."""
+        old, new = before.choices, self.choices
+        if (old.view, old.main, old.subject) == (new.view, new.main, new.subject):
+            return self
+        alike = len(scene.panes(old.view, old.main, 1)) == len(scene.panes(new.view, new.main, 1))
+        if old.leaving and old.leaving.leaving:  # keep the chain of interrupted glides short
+            old = replace(old, leaving=replace(old.leaving, leaving=None))
+        return self.choosing(leaving=old if self.gliding and alike else None, glide=0)
 
     @property
     def status(self) -> str:

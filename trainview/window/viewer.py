@@ -36,7 +36,9 @@ class Viewer:
                 began = time.perf_counter()
                 state, last = state.after(min(began - last, LONGEST_STEP)), began
                 for event in events.take():
-                    state = self._attempt(self._restage, self._handle(state, event))
+                    state = self._attempt(
+                        self._restage, self._handle(state, event).moved_from(state, self._renderer.scene)
+                    )
                 if not state.running:
                     return
                 if self._watch and began > self._next_watch:
@@ -83,9 +85,10 @@ class Viewer:
         self._renderer.show(scene)
         self._drawn = None
         view = choices.view if choices.view in scene.views else "all"
-        return state.choosing(view=view, subject=min(choices.subject, len(scene.trains) - 1)).telling(
-            scene.title
-        )
+        main = choices.main if choices.main in scene.views else "drone"
+        return state.choosing(
+            view=view, main=main, leaving=None, subject=min(choices.subject, len(scene.trains) - 1)
+        ).telling(scene.title)
 
     def _draw(self, state: State) -> None:
         renderer = self._renderer

@@ -22,12 +22,12 @@ void main() {
     // The last spark that this pane draws of the series fades in, so none pops as the camera moves.
     float scale = eye.w / max((clip * vertexMC).w - 1.5, 0.25);
     float shown = clamp(min(scale * crowd.x, crowd.y) * (1.0 - spark.x) * crowd.z - spark.w - spark.z, 0.0, 1.0);
-    float pixel = max(pane.z, 1.0), size = (0.022 + 0.075 * pow(how.y, 5.0)) * eye.w / max(gl_Position.w, 0.01);
-    gl_PointSize = clamp(size, (2.4 + 0.8 * how.y) * pixel, 15.0 * pixel);
+    float pixel = max(pane.z, 1.0), size = (0.02 + 0.055 * pow(how.y, 5.0)) * eye.w / max(gl_Position.w, 0.01);
+    gl_PointSize = clamp(size, (2.4 + 0.8 * how.y) * pixel, 12.0 * pixel);
     float twinkle = 0.72 + 0.28 * sin(40.0 * age + 6.283 * how.z);
     float strength = shown * step(0.0, age) * min(1.7 * life, 1.0) * twinkle * clamp(gl_Position.w - 0.3, 0.0, 1.0);
-    vec3 heat = mix(vec3(1.0, 0.42, 0.10), vec3(1.0, 0.76, 0.30), smoothstep(0.15, 0.65, life));
-    heat = mix(heat, vec3(1.0, 0.98, 0.95), smoothstep(0.74, 1.0, life));
+    vec3 heat = mix(vec3(1.0, 0.42, 0.10), vec3(1.0, 0.76, 0.30), smoothstep(0.1, 0.6, life));
+    heat = mix(heat, vec3(1.0, 0.98, 0.92), smoothstep(0.78, 1.03, life + 0.16 * (how.z - 0.6)));
     glow = vec4(heat, 0.7 * sun.a) * strength * (0.85 + 0.6 * how.w);
 }
 // fragment
