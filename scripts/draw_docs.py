@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageOps
 
+import trainview as tv
 from trainview.cameras.rigs import RIGS
 from trainview.formats.overlays import write_overlay, write_refusal
 from trainview.formats.scenes import read_track

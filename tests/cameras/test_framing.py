@@ -75,7 +75,7 @@ def test_the_director_picks_for_what_is_coming(eight):
         "top": {"suits": ["bridge"]},
         "cab": {"suits": []},
     }
-    scene = tv.load_scene(eight, rig=rigs, look="galaxy", trains=[2])
+    scene = tv.load_scene(eight, rig=rigs, look="galaxy", trains=[2], car_length=1)
     times = np.arange(0, 600, 0.2)
     from_bridge = np.abs(scene.trains[0].lead(times).positions[:, 0])
     top = np.array([scene.rig_at("director", t) == "top" for t in times])

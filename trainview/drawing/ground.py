@@ -16,12 +16,16 @@ from trainview.drawing.shot import Shot, Space
 from trainview.drawing.textures import texture
 from trainview.scene.draft import Placement
 from trainview.scenery.boxes import Boxes
+from trainview.track import car
 
 SUN = unit(np.array([0.45, -0.35, 0.82]))  # where the bundled day sky has it
 FAN = np.array([(corner, (corner + 1) % 4, 4) for corner in range(4)])  # from the horizon to the nadir
 TILES = 16  # along each side of a picture
 PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
-FAINTEST = 9  # pixels to a car length, below which a pillar's or a car's shadow is not worth its triangles
+FAINTEST = 9  # pixels to a car length, below which a pillar's shadow is not worth its triangles
+CONTACT_FROM = 25  # and likewise a car's
+CONTACT = np.c_[SQUARE * [0.64, 0.24], [0.003 - car.HEIGHT / 2] * 4]
+ON_GROUND = (0.34, 1, 0, 0)
 
 
 class Ground:
@@ -61,17 +65,20 @@ class Shadows:
         self._level = level
         edges = spine.swept((spine.half_width[..., None] + PENUMBRA) * [-1, 1], np.zeros(2))
         soft = np.stack(np.broadcast_arrays([-1, 1], 0, 2 * PENUMBRA / spine.half_width[..., None]), axis=-1)
-        self._decks = Ribbon(Batch(canvas, "shadow", "veil"), self._cast(edges), place=soft)
+        self._decks = Ribbon(Batch(canvas, "shadow", "veil", depth=ON_GROUND), self._cast(edges), place=soft)
 
         halves = pillars.halves / space.unit
         sideways = unit(cross(UP, SUN))
         girth = (np.abs(sideways @ pillars.axes) * halves).sum(axis=1) + PENUMBRA / 2
         upright = SQUARE[:, :1] * sideways * girth[:, None, None] + SQUARE[:, 1:] * UP * halves[:, None, 2:]
         corners = self._cast(space(pillars.centres)[:, None] + upright)
-        self._pillars, self._pillar_centres = Batch(canvas, "shadow", "veil"), corners.mean(axis=1)
+        self._pillars, self._pillar_centres = (
+            Batch(canvas, "shadow", "veil", depth=ON_GROUND),
+            corners.mean(axis=1),
+        )
         self._pillar_radii = norm(corners[:, 0] - self._pillar_centres)
         self._pillars.load(corners, place=np.tile(np.c_[SQUARE * [1, 0], [0.6] * 4], (len(corners), 1)))
-        self._cars = Batch(canvas, "shadow", "veil")
+        self._cars = Batch(canvas, "shadow", "veil", depth=(0.6, 0, 0, 0))
 
     def update(self, shot: Shot) -> None:
         lenses = shot.lenses
@@ -82,12 +89,12 @@ class Shadows:
         else:
             self._decks.hide()
             self._pillars.hide()
-        seen = lenses.scales(self._cast(shot.cars.positions), 1.0) > FAINTEST
+
+        # A car shades the deck under it, which is what seats it on the line.
+        seen = (shot.car_pixels > CONTACT_FROM) & shot.choices.shows_lines(shot.scene)
         used = seen.any(axis=0)
-        roofs = placed(
-            np.c_[SQUARE * [0.6, 0.24], [0.05] * 4], shot.cars.positions[used], shot.cars.axes[used]
-        )
-        self._cars.load(self._cast(roofs), place=np.tile(np.c_[SQUARE, [0.7] * 4], (len(roofs), 1)))
+        under = placed(CONTACT, shot.cars.positions[used], shot.cars.axes[used])
+        self._cars.load(under, place=np.tile(np.c_[SQUARE, [0.5] * 4], (len(under), 1)))
         self._cars.draw_items(seen[:, used], SQUARE_TRIANGLES)
 
     def _cast(self, points: Array) -> Array:

@@ -25,7 +25,7 @@ class Scenery:
     """The ground's height. With no ground, the tracks hang in space and have no decks or pillars."""
     pillars: Boxes
     gates: Boxes
-    """Three to a line: two posts and a beam."""
+    """Each is two posts, a beam and a sill. An open line has one at each end."""
     solid: Boxes
     """Everything that blocks a view."""
     forbidden: Boxes
@@ -37,7 +37,9 @@ class Scenery:
         swept = Boxes.join(
             *(_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines)
         )
-        gates = Boxes.join(*(_gate(*line) for line in lines))
+        gates = Boxes.join(
+            *(_gate(t, size, at) for t, size in lines for at in ([0] if t.closed else [0, t.length]))
+        )
         if not grounded:
             return cls(None, Boxes.join(), gates, gates, Boxes.join(gates, swept))
         ground = min(track.points[:, 2].min() - car.DECK_DEPTH * size for track, size in lines)
@@ -75,10 +77,12 @@ def _pillars(track: Track, size: float, ground: float, decks: Boxes) -> Boxes:
     return pillars[~blocked & (height > 0.05 * size)]
 
 
-def _gate(track: Track, size: float) -> Boxes:
+def _gate(track: Track, size: float, at: float) -> Boxes:
     out, top = car.deck_width(track, size) / size / 2 + GATE_SETBACK, GATE_HEADROOM
     post, foot = (top - car.DECK_DEPTH) / 2, -car.DECK_DEPTH
-    centres: Array = np.array([[0, out, post], [0, -out, post], [0, 0, top + 0.07]])
-    halves: Array = np.array([[0.025, 0.025, post - foot]] * 2 + [[0.03, out + 0.05, 0.07]])
-    axes = track.axes(0.0)
-    return Boxes.of(track.position(0.0) + size * centres @ axes.T, axes, size * halves)
+    centres: Array = np.array([[0, out, post], [0, -out, post], [0, 0, top + 0.07], [0, 0, foot + 0.02]])
+    halves: Array = np.array(
+        [[0.025, 0.025, post - foot]] * 2 + [[0.03, out + 0.05, 0.07], [0.035, out + 0.04, 0.04]]
+    )
+    axes = track.axes(at)
+    return Boxes.of(track.position(at) + size * centres @ axes.T, axes, size * halves)
