@@ -18,6 +18,11 @@ class Pane:
     area: tuple[Share, Share, Share, Share] = (0, 0, 1, 1)
     """Left, top, right and bottom, as shares of the picture from its top left."""
 
+    def overlaps(self, other: "Pane") -> bool:
+        return all(
+            min(self.area[k + 2], other.area[k + 2]) - max(self.area[k], other.area[k]) > 1e-6 for k in (0, 1)
+        )
+
     @property
     def is_empty(self) -> bool:
         return self.area[2] <= self.area[0] or self.area[3] <= self.area[1]

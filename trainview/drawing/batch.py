@@ -22,8 +22,8 @@ GL_CULL_FACE, GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B44, 
 class Batch:
     """Batches are drawn in the order in which they were made.
 
-    A `solid` one hides what is behind it, and has no back faces; a `shell` has them. A `backdrop` fills in
-    behind those. A `veil` is laid over all three, with premultiplied alpha, so alpha 0 adds light.
+    A `solid` one hides what is behind it, and has no back faces; a `shell` has them. A `backdrop` is drawn
+    before those, with no depth. A `veil` is laid over all three, with premultiplied alpha, so alpha 0 adds light.
     A `decal` ignores depth.
     """
 
@@ -41,8 +41,11 @@ class Batch:
         self._kind, self._corners, self._state = kind, 1 if points else 3, canvas.window.GetState()
         self._points, self._arrays = vtkPoints(), dict[str, Any]()
         self._memory: dict[object, Array] = {}  # VTK borrows these arrays, so they must be kept alive
+        self._cells: list[tuple[vtkCellArray, vtkTypeInt32Array]] = []
         self._actors = [self._actor(shader, shared) for shared in canvas.uniforms[panes]]
-        for renderer, actor in zip(canvas.panes[panes], self._actors):
+        for renderer, actor in zip(
+            (canvas.backdrops if kind == "backdrop" else canvas.panes)[panes], self._actors
+        ):
             renderer.AddActor(actor)
 
     def load(self, position: Array, **attributes: Array) -> None:
@@ -59,19 +62,22 @@ class Batch:
 
     def draw(self, pane: int, indices: Array) -> None:
         """From now on, draw these vertices in this pane: as points, or by threes as triangles."""
-        actor = self._actors[pane]
-        actor.SetVisibility(indices.size > 0)
-        if indices.size and not np.array_equal(indices, self._memory.get(pane, ())):
-            mesh, connectivity = actor.GetMapper().GetInput(), vtkTypeInt32Array()
+        self._actors[pane].SetVisibility(indices.size > 0)
+        if indices.size:
+            cells, connectivity = self._cells[pane]
             self._lend(pane, connectivity, np.ascontiguousarray(indices, np.int32))
-            (mesh.GetVerts() if self._corners == 1 else mesh.GetPolys()).SetData(self._corners, connectivity)
-            mesh.Modified()
+            cells.SetData(self._corners, connectivity)
+
+    def draw_each(self, indices: Array, panes: Array, count: int) -> None:
+        """Draw each row of `indices` in its pane, of `count`. The rows come pane by pane."""
+        bounds, indices = np.searchsorted(panes, np.arange(count + 1)).tolist(), indices.astype(np.int32)
+        for pane in range(count):
+            self.draw(pane, indices[bounds[pane] : bounds[pane + 1]])
 
     def draw_items(self, seen: Array, triangles: Array) -> None:
         """Draw the items that each pane sees, (panes, items), where all items are copies of one mesh."""
-        stride = triangles.max() + 1
-        for pane, row in enumerate(seen):
-            self.draw(pane, np.flatnonzero(row)[:, None] * stride + triangles.ravel())
+        panes, items = np.divmod(np.flatnonzero(seen), seen.shape[1] or 1)
+        self.draw_each(items[:, None] * (triangles.max() + 1) + triangles.ravel(), panes, len(seen))
 
     def hide(self) -> None:
         for actor in self._actors:
@@ -96,7 +102,8 @@ class Batch:
     def _actor(self, shader: str, shared: dict[str, object]) -> vtkActor:
         mesh = vtkPolyData()
         mesh.SetPoints(self._points)
-        (mesh.SetVerts if self._corners == 1 else mesh.SetPolys)(vtkCellArray())
+        self._cells.append((cells := vtkCellArray(), vtkTypeInt32Array()))
+        (mesh.SetVerts if self._corners == 1 else mesh.SetPolys)(cells)
         mapper = vtkOpenGLPolyDataMapper()
         mapper.SetInputData(mesh)
         mapper.SetStatic(True)
@@ -120,9 +127,9 @@ class Batch:
         """VTK calls this just before each draw, with the shader program bound."""
         state, kind = self._state, self._kind
         state.SetEnumState(GL_BLEND, kind in ("veil", "decal"))
-        state.SetEnumState(GL_DEPTH_TEST, kind != "decal")
+        state.SetEnumState(GL_DEPTH_TEST, kind not in ("backdrop", "decal"))
         state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)
-        state.vtkglDepthMask(kind in ("solid", "shell", "backdrop"))
+        state.vtkglDepthMask(kind in ("solid", "shell"))
         for name, value in (shared | self.uniforms).items():
             if isinstance(value, vtkMatrix4x4):
                 program.SetUniformMatrix(name, value)

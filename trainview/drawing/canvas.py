@@ -3,11 +3,14 @@
 import os
 import sys
 from collections.abc import Sequence
+from ctypes import CDLL
 from ctypes.util import find_library
+from functools import cache
 
 import numpy as np
 import pyvista as pv
 from vtkmodules.vtkCommonCore import vtkLogger, vtkUnsignedCharArray
+from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from trainview.arrays import Array
 from trainview.cameras.layouts import MAX_PANES
@@ -23,15 +26,21 @@ class Canvas:
         self.plotter = _plotter(size, on_screen)
         self.window = self.plotter.render_window
         self.window.SetMultiSamples(samples)
-        self.window.SetSwapBuffers(on_screen)
         # One renderer clears the whole window, to the gutters' colour; the others draw over it.
-        backdrop, *self.panes = self.plotter.renderers
-        backdrop.set_background(GUTTER_COLOUR)
-        backdrop.SetBackgroundAlpha(1)
+        self._eraser, *self.panes = self.plotter.renderers
+        self._eraser.set_background(GUTTER_COLOUR)
+        self._eraser.SetBackgroundAlpha(1)
+        self.backdrops = [vtkRenderer() for _ in self.panes]
+        """For each pane, what is drawn first."""
+        self._shown, self._swaps = 0, on_screen
+        for renderer in self.backdrops:
+            self.window.AddRenderer(renderer)
+        for renderer in (self.backdrops[0], *self.panes[:OVERLAY:2]):
+            renderer.AddObserver("EndEvent", _start_rasterising)
         self.plotter.renderers.shadow_renderer.SetDraw(False)
-        for renderer in (backdrop, *self.panes):
+        for renderer in (self._eraser, *self.backdrops, *self.panes):
             renderer.SetViewport(0, 0, 1, 1)
-            renderer.SetErase(renderer is backdrop)
+            renderer.SetErase(renderer is self._eraser)
             renderer.SetAutomaticLightCreation(False)
             renderer.GetCullers().RemoveAllItems()  # they would also reorder the actors
         self.uniforms: list[dict[str, object]] = [{} for _ in self.panes]
@@ -49,19 +58,32 @@ class Canvas:
 
     def arrange(self, rectangles: Sequence[Rectangle]) -> None:
         width, height = self.size
-        for index, renderer in enumerate(self.panes[:OVERLAY]):
-            renderer.SetDraw(index < len(rectangles))
-        for renderer, (left, top, right, bottom) in zip(self.panes, rectangles):
-            renderer.SetViewport(left / width, 1 - bottom / height, right / width, 1 - top / height)
+        self._shown = len(rectangles)
+        for renderers in (self.backdrops, self.panes):
+            for renderer, (left, top, right, bottom) in zip(renderers, rectangles):
+                renderer.SetViewport(left / width, 1 - bottom / height, right / width, 1 - top / height)
 
     def clear(self) -> None:
         """Remove everything that was drawn, and free its memory."""
-        for renderer in self.panes:
+        for renderer in (*self.backdrops, *self.panes):
             for actor in renderer.GetActors():
                 actor.GetMapper().RemoveAllObservers()
             renderer.RemoveAllViewProps()
 
+    def render_backdrops(self) -> None:
+        """Start a frame. Without a GPU, other threads fill in the sky while Python works out the rest."""
+        self._render(backdrops=True)
+        _start_rasterising()
+
     def render(self) -> None:
+        self._render(backdrops=False)
+
+    def _render(self, backdrops: bool) -> None:
+        self._eraser.SetDraw(backdrops)
+        for index, (backdrop, pane) in enumerate(zip(self.backdrops, self.panes)):
+            backdrop.SetDraw(backdrops and index < self._shown)
+            pane.SetDraw(not backdrops and (index < self._shown or index == OVERLAY))
+        self.window.SetSwapBuffers(self._swaps and not backdrops)
         self.window.Render()
 
     def read(self) -> Array:
@@ -76,6 +98,18 @@ class Canvas:
     def close(self) -> None:
         self.clear()
         self.plotter.close()
+
+
+def _start_rasterising(*_: object) -> None:
+    """Mesa's software rasteriser waits for a flush before it starts, and VTK offers none."""
+    if library := _opengl():
+        library.glFlush()
+
+
+@cache
+def _opengl() -> CDLL | None:
+    name = find_library("GL") if sys.platform == "linux" else None
+    return CDLL(name) if name else None
 
 
 def _plotter(size: tuple[int, int], on_screen: bool) -> pv.Plotter:

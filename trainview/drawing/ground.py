@@ -1,6 +1,6 @@
 """The ground, and the shadows on it.
 
-Nothing is ever below the ground, so it is drawn at the very back, where it cannot z-fight. Shadows are
+Nothing is ever below the ground, so it is drawn first and with no depth, where it cannot z-fight. Shadows are
 soft-edged patches: the things that cast them, pressed flat along the sun's rays.
 """
 
@@ -32,10 +32,11 @@ class Ground:
     def __init__(self, canvas: Canvas, level: float) -> None:
         self._batch = Batch(canvas, "ground", "backdrop", level=(level, 0, 0, 0))
         self._batch.load(np.vstack([np.c_[SQUARE, np.zeros(4)], -UP]))
+        for pane in range(OVERLAY):
+            self._batch.draw(pane, FAN)
 
     def update(self, shot: Shot) -> None:
-        for pane in range(len(shot.lenses)):
-            self._batch.draw(pane, FAN)
+        """It is the same in every frame."""
 
 
 class Sheet:

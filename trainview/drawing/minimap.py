@@ -25,7 +25,7 @@ class Minimap:
         low, high = np.min(self._lines, axis=(0, 1)), np.max(self._lines, axis=(0, 1))
         self._middle, self._side = (low + high) / 2, max((high - low).max(), 1e-9) / (1 - 2 * MARGIN)
         self._shape = np.maximum((high - low) / self._side + 2 * MARGIN, 0.4)
-        self._line_of = [index for index, line in enumerate(scene.lines) for _ in line.trains]
+        self._line_of = scene.fleet.line_of.tolist()
         self._colours = np.array([train.colour for train in scene.trains])
 
     def show(self, shot: Shot, right: int, bottom: int, side: int) -> None:

@@ -5,6 +5,7 @@ from types import TracebackType
 from typing import Self
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from trainview.arrays import Array
 from trainview.bundled import SKIES
@@ -29,6 +30,7 @@ from trainview.scene.spec import ViewOptions
 from trainview.tracing.picture import read_picture
 from trainview.validation import validated
 
+_BLAS = ThreadpoolController().select(user_api="blas")
 SAMPLES = {"live": 0, "high": 4}
 GUTTER = 1  # reference pixels taken from each side of a pane that has a neighbour
 HAZE = 170  # car lengths at which haze hides half of the ground, for a low camera
@@ -57,6 +59,10 @@ class Renderer:
         sky = read_sky(scene.sky or SKIES / scene.look.sky)
         self.canvas.clear()
         self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
+        ground = scene.scenery.ground
+        self._backdrops: list[Layer] = [Dome(self.canvas, sky, -1 if ground is None else 0)]
+        if ground is not None:
+            self._backdrops.append(Ground(self.canvas, self._space.height(ground)))
         self._layers = list(_layers(self.canvas, scene, self._space, sky))
 
     def frame(self, t: float) -> Array:
@@ -64,6 +70,7 @@ class Renderer:
         self.draw(t)
         return self.canvas.read()[::-1, :, :3]
 
+    @_BLAS.wrap(limits=1)  # its idle threads spin, and would take a core from the rasteriser
     def draw(self, t: float) -> None:
         """Draw without reading the pixels back."""
         if self._closed:
@@ -77,6 +84,9 @@ class Renderer:
         shot = Shot(self.scene, self._space, t, self.choices, self.canvas.size, rigs, rectangles, cameras)
         self.canvas.arrange(rectangles)
         self._tell_shaders(shot)
+        for layer in self._backdrops:
+            layer.update(shot)
+        self.canvas.render_backdrops()
         for layer in self._layers:
             layer.update(shot)
         self.canvas.render()
@@ -89,7 +99,7 @@ class Renderer:
 
     def close(self) -> None:
         if not self._closed:
-            self._closed, self._layers = True, []
+            self._closed, self._layers, self._backdrops = True, [], []
             self.canvas.close()
 
     def __enter__(self) -> Self:
@@ -112,11 +122,9 @@ class Renderer:
 
 
 def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[Layer]:
-    """In drawing order: solids, then what is behind them, so that no hidden pixel is shaded; then light."""
+    """In drawing order: solids, and then light and shade, which they hide."""
     scenery, spine = scene.scenery, Spine.of(scene.lines, space)
-    line_of = np.array([index for index, line in enumerate(scene.lines) for _ in line.trains])[
-        scene.fleet.train_of
-    ]
+    line_of = scene.fleet.line_of[scene.fleet.train_of]
     modelled = np.array([line.model is not None for line in scene.lines])[line_of]
     yield Cars(canvas, scene.fleet, np.where(modelled, np.inf, SPECK if scenery.ground is None else 0.5))
     for index, line in enumerate(scene.lines):
@@ -125,7 +133,6 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
             yield ModelCars(canvas, line.model, cars, car_colours(scene.fleet)[cars])
     yield blocks.Blocks(canvas, scenery.gates, space, blocks.GATE)
     if scenery.ground is None:
-        yield Dome(canvas, sky)
         if not scene.sky:
             yield Stars(canvas, sky)
         yield Threads(canvas, scene, spine)
@@ -134,8 +141,6 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
         level = space.height(scenery.ground)
         yield Decks(canvas, scene, spine)
         yield blocks.Blocks(canvas, scenery.pillars, space, blocks.PILLAR)
-        yield Ground(canvas, level)
-        yield Dome(canvas, sky)
         for line in scene.lines:
             if line.sheet:
                 yield Sheet(canvas, level, read_picture(line.source, page=line.page).image, line.sheet, space)

@@ -83,10 +83,7 @@ class Ribbon:
         owner, step = ragged(CHUNK // stride)
         first = (chunk[owner] * (CHUNK + 1) + step * stride[owner]) * self._across
         indices = first[:, None] + self._offsets + (stride[owner] * self._across)[:, None] * self._onward
-        for index, some in enumerate(
-            np.split(indices, np.searchsorted(pane[owner], np.arange(1, len(lenses))))
-        ):
-            self._batch.draw(index, some)
+        self._batch.draw_each(indices, pane[owner], len(lenses))
 
     def hide(self) -> None:
         self._batch.hide()

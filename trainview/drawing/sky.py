@@ -19,14 +19,19 @@ STARS_AT_FOCAL = (
 
 
 class Dome:
-    def __init__(self, canvas: Canvas, sky: Sky) -> None:
+    def __init__(self, canvas: Canvas, sky: Sky, lowest: float) -> None:
+        """`lowest` is −1 for the whole sky, or 0 for the half above a ground."""
         self._sky, self._batch = sky, Batch(canvas, "sky", "backdrop")
         self._textures: dict[int, vtkTexture] = {}
         self._reductions: dict[int, int] = {}
         forward, right, up = np.array(list(FACES.values())).transpose(1, 0, 2)[:, :, None]
         cell = np.array([(face % 3, face // 3) for face in range(6)])[:, None]
-        place = np.concatenate(np.broadcast_arrays(cell, SQUARE * [1, -1]), axis=-1)
-        self._batch.load(forward + right * SQUARE[:, :1] + up * SQUARE[:, 1:], place=place)
+        corners = np.tile(SQUARE, (6, 1, 1))
+        corners[:4, :2, 1] = lowest - 0.002  # a little under the ground's edge, so that no gap shows
+        corners = np.maximum(corners, -1)
+        self._triangles = squares(6 if lowest < 0 else 5)
+        place = np.concatenate(np.broadcast_arrays(cell, corners * [1, -1]), axis=-1)
+        self._batch.load(forward + right * corners[..., :1] + up * corners[..., 1:], place=place)
 
     def update(self, shot: Shot) -> None:
         # One reduction for a whole pane does what mipmaps would, at half the cost.
@@ -38,7 +43,7 @@ class Dome:
                     self._textures[reduction] = texture(self._atlas(reduction))
                 self._reductions[pane] = reduction
                 self._batch.paint(pane, self._textures[reduction])
-                self._batch.draw(pane, squares(6))
+                self._batch.draw(pane, self._triangles)
 
     def _atlas(self, reduction: int) -> Image.Image:
         faces = [face.reduce(reduction) for face in self._sky.faces]

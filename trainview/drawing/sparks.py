@@ -5,7 +5,6 @@ series of sparks, which the shader places by hashing the mark's number and the r
 of each series as it has pixels for, so a trail is dense near by and cheap far off.
 """
 
-from itertools import groupby
 
 import numpy as np
 
@@ -25,10 +24,8 @@ BUDGET = 0.011  # sparks for each pixel of a pane, however many trails it shows
 class Sparks:
     def __init__(self, canvas: Canvas, scene: Scene) -> None:
         self._batch = Batch(canvas, "spark", "veil", points=True)
-        self._canvas, self._lines = (
-            canvas,
-            [list(g) for _, g in groupby(scene.trains, lambda train: train.track)],
-        )
+        self._canvas, self._fleet = canvas, scene.fleet
+        self._heights = scene.fleet.lengths[scene.fleet.leads, None, None] * car.HEIGHT / 2
         self._intervals = np.array([train.car_length / train.schedule.speed for train in scene.trains])
         # Marks are numbered round the lap, so that every lap sheds the same sparks.
         self._periods = np.array([train.schedule.period for train in scene.trains]) / self._intervals
@@ -63,9 +60,7 @@ class Sparks:
 
     def _tails(self, times: Array) -> Array:
         """Where each train's tail is at each of its times, (trains, times, 3)."""
-        rows, parts = iter(times), []
-        for trains in self._lines:
-            track = trains[0].track
-            at = np.array([train.schedule.distance(next(rows)) - train.tail for train in trains])
-            parts.append(track.position(at) + track.up(at) * (car.HEIGHT / 2 * trains[0].car_length))
-        return np.concatenate(parts)
+        fleet = self._fleet
+        at = np.array([train.schedule.distance(row) - train.tail for train, row in zip(fleet.trains, times)])
+        places, ups = fleet.network.at(fleet.line_of[:, None], at)
+        return places + ups * self._heights

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +12,7 @@ from trainview.arrays import Array, axes_from, ragged
 from trainview.colours import Colour
 from trainview.motion.schedules import Schedule
 from trainview.track import car
+from trainview.track.network import Network
 from trainview.track.spline import Track
 
 
@@ -54,27 +54,31 @@ class Train:
 
 
 def car_poses(track: Track, distances: Array, car_length: float) -> Poses:
-    """A car lies along the chord between its bogies, so it pitches on slopes and cuts inside curves."""
     front, back = track.position(np.add.outer([car.BOGIE * car_length, -car.BOGIE * car_length], distances))
-    axes = axes_from(front - back, track.up(distances))
-    return Poses((front + back) / 2 + axes[..., 2] * (car.HEIGHT * car_length / 2), axes)
+    return _on_bogies(front, back, track.up(distances), car_length)
+
+
+def _on_bogies(front: Array, back: Array, up: Array, length: Array | float) -> Poses:
+    """A car lies along the chord between its bogies, so it pitches on slopes and cuts inside curves."""
+    axes = axes_from(front - back, up)
+    return Poses((front + back) / 2 + axes[..., 2] * (car.HEIGHT / 2 * length), axes)
 
 
 class Fleet:
-    """All the cars of several trains, posed with one batch for each track."""
+    """All the cars of several trains, posed in one batch."""
 
     def __init__(self, trains: Sequence[Train]) -> None:
         self.trains = trains
+        tracks = {track: index for index, track in enumerate(dict.fromkeys(train.track for train in trains))}
+        self.network = Network(list(tracks))
+        self.line_of = np.array([tracks[train.track] for train in trains])
+        """For each train, its track's index."""
         self.train_of, self.place = ragged(np.array([train.cars for train in trains]))
         self.leads = np.flatnonzero(self.place == 0)
         self.lengths = np.array([train.car_length for train in trains])[self.train_of]
-        self._setbacks = self.place * car.PITCH * self.lengths
-        self._batches, first = [], 0
-        for (track, length), group in groupby(trains, lambda train: (train.track, train.car_length)):
-            cars = slice(first, first := first + sum(train.cars for train in group))
-            self._batches.append((track, length, cars))
+        self._offsets = (np.array([[car.BOGIE], [0], [-car.BOGIE]]) - self.place * car.PITCH) * self.lengths
 
     def poses(self, t: float) -> Poses:
-        at = np.array([train.schedule.distance(t) for train in self.trains])[self.train_of] - self._setbacks
-        parts = [car_poses(track, at[cars], length) for track, length, cars in self._batches]
-        return Poses(np.concatenate([p.positions for p in parts]), np.concatenate([p.axes for p in parts]))
+        leads = np.array([train.schedule.distance(t) for train in self.trains])
+        places, ups = self.network.at(self.line_of[self.train_of], leads[self.train_of] + self._offsets)
+        return _on_bogies(places[0], places[2], ups[1], self.lengths[:, None])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
-from itertools import cycle
+from itertools import combinations, cycle
 from pathlib import Path
 from typing import TypeVar
 
@@ -131,6 +131,8 @@ def assemble_rigs(spec: SceneSpec) -> dict[str, Rig]:
         raise InputError("no rig suits anything, so the director has none. Give one rig a `suits` list.")
     for name, panes in spec.layout.items():
         with concerning(f"layout.{name}"):
+            if any(one.overlaps(other) for one, other in combinations(panes, 2)):
+                raise InputError("two of its panes overlap. Give each an area of its own.")
             for pane in panes:
                 require_known("rig", pane.rig, [*rigs, DIRECTOR])
                 if pane.is_empty:

@@ -74,7 +74,7 @@ class Track:
         return unit(self.spline(self._inside(s), 1))
 
     def up(self, s: ArrayLike) -> Array:
-        return self._up(self._inside(s))
+        return self.up_spline(self._inside(s))
 
     def axes(self, s: ArrayLike) -> Array:
         """Rotation matrices (..., 3, 3) whose columns are forward, left and up."""
@@ -92,7 +92,7 @@ class Track:
         return np.asarray(s) if self.closed else np.clip(s, 0, self.length)
 
     @cached_property
-    def _up(self) -> CubicSpline:
+    def up_spline(self) -> CubicSpline:
         up = up_vectors(self.tangent(self.knots), self.knots, self.closed)
         if self.closed:
             up[-1] = up[0]

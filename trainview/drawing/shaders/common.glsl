@@ -29,9 +29,9 @@ float bands(float x, float reach, float span) {
     return mix(band(fract(x + 0.5) - 0.5, reach, span), 2.0 * reach, clamp(2.5 * span - 0.6, 0.0, 1.0));
 }
 
-// Keep a vertex behind everything solid. The ground is at layer 2, and the sky at layer 1.
-vec4 behind(vec4 position, float layer) {
-    return vec4(position.xy, position.w * (1.0 - 4e-6 * layer), position.w);
+// Keep a vertex behind everything solid, yet inside the far plane.
+vec4 behind(vec4 position) {
+    return vec4(position.xy, position.w * 0.99999, position.w);
 }
 
 // A point of light with a soft edge, for gl_PointCoord.

@@ -14,7 +14,7 @@ void main() {
     at = corner;
     float far = clamp(1.0 - pixels / 9.0, 0.0, 1.0), near = clamp(centre.w / size - 1.8, 0.0, 1.0);
     glow = colour * (0.55 + 0.3 * far) * near * min(pixels / 2.0, 1.0);
-    gl_Position = behind(centre + vec4(offset * 2.0 / pane.xy * centre.w, 0.0, 0.0), 3.0);
+    gl_Position = behind(centre + vec4(offset * 2.0 / pane.xy * centre.w, 0.0, 0.0));
 }
 // fragment
 void main() {

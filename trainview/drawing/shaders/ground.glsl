@@ -4,7 +4,7 @@ PASS vec3 ray;
 // vertex
 void main() {
     ray = vertexMC.xyz;
-    gl_Position = behind(clip * vec4(ray, 0.0), 2.0);
+    gl_Position = behind(clip * vec4(ray, 0.0));
 }
 // fragment
 void main() {

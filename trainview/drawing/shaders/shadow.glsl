@@ -5,7 +5,7 @@ PASS vec4 shade;
 in vec3 place;  // from -1 to 1 across the patch, both ways; the share of that which is soft
 void main() {
     shade = vec4(place, depth.x * (1.0 - hidden(vertexMC.xyz)));
-    gl_Position = depth.y > 0.5 ? behind(clip * vertexMC, 4.0) : clip * vertexMC;
+    gl_Position = depth.y > 0.5 ? behind(clip * vertexMC) : clip * vertexMC;
 }
 // fragment
 void main() {

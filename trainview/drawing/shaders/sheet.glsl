@@ -5,7 +5,7 @@ PASS vec4 at;  // in the picture; on the ground
 in vec2 uv;
 void main() {
     at = vec4(uv, vertexMC.xy);
-    gl_Position = behind(clip * vertexMC, 3.0);
+    gl_Position = behind(clip * vertexMC);
 }
 // fragment
 void main() {
