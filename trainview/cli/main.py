@@ -65,7 +65,7 @@ def render(
     output
         A .mp4, .mov, .webm, .gif or .png file, or numbered pictures such as frame%04d.png.
     """
-    from trainview.cli.watching import load, write_clip
+    from trainview.cli.rendering import load, write_clip
 
     write_clip(load(inputs, _given(scene, track)), output, _given(clip))
 

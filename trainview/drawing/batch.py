@@ -8,7 +8,6 @@ import numpy as np
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_OBJECT, vtkFloatArray, vtkPoints, vtkTypeInt32Array
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkPolyData
-from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkTexture
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
 
@@ -16,7 +15,7 @@ from trainview.arrays import Array
 from trainview.drawing.canvas import Canvas
 
 SHADERS = Path(__file__).parent / "shaders"
-GL_CULL_FACE, GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B44, 0x0B71, 0x0BE2, 1, 0x0303
+GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B71, 0x0BE2, 1, 0x0303
 
 
 class Batch:
@@ -41,6 +40,7 @@ class Batch:
         self._kind, self._corners, self._state = kind, 1 if points else 3, canvas.window.GetState()
         self._points, self._arrays = vtkPoints(), dict[str, Any]()
         self._memory: dict[object, Array] = {}  # VTK borrows these arrays, so they must be kept alive
+        self._used: list[str] | None = None  # the uniforms that the compiled shader has
         self._cells: list[tuple[vtkCellArray, vtkTypeInt32Array]] = []
         self._actors = [self._actor(shader, shared) for shared in canvas.uniforms[panes]]
         for renderer, actor in zip(
@@ -130,11 +130,11 @@ class Batch:
         state.SetEnumState(GL_DEPTH_TEST, kind not in ("backdrop", "decal"))
         state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)
         state.vtkglDepthMask(kind in ("solid", "shell"))
-        for name, value in (shared | self.uniforms).items():
-            if isinstance(value, vtkMatrix4x4):
-                program.SetUniformMatrix(name, value)
-            else:
-                program.SetUniform4f(name, value)
+        uniforms = shared | self.uniforms
+        if self._used is None:
+            self._used = [name for name in uniforms if program.IsUniformUsed(name)]
+        for name in self._used:
+            (program.SetUniformMatrix if name == "clip" else program.SetUniform4f)(name, uniforms[name])
 
 
 @cache

@@ -27,7 +27,6 @@ from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene
 from trainview.scene.sky import Sky
 from trainview.scene.spec import ViewOptions
-from trainview.tracing.picture import read_picture
 from trainview.validation import validated
 
 _BLAS = ThreadpoolController().select(user_api="blas")
@@ -56,7 +55,7 @@ class Renderer:
 
     def show(self, scene: Scene) -> None:
         """Change to another scene."""
-        sky = read_sky(scene.sky or SKIES / scene.look.sky)
+        sky = scene.sky or read_sky(SKIES / scene.look.sky)
         self.canvas.clear()
         self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
         ground = scene.scenery.ground
@@ -143,7 +142,7 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
         yield blocks.Blocks(canvas, scenery.pillars, space, blocks.PILLAR)
         for line in scene.lines:
             if line.sheet:
-                yield Sheet(canvas, level, read_picture(line.source, page=line.page).image, line.sheet, space)
+                yield Sheet(canvas, level, *line.sheet, space)
         yield Shadows(canvas, level, spine, scenery.pillars, space)
     yield Sparks(canvas, scene)
     yield Overlay(canvas, scene)

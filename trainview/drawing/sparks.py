@@ -5,7 +5,6 @@ series of sparks, which the shader places by hashing the mark's number and the r
 of each series as it has pixels for, so a trail is dense near by and cheap far off.
 """
 
-
 import numpy as np
 
 from trainview.arrays import Array, ragged

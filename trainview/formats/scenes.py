@@ -67,15 +67,13 @@ def load_scene(*inputs: str | Path, **options: Any) -> Scene:
             view=spec.view or (DIRECTOR if spec.shot else "all"),
             shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
             seed=spec.seed,
-            sky=Path(spec.sky) if spec.sky else None,
+            sky=read_sky(Path(spec.sky)) if spec.sky else None,
             sources=tuple(dict.fromkeys(paths + files + extras)),
             notes=tuple(f"{file.name}: {draft.summary}" for file, draft in zip(files, drafts)),
         )
         require_known("view", scene.view, scene.views)
         for subject in (spec.follow, *(shot.follow or 0 for shot in spec.shot)):
             scene.subject(subject)
-        if scene.sky:
-            read_sky(scene.sky)  # so that a bad sky is refused now, with the rest
     return scene
 
 

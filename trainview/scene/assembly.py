@@ -20,6 +20,7 @@ from trainview.scene.draft import Draft
 from trainview.scene.looks import Look
 from trainview.scene.scene import Line
 from trainview.scene.spec import MAX_CARS, LineSpec, SceneSpec, TrainSpec
+from trainview.tracing.picture import read_picture
 from trainview.track import car
 from trainview.track.spline import Track
 from trainview.validation import validated
@@ -53,10 +54,9 @@ def assemble(specs: Sequence[LineSpec], drafts: Sequence[Draft], look: Look) -> 
                 _trains(spec, track, size, colours),
                 (Spot(s.begin, s.position) for s in spec.spots),
             )
-            sheet = draft.picture if spec.show_picture else None
-            lines.append(
-                Line(track, size, tuple(trains), Path(spec.track), spec.page, sheet, spots=tuple(spots))
-            )
+            shown = draft.picture if spec.show_picture else None
+            sheet = (read_picture(Path(spec.track), page=spec.page).image, shown) if shown else None
+            lines.append(Line(track, size, tuple(trains), Path(spec.track), sheet, spots=tuple(spots)))
     if sum(train.cars for line in lines for train in line.trains) > MAX_CARS:
         raise InputError(f"there are more than {MAX_CARS:,} cars. Use fewer.")
     return tuple(lines)

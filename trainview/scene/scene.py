@@ -1,11 +1,12 @@
 """A scene: lines, the trains on them and the scenery round them, all as functions of time."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from trainview.cameras.camera import Camera
 from trainview.cameras.director import Director
@@ -20,6 +21,7 @@ from trainview.motion.trains import Fleet, Poses, Train
 from trainview.scene.draft import Placement
 from trainview.scene.looks import Look
 from trainview.scene.model import Model
+from trainview.scene.sky import Sky
 from trainview.scene.spec import ShotSpec
 from trainview.scenery.structures import Scenery
 from trainview.track.spline import Track
@@ -33,9 +35,8 @@ class Line:
     car_length: float
     trains: tuple[Train, ...]
     source: Path
-    page: int = 1
-    sheet: Placement | None = None
-    """Where its source lies, if that is a picture to be shown on the ground."""
+    sheet: tuple[Image.Image, Placement] | None = None
+    """The picture to show on the ground, and where it lies."""
     model: Model | None = None
     spots: tuple[Spot, ...] = ()
 
@@ -52,7 +53,8 @@ class Scene:
     shots: tuple[ShotSpec, ...] = ()
     """In order of time. From the first of them on, they replace the director's own cuts."""
     seed: int = 0
-    sky: Path | None = None
+    sky: Sky | None = None
+    """The user's own, instead of the look's."""
     loop: float | None = None
     """Seconds after which everything repeats, if it has been made to."""
     sources: tuple[Path, ...] = ()
@@ -125,6 +127,10 @@ class Scene:
         return {
             line.track: Spots(line.track, line.car_length, self.scenery, line.spots) for line in self.lines
         }
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without its caches, which a worker process fills for itself."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def _path(self, rig: str, subject: int) -> CameraPath:
         if (rig, subject) not in self._paths:

@@ -145,3 +145,7 @@ class ExportOptions(ViewOptions):
     """In seconds. By default one lap, and at most 30."""
     loop: bool = False
     """Make the last frame lead into the first: a whole lap, or speeds fitted to the duration."""
+    jobs: Annotated[int, Interval(ge=1, le=256)] | None = None
+    """Worker processes. By default, as many as make this clip quickest."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then draw the clip."""

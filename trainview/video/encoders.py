@@ -26,11 +26,14 @@ class Movie:
     options: Mapping[str, str] = field(default_factory=dict)
     container_options: Mapping[str, str] = field(default_factory=dict)
     most_fps: float = 240
+    joins: bool = True
+    """Stretches of it can be joined without encoding them again."""
 
 
+# aq-mode 3 spares dark skies from banding. With no B-frames, stretches meet with their timestamps in order.
 _H264 = Movie(
     codec="libx264",
-    options={"preset": "veryfast", "crf": "19", "aq-mode": "3"},  # aq-mode 3 spares dark skies from banding
+    options={"preset": "veryfast", "crf": "19", "aq-mode": "3", "bf": "0", "x264-params": "stitchable=1"},
     container_options={"movflags": "+faststart"},
 )
 MOVIES = {
@@ -40,13 +43,14 @@ MOVIES = {
         codec="libvpx-vp9",
         options={"crf": "28", "b": "0", "deadline": "realtime", "cpu-used": "7", "row-mt": "1"},
     ),
-    ".gif": Movie(codec="gif", pixels="pal8", most_fps=50),  # browsers slow down anything faster
+    ".gif": Movie(codec="gif", pixels="pal8", most_fps=50, joins=False),  # browsers slow down anything faster
 }
 
 
 def write_movie(
-    path: Path, movie: Movie, frames: Iterable[Array], size: tuple[int, int], fps: Fraction
+    path: Path, movie: Movie, frames: Iterable[Array], size: tuple[int, int], fps: Fraction, threads: int
 ) -> None:
+    """With `threads` 0, the encoder uses as many as it likes."""
     with (
         refusing_ffmpeg_errors(),
         av.open(str(path), "w", options=dict(movie.container_options)) as container,
@@ -55,6 +59,7 @@ def write_movie(
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = size
         stream.pix_fmt = movie.pixels
+        stream.codec_context.thread_count, stream.codec_context.thread_type = threads, "FRAME"
         if movie.pixels == "yuv420p":
             codec = stream.codec_context
             codec.colorspace = codec.color_primaries = codec.color_trc = BT709
@@ -87,6 +92,7 @@ def refusing_ffmpeg_errors() -> Iterator[None]:
 
 def _conversion(movie: Movie, size: tuple[int, int], fps: Fraction) -> Graph:
     graph = Graph()
+    graph.threads = 1
     source = graph.add_buffer(width=size[0], height=size[1], format=av.VideoFormat("rgba"), time_base=1 / fps)
     upright, sink = graph.add("vflip"), graph.add("buffersink")
     source.link_to(upright)
@@ -104,3 +110,17 @@ def _conversion(movie: Movie, size: tuple[int, int], fps: Fraction) -> Graph:
         graph.link_nodes(upright, scale, graph.add("format", movie.pixels), sink)
     graph.configure()
     return graph
+
+
+def join_movies(path: Path, movie: Movie, parts: Iterable[tuple[Path, Fraction]]) -> None:
+    """Copy movies, each with its start in seconds, into one without encoding them again."""
+    with refusing_ffmpeg_errors(), av.open(str(path), "w", options=dict(movie.container_options)) as joined:
+        stream = None
+        for file, start in parts:
+            with av.open(str(file)) as part:
+                stream = stream or joined.add_stream_from_template(part.streams.video[0], opaque=True)
+                for packet in part.demux(video=0):
+                    if packet.pts is not None and packet.dts is not None and packet.time_base:
+                        shift = round(start / packet.time_base)
+                        packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, stream
+                        joined.mux(packet)

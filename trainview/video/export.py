@@ -1,22 +1,23 @@
 """Writing a scene to a video, a picture or numbered pictures."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import fields
-from fractions import Fraction
+from collections.abc import Callable
+from concurrent.futures import Executor, as_completed
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from trainview.arrays import Array
-from trainview.drawing.renderer import Renderer
 from trainview.errors import InputError, concerning
 from trainview.outputs import protect, staging
 from trainview.scene.scene import Scene
-from trainview.scene.spec import ExportOptions, ViewOptions
+from trainview.scene.spec import ExportOptions
 from trainview.validation import validated
-from trainview.video.encoders import MOVIES, write_movie, write_png
+from trainview.video.encoders import MOVIES, join_movies
+from trainview.video.stretches import Clip, Studio, draw_stretch
+from trainview.video.workers import best_jobs, cluster_workers, local_workers, share_out
 
 LONGEST_DEFAULT = 30  # seconds
+PICTURES_AT_ONCE = 10
 NUMBER = re.compile(r"%0?\d*d")  # as in frame%04d.png
 
 Progress = Callable[[int, int], object]
@@ -29,34 +30,59 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     Nothing at `path` changes unless the whole export succeeds.
     """
     path, asked = Path(path).expanduser(), validated(ExportOptions, options)
-    view = {field.name: getattr(asked, field.name) for field in fields(ViewOptions)}
-    view["quality"] = asked.quality or "high"
-    fps = Fraction(asked.fps).limit_denominator(1001)
+    scene.panes(asked.view or scene.view, "drone", 1)
     with concerning(path):
         count = _frame_count(scene, path, asked)
-    scene = scene.looped(float(count / fps)) if asked.loop else scene
-    names = [path.name]
-    if path.suffix.lower() == ".png":
-        names = [NUMBER.sub(lambda number: number[0] % index, path.name) for index in range(count)]  # noqa: B023
-    for name in names:
-        protect(scene.sources, path.with_name(name))
+    clip = Clip(scene.looped(count / asked.fps) if asked.loop else scene, asked, path.suffix.lower())
+    movie = MOVIES.get(clip.suffix)
+    targets = [path] if movie else [path.with_name(_numbered(path.name, index)) for index in range(count)]
+    for target in targets:
+        protect(scene.sources, target)
 
-    with Renderer(scene, **view) as renderer, staging(path) as folder:
+    done = 0
 
-        def frames() -> Iterator[Array]:
-            for index in range(count):
-                renderer.draw(asked.start + float(index / fps))
-                yield renderer.canvas.read()
-                if progress:
-                    progress(index + 1, count)
+    def advance(frames: int = 1) -> None:
+        nonlocal done
+        done += frames
+        if progress:
+            progress(done, count)
 
-        if movie := MOVIES.get(path.suffix.lower()):
-            write_movie(folder / path.name, movie, frames(), asked.size, fps)
+    jobs = min(asked.jobs or best_jobs(count, asked.size), count)
+    with staging(path) as folder:
+        if (movie and not movie.joins) or (jobs == 1 and not asked.scheduler):
+            studio = Studio(clip)
+            with studio.renderer:
+                files = studio.write(range(count), folder, 0, advance)
         else:
-            for pixels, name in zip(frames(), names):
-                write_png(folder / name, pixels)
-        for name in names:
-            (folder / name).replace(path.with_name(name))
+            advance(0)
+            with cluster_workers(asked.scheduler) if asked.scheduler else local_workers(jobs) as workers:
+                files = _share(clip, count, *workers, folder, advance)
+        if movie and len(files) > 1:
+            join_movies(
+                joined := folder / f"joined{clip.suffix}", movie, ((f, int(f.stem) / clip.fps) for f in files)
+            )
+            files = [joined]
+        for file, target in zip(files, targets):
+            file.replace(target)
+
+
+def _share(
+    clip: Clip, count: int, executor: Executor, jobs: int, folder: Path, advance: Callable[[int], None]
+) -> list[Path]:
+    """Have an executor draw all the stretches. Returns their files in order."""
+    job, files = uuid4().hex, []
+    stretches = share_out(count, jobs) if clip.suffix in MOVIES else share_out(count, jobs, PICTURES_AT_ONCE)
+    sizes = {executor.submit(draw_stretch, job, clip, frames): len(frames) for frames in stretches}
+    for future in as_completed(sizes.copy()):
+        for name, content in future.result().items():
+            files.append(folder / name)
+            files[-1].write_bytes(content)
+        advance(sizes.pop(future))
+    return sorted(files, key=lambda file: int(file.stem))
+
+
+def _numbered(pattern: str, index: int) -> str:
+    return NUMBER.sub(lambda number: number[0] % index, pattern)
 
 
 def _frame_count(scene: Scene, path: Path, asked: ExportOptions) -> int:

@@ -9,15 +9,15 @@ void main() {
     vec4 centre = clip * vertexMC, onward = clip * vec4(heading, 0.0);
     float size = length(heading), pixels = size * eye.w / max(centre.w, 0.01);
     vec2 axis = (onward.xy - centre.xy * onward.w / centre.w) / centre.w * 0.5 * pane.xy + 1e-4;
-    float girth = max(0.5 * pixels, 2.0), span = length(vec2(0.95 * length(axis), girth));
+    float girth = max(0.41 * pixels, 1.8), span = length(vec2(0.78 * length(axis), girth));
     vec2 along = normalize(axis), offset = along * corner.x * span + vec2(-along.y, along.x) * corner.y * girth;
     at = corner;
     float far = clamp(1.0 - pixels / 9.0, 0.0, 1.0), near = clamp(centre.w / size - 1.8, 0.0, 1.0);
-    glow = colour * (0.55 + 0.3 * far) * near * min(pixels / 2.0, 1.0);
+    glow = colour * (0.52 + 0.3 * far) * near * min(pixels / 2.0, 1.0);
     gl_Position = behind(centre + vec4(offset * 2.0 / pane.xy * centre.w, 0.0, 0.0));
 }
 // fragment
 void main() {
     float falling = max(1.0 - dot(at, at), 0.0);
-    gl_FragData[0] = vec4(glow * falling * falling * falling, 0.0);
+    gl_FragData[0] = vec4(glow * falling * falling, 0.0);
 }
