@@ -8,6 +8,7 @@ from annotated_types import Interval
 from trainview.cameras.rigs import RIGS
 
 Share = Annotated[float, Interval(ge=0, le=1)]
+Rectangle = tuple[int, int, int, int]  # left, top, right and bottom in pixels, the last two exclusive
 MAX_PANES = 9
 PORTRAIT = 0.8  # a picture narrower than this gets its panes one above another
 

@@ -1,15 +1,16 @@
 """What the command does by default: open a window."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from trainview.bundled import STAGES, locate
+from trainview.bundled import SKIES, STAGES, locate
 from trainview.cli.console import say
 from trainview.cli.rendering import load, write_clip
-from trainview.drawing.renderer import Renderer
 from trainview.formats.scenes import is_scene_file
+from trainview.formats.skies import read_sky
 from trainview.outputs import unused
 from trainview.window.stages import Stages
 from trainview.window.viewer import Viewer
@@ -21,6 +22,11 @@ def open_window(inputs: Sequence[Path], options: dict[str, Any], view: dict[str,
     paths = [locate(path) for path in inputs or STAGES]
     groups = [[path] for path in paths] if all(map(is_scene_file, paths)) else [paths]
     stages = Stages([partial(load, group, options) for group in groups])
+    with ThreadPoolExecutor(1) as pool:  # tracing and decoding the sky overlap with loading VTK
+        ready = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].look.sky))
+        from trainview.drawing.renderer import Renderer
+
+        ready.result()
     with Renderer(stages[0], on_screen=True, **view) as renderer:
         if renderer.canvas.on_screen:
             Viewer(renderer, stages, watch, say).run()

@@ -74,10 +74,12 @@ class Batch:
         for pane in range(count):
             self.draw(pane, indices[bounds[pane] : bounds[pane + 1]])
 
-    def draw_items(self, seen: Array, triangles: Array) -> None:
-        """Draw the items that each pane sees, (panes, items), where all items are copies of one mesh."""
+    def draw_items(self, seen: Array, triangles: Array, corners: int = 0) -> None:
+        """Draw the items that each pane sees, (panes, items): copies of one mesh, by default all of it."""
         panes, items = np.divmod(np.flatnonzero(seen), seen.shape[1] or 1)
-        self.draw_each(items[:, None] * (triangles.max() + 1) + triangles.ravel(), panes, len(seen))
+        self.draw_each(
+            items[:, None] * (corners or triangles.max() + 1) + triangles.ravel(), panes, len(seen)
+        )
 
     def hide(self) -> None:
         for actor in self._actors:

@@ -10,6 +10,7 @@ from trainview.drawing.shot import Shot, Space
 from trainview.scenery.boxes import Boxes
 
 PILLAR, GATE = range(2)  # as block.glsl knows them
+SIDES = CUBE_TRIANGLES[CUBE_NORMALS[CUBE_TRIANGLES, 2] == 0]  # a pillar's ends are never seen
 THINNEST = 0.25  # pixels: a thinner block would only flicker
 
 
@@ -28,4 +29,4 @@ class Blocks:
     def update(self, shot: Shot) -> None:
         wanted = self._kind == GATE or shot.choices.shows_lines(shot.scene)
         seen = shot.lenses.scales(self._centres, self._radii) * self._thickness > THINNEST
-        self._batch.draw_items(seen & wanted, CUBE_TRIANGLES)
+        self._batch.draw_items(seen & wanted, CUBE_TRIANGLES if self._kind == GATE else SIDES, len(CUBE))

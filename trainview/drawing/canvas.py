@@ -13,10 +13,9 @@ from vtkmodules.vtkCommonCore import vtkLogger, vtkUnsignedCharArray
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from trainview.arrays import Array
-from trainview.cameras.layouts import MAX_PANES
+from trainview.cameras.layouts import MAX_PANES, Rectangle
 from trainview.errors import InputError
 
-Rectangle = tuple[int, int, int, int]  # left, top, right and bottom in pixels, the last two exclusive
 GUTTER_COLOUR = "#404040"
 OVERLAY = MAX_PANES  # the overlay's index among the panes
 

@@ -22,7 +22,7 @@ SUN = unit(np.array([0.45, -0.35, 0.82]))  # where the bundled day sky has it
 FAN = np.array([(corner, (corner + 1) % 4, 4) for corner in range(4)])  # from the horizon to the nadir
 TILES = 16  # along each side of a picture
 PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
-FAINTEST = 9  # pixels to a car length, below which a pillar's shadow is not worth its triangles
+FAINTEST = 12  # pixels to a car length, below which a pillar's shadow is not worth its triangles
 CONTACT_FROM = 25  # and likewise a car's
 CONTACT = np.c_[SQUARE * [0.64, 0.24], [0.003 - car.HEIGHT / 2] * 4]
 ON_GROUND = (0.34, 1, 0, 0)
@@ -53,7 +53,7 @@ class Sheet:
         self._centres, self._radius = corners.mean(axis=1), float(norm(corners[0, 0] - corners[0, 2])) / 2
         self._batch = Batch(canvas, "sheet", "veil")
         self._batch.load(corners, uv=uv)
-        painted = texture(picture, mipmap=True)
+        painted = texture(np.asarray(picture.convert("RGBA")), mipmap=True)
         for pane in range(OVERLAY):
             self._batch.paint(pane, painted)
 

@@ -9,16 +9,16 @@ from threadpoolctl import ThreadpoolController
 
 from trainview.arrays import Array
 from trainview.bundled import SKIES
-from trainview.cameras.layouts import Pane
+from trainview.cameras.layouts import Pane, Rectangle
 from trainview.drawing import blocks
-from trainview.drawing.canvas import OVERLAY, Canvas, Rectangle
+from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.cars import SPECK, Cars, Glow, car_colours
 from trainview.drawing.ground import SUN, Ground, Shadows, Sheet
 from trainview.drawing.models import ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.ribbons import Spine
 from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
-from trainview.drawing.sky import Dome, Stars
+from trainview.drawing.sky import Atlas, Dome, Stars
 from trainview.drawing.sparks import Sparks
 from trainview.drawing.tracks import Decks, Threads
 from trainview.errors import InputError
@@ -51,6 +51,7 @@ class Renderer:
         scene.subject(subject)
         self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
         self._closed = False
+        self._atlas: Atlas | None = None
         self.show(scene)
 
     def show(self, scene: Scene) -> None:
@@ -59,7 +60,8 @@ class Renderer:
         self.canvas.clear()
         self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
         ground = scene.scenery.ground
-        self._backdrops: list[Layer] = [Dome(self.canvas, sky, -1 if ground is None else 0)]
+        self._atlas = self._atlas if self._atlas and self._atlas.sky is sky else Atlas(sky)
+        self._backdrops: list[Layer] = [Dome(self.canvas, self._atlas, -1 if ground is None else 0)]
         if ground is not None:
             self._backdrops.append(Ground(self.canvas, self._space.height(ground)))
         self._layers = list(_layers(self.canvas, scene, self._space, sky))
@@ -98,7 +100,7 @@ class Renderer:
 
     def close(self) -> None:
         if not self._closed:
-            self._closed, self._layers, self._backdrops = True, [], []
+            self._closed, self._layers, self._backdrops, self._atlas = True, [], [], None
             self.canvas.close()
 
     def __enter__(self) -> Self:

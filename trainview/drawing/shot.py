@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonMath import vtkMatrix4x4
 
 from trainview.arrays import Array, axes_from
 from trainview.cameras.camera import Camera
-from trainview.drawing.canvas import Rectangle
+from trainview.cameras.layouts import Rectangle
 from trainview.motion.trains import Poses
 from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene

@@ -18,11 +18,29 @@ STARS_AT_FOCAL = (
 )
 
 
+class Atlas:
+    """A sky's faces in one texture, three by two, at whatever reductions the panes ask for."""
+
+    def __init__(self, sky: Sky) -> None:
+        self.sky, self._textures = sky, dict[int, vtkTexture]()
+
+    def reduced(self, reduction: int) -> vtkTexture:
+        if reduction not in self._textures:
+            size = -(-self.sky.faces[0].width // reduction)
+            cells = np.empty((2, size, 3, size, 4), np.uint8)
+            for index, face in enumerate(self.sky.faces):
+                pixels = np.frombuffer(
+                    (face.reduce(reduction) if reduction > 1 else face).tobytes("raw", "RGBX"), np.uint8
+                )
+                cells[index // 3, :, index % 3] = pixels.reshape(size, size, 4)
+            self._textures[reduction] = texture(cells.reshape(2 * size, 3 * size, 4))
+        return self._textures[reduction]
+
+
 class Dome:
-    def __init__(self, canvas: Canvas, sky: Sky, lowest: float) -> None:
+    def __init__(self, canvas: Canvas, atlas: Atlas, lowest: float) -> None:
         """`lowest` is −1 for the whole sky, or 0 for the half above a ground."""
-        self._sky, self._batch = sky, Batch(canvas, "sky", "backdrop")
-        self._textures: dict[int, vtkTexture] = {}
+        self._atlas, self._batch = atlas, Batch(canvas, "sky", "backdrop")
         self._reductions: dict[int, int] = {}
         forward, right, up = np.array(list(FACES.values())).transpose(1, 0, 2)[:, :, None]
         cell = np.array([(face % 3, face // 3) for face in range(6)])[:, None]
@@ -35,23 +53,13 @@ class Dome:
 
     def update(self, shot: Shot) -> None:
         # One reduction for a whole pane does what mipmaps would, at half the cost.
-        size = self._sky.faces[0].width
+        size = self._atlas.sky.faces[0].width
         for pane, height in enumerate(shot.lenses.sizes[:, 1].tolist()):
             reduction = max(size // (3 * height), 1)
             if self._reductions.get(pane) != reduction:
-                if reduction not in self._textures:
-                    self._textures[reduction] = texture(self._atlas(reduction))
                 self._reductions[pane] = reduction
-                self._batch.paint(pane, self._textures[reduction])
+                self._batch.paint(pane, self._atlas.reduced(reduction))
                 self._batch.draw(pane, self._triangles)
-
-    def _atlas(self, reduction: int) -> Image.Image:
-        faces = [face.reduce(reduction) for face in self._sky.faces]
-        size = faces[0].width
-        atlas = Image.new("RGBA", (3 * size, 2 * size))
-        for index, face in enumerate(faces):
-            atlas.paste(face, (index % 3 * size, index // 3 * size))
-        return atlas
 
 
 class Stars:

@@ -23,7 +23,7 @@ class Sprite:
     def show(self, draw: Callable[..., Image.Image], *arguments: Hashable) -> "Sprite":
         if self._content != (draw, arguments):
             self._content, picture = (draw, arguments), draw(*arguments)
-            self._batch.paint(0, texture(picture.convert("RGBa"), smooth=False))
+            self._batch.paint(0, texture(np.asarray(picture.convert("RGBa")), smooth=False))
             self.size = picture.size
         self._batch.draw(0, SQUARE_TRIANGLES)
         return self

@@ -33,7 +33,7 @@ class Movie:
 # aq-mode 3 spares dark skies from banding. With no B-frames, stretches meet with their timestamps in order.
 _H264 = Movie(
     codec="libx264",
-    options={"preset": "veryfast", "crf": "19", "aq-mode": "3", "bf": "0", "x264-params": "stitchable=1"},
+    options={"preset": "superfast", "crf": "21", "aq-mode": "3", "bf": "0", "x264-params": "stitchable=1"},
     container_options={"movflags": "+faststart"},
 )
 MOVIES = {

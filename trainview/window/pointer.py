@@ -5,8 +5,7 @@ from dataclasses import replace
 from math import hypot
 
 from trainview.cameras.camera import Adjustment
-from trainview.cameras.layouts import Pane
-from trainview.drawing.canvas import Rectangle
+from trainview.cameras.layouts import Pane, Rectangle
 from trainview.window.events import Event
 from trainview.window.keys import show_rig
 from trainview.window.state import State

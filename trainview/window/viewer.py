@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from trainview.drawing.renderer import Renderer
 from trainview.errors import InputError
 from trainview.outputs import unused, whole
 from trainview.video.encoders import write_png
@@ -14,6 +14,9 @@ from trainview.window.pointer import Pointer
 from trainview.window.stages import Stages
 from trainview.window.state import State
 
+if TYPE_CHECKING:
+    from trainview.drawing.renderer import Renderer
+
 FRAME_TIME = 1 / 60  # where the driver does not wait for the display, this keeps the rate to the usual one
 LONGEST_STEP = 0.25  # seconds: after a stall, such as a reload, the scene resumes instead of leaping
 WATCH_INTERVAL = 0.25  # seconds
@@ -21,7 +24,9 @@ FADE = 0.8  # seconds
 
 
 class Viewer:
-    def __init__(self, renderer: Renderer, stages: Stages, watch: bool, say: Callable[[str], object]) -> None:
+    def __init__(
+        self, renderer: "Renderer", stages: Stages, watch: bool, say: Callable[[str], object]
+    ) -> None:
         self._renderer, self._stages, self._watch, self._say = renderer, stages, watch, say
         self._pointer, self._stage, self._next_watch = Pointer(), 0, 0.0
         self._drawn: object = None

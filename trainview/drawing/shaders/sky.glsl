@@ -10,5 +10,5 @@ void main() {
 }
 // fragment
 void main() {
-    gl_FragData[0] = texture(picture, uv);
+    gl_FragData[0] = vec4(texture(picture, uv).rgb, 1.0);
 }

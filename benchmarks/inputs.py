@@ -1,0 +1,37 @@
+"""Large inputs, made on the spot."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from trainview.bundled import STAGES, TRACKS
+
+
+def large_photo(folder: Path) -> Path:
+    with Image.open(TRACKS / "robotrace.png") as course:
+        paper = ImageOps.colorize(course, "#ddd6c8", "#303040").resize((8552, 5846))
+    grain = Image.effect_noise(paper.size, 40).convert("RGB")
+    Image.blend(paper, grain, 0.15).save(path := folder / "photo.jpg", quality=90)
+    return path
+
+
+def long_track(folder: Path) -> Path:
+    turn = np.linspace(0, 2 * np.pi, 100_000, endpoint=False)
+    loop = np.exp(1j * np.outer(turn, [1, -4, 11, 37])) @ [2000, 700, 200, 20]
+    np.savetxt(
+        path := folder / "long.csv", np.c_[loop.real, loop.imag], "%.4f", ",", header="x,y", comments=""
+    )
+    return path
+
+
+def crowded(folder: Path, cars: int) -> Path:
+    """The galaxy stage with longer trains, and with smaller cars if they would not fit."""
+    times, text = round(cars / 220), STAGES[0].read_text()
+    text = re.sub(
+        r"(?<=trains = ).*", lambda row: re.sub(r"\d+", lambda n: str(int(n[0]) * times), row[0]), text
+    )
+    text = text.replace("car_length = 0.04", f"car_length = {min(0.04, 0.5 / times):.4f}")
+    (path := folder / f"{cars}.toml").write_text(text)
+    return path

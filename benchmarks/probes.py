@@ -1,0 +1,129 @@
+"""The measurements that need a process of their own. Each prints its result as JSON."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import trainview as tv
+
+
+def rate(draw: Callable[[float], object], count: int = 120) -> float:
+    """Frames a second: the median, over moments spread along the lap."""
+    seconds = []
+    for index in range(count):
+        began = time.perf_counter()
+        draw(10 + index / 3)
+        seconds.append(time.perf_counter() - began)
+    return 1 / median(seconds[5:])
+
+
+def photo(folder: str) -> str:
+    """Made here, since a child would inherit the runner's peak memory."""
+    from inputs import large_photo
+
+    return str(large_photo(Path(folder)))
+
+
+def load(source: str) -> float:
+    load_scene, began = tv.load_scene, time.perf_counter()
+    load_scene(source)
+    return time.perf_counter() - began
+
+
+def frames(source: str, quality: str) -> float:
+    with tv.Renderer(tv.load_scene(source), quality=quality) as renderer:
+        return rate(renderer.frame)
+
+
+def plain(movie: str | None = None) -> float:
+    from plain import PlainViewer
+
+    viewer = PlainViewer(tv.load_scene("galaxy"), movie)
+    return rate(viewer.frame, 30)
+
+
+def memory() -> list[float]:
+    peaks = []
+    with tv.Renderer(tv.load_scene("galaxy")) as renderer:
+        for index in range(1, 10_001):
+            renderer.frame(index / 30)
+            if index in (500, 10_000):
+                peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    return peaks
+
+
+def _watch(words: list[str], drawn: Callable[[Any, float], object]) -> None:
+    """Run the real command, and be told of each frame with its renderer and the time at which it began."""
+    from trainview.cli.main import main
+    from trainview.window.viewer import Viewer
+
+    start = Viewer.__init__
+
+    def watched(viewer: Viewer, renderer: Any, *others: Any) -> None:
+        draw = renderer.draw
+
+        def timed(t: float) -> None:
+            began = time.time()
+            draw(t)
+            drawn(renderer, began)
+
+        renderer.draw = timed
+        start(viewer, renderer, *others)
+
+    Viewer.__init__ = watched
+    main(words)
+
+
+def first() -> None:
+    def drawn(*_: object) -> None:
+        print(time.time() - float(os.environ["LAUNCHED"]), flush=True)
+        os._exit(0)
+
+    _watch(["tracks/robotrace.png"], drawn)
+
+
+def window() -> dict[str, float]:
+    log: list[tuple[float, float, Any]] = []
+    figures: dict[str, float] = {}
+
+    def press(key: str) -> float:
+        subprocess.run(["xdotool", "mousemove", "300", "400", "key", "--delay", "0", key], check=True)
+        return time.time()
+
+    def change(key: str) -> tuple[float, int]:
+        """Seconds from a key until its picture is up, and the frames begun meanwhile, that one included."""
+        before, pressed = log[-1][2], press(key)
+        time.sleep(1.5)
+        shown = next(row for row in log if row[1] > pressed - 0.1 and row[2] != before)
+        return shown[1] - pressed, max(sum(pressed < row[0] <= shown[0] for row in log), 1)
+
+    def work() -> None:
+        while len(log) < 460:
+            time.sleep(0.2)
+        steady = log[60:460]
+        figures["fps"] = (len(steady) - 1) / (steady[-1][0] - steady[0][0])
+        figures["drawing"] = 1 / median(end - began for began, end, _ in steady)
+        figures["key"] = max(change(key)[1] for key in "351")
+        figures["stage"] = max(change("n")[0] for _ in range(3))
+        press("p")
+        time.sleep(3)
+        busy = time.process_time()
+        time.sleep(3)
+        figures["paused"] = (time.process_time() - busy) / 3
+        press("q")
+
+    threading.Thread(target=work, daemon=True).start()
+    _watch([], lambda shown, began: log.append((began, time.time(), (shown.scene.title, shown.choices.main))))
+    return figures
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))

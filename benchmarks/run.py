@@ -1,0 +1,120 @@
+"""Time tracing, loading, frames, the window and export, on small and large inputs.
+
+    python benchmarks/run.py [WORD ...]     only the groups whose names are given
+
+Each figure comes from a fresh process, one at a time. The window's need Xvfb and xdotool.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import inputs
+
+HERE = Path(__file__).resolve().parent
+Rows = Iterator[tuple[str, str]]
+
+
+def probe(*words: object, **environment: str) -> Any:
+    command = [sys.executable, str(HERE / "probes.py"), *map(str, words)]
+    environment |= {"LAUNCHED": str(time.time())}
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=True, env=os.environ | environment)
+    return json.loads(done.stdout)
+
+
+def command(*words: object) -> tuple[float, float]:
+    """Seconds for a whole `trainview` process, and the megabytes of the largest process that it ran."""
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "trainview", *map(str, words)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"trainview {words} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def tracing(folder: Path) -> Rows:
+    yield "`--help`", f"{median(command('--help')[0] for _ in range(5)):.2f} s"
+    for name, source in (("2 megapixels", "robotrace"), ("a 50-megapixel photo", probe("photo", folder))):
+        yield f"`trace`, {name}", "{:.1f} s, {:.0f} MB".format(*command("trace", source))
+
+
+def loading(folder: Path) -> Rows:
+    for name, source in (
+        ("a picture", "robotrace"),
+        ("8 lines", "galaxy"),
+        ("100,000 points", inputs.long_track(folder)),
+    ):
+        yield f"`load_scene`, {name}", f"{probe('load', source):.2f} s"
+
+
+def frames(folder: Path) -> Rows:
+    yield "Plain PyVista, 220 cars", f"{probe('plain'):.1f} fps"
+    yield "Galaxy stage, 220 cars", f"{probe('frames', 'galaxy', 'live'):.0f} fps"
+    yield "The same at quality `high`", f"{probe('frames', 'galaxy', 'high'):.0f} fps"
+    yield "`day` on a contest course", f"{probe('frames', 'robotrace', 'live'):.0f} fps"
+    for cars in (2_200, 20_000):
+        yield (
+            f"Galaxy stage, {cars:,} cars",
+            f"{probe('frames', inputs.crowded(folder, cars), 'live'):.0f} fps",
+        )
+    yield "`day` on 100,000 points", f"{probe('frames', inputs.long_track(folder), 'live'):.0f} fps"
+
+
+def window(folder: Path) -> Rows:
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        yield "The window", "needs Xvfb and xdotool"
+        return
+    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x800x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
+        try:
+            display = f":{xvfb.stdout.readline().strip()}"
+            first = median(probe("first", DISPLAY=display) for _ in range(3))
+            figures = probe("window", DISPLAY=display)
+        finally:
+            xvfb.terminate()
+    yield "First frame of `trainview tracks/robotrace.png`", f"{first:.1f} s"
+    yield (
+        "Galaxy stage in the window",
+        "{fps:.0f} fps shown, {drawing:.0f} fps before the cap of 60".format(**figures),
+    )
+    yield "From a key to its picture", "{key} frame".format(**figures)
+    yield "Slowest change of stage", "{stage:.2f} s".format(**figures)
+    yield "Paused", "{paused:.1%} of a core".format(**figures)
+
+
+def export(folder: Path) -> Rows:
+    yield "Plain PyVista to MP4, frames alone", f"{probe('plain', folder / 'plain.mp4'):.1f} fps"
+    for source, seconds, jobs in (
+        ("galaxy", 10, ()),
+        ("galaxy", 10, ("--jobs", 1)),
+        ("robotrace", 1, ()),
+        ("robotrace", 30, ()),
+    ):
+        taken, memory = command("render", source, "-o", folder / "a.mp4", "--duration", seconds, *jobs)
+        name = f"`render {' '.join(map(str, [source, '--duration', seconds, *jobs]))}`"
+        yield name, f"{taken:.1f} s, {30 * seconds / taken:.0f} fps, {memory:.0f} MB"
+
+
+def memory(folder: Path) -> Rows:
+    yield "After 500 and 10,000 frames", "{:.0f} and {:.0f} MB".format(*probe("memory"))
+
+
+if __name__ == "__main__":
+    print("| What | Figure |\n|---|---|")
+    with TemporaryDirectory() as scratch:
+        for group in (tracing, loading, frames, window, export, memory):
+            if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                for row in group(Path(scratch)):
+                    print("| {} | {} |".format(*row), flush=True)
