@@ -31,9 +31,9 @@ class PlainViewer:
             pv.PolyData(self.jitter.copy()),
             pv.Cube(x_length=size, y_length=size / 4, z_length=size / 4),
         )
-        sky = pv.cubemap_from_filenames(
-            [str(face) for face in sorted((SKIES / "galaxy").iterdir())]
-        ).to_skybox()
+        faces = pv.cubemap_from_filenames([str(face) for face in sorted((SKIES / "galaxy").iterdir())])
+        faces.mipmap = False  # mipmapped, the skybox alone takes seconds a frame without a GPU
+        sky = faces.to_skybox()
         self.cars = []
         for index, pane in enumerate(self.panes):
             left, top, right, bottom = pane.area

@@ -27,7 +27,7 @@ def test_every_view_shows_something_of_its_own_that_depends_only_on_time(eight, 
         for view, picture in pictures.items():
             renderer.choices = replace(renderer.choices, view=view)
             np.testing.assert_array_equal(renderer.frame(5), picture)
-    assert len({picture.tobytes() for picture in pictures.values()}) >= 11
+    assert len({picture.tobytes() for picture in pictures.values()}) == 12
 
 
 @pytest.mark.parametrize("look", ["day", "galaxy"])

@@ -115,9 +115,7 @@ def test_keys_go_through_all_views_and_quit(display, tmp_path):
             window.press("space")
             window.titled(f" - {view} - ")
             pictures.append(window.changed(pictures[-1]))
-        assert (
-            len({picture.tobytes() for picture in pictures}) >= len(VIEWS) - 1
-        )  # the director shows one of the rigs
+        assert len({picture.tobytes() for picture in pictures}) == len(VIEWS)
         window.press("Return")
         window.titled(" - trackside - ")
         window.press("3")

@@ -16,6 +16,8 @@ from trainview.arrays import Array
 from trainview.cameras.layouts import MAX_PANES, Rectangle
 from trainview.errors import InputError
 
+GL_READ_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_BACK_LEFT = 0x8CA8, 0x8CA9, 0x0402
+GL_COLOR_BUFFER_BIT, GL_NEAREST = 0x4000, 0x2600
 GUTTER_COLOUR = "#404040"
 OVERLAY = MAX_PANES  # the overlay's index among the panes
 
@@ -31,7 +33,11 @@ class Canvas:
         self._eraser.SetBackgroundAlpha(1)
         self.backdrops = [vtkRenderer() for _ in self.panes]
         """For each pane, what is drawn first."""
-        self._shown, self._swaps = 0, on_screen
+        self._shown = 0
+        self._copies = on_screen and not samples and self.window.GetClassName() == "vtkXOpenGLRenderWindow"
+        self._swaps = on_screen and not self._copies
+        if self._copies:
+            self.window.SetFrameBlitModeToNoBlit()
         for renderer in self.backdrops:
             self.window.AddRenderer(renderer)
         for renderer in (self.backdrops[0], *self.panes[:OVERLAY:2]):
@@ -76,6 +82,23 @@ class Canvas:
 
     def render(self) -> None:
         self._render(backdrops=False)
+        if self._copies:
+            self._copy_to_screen()
+
+    def _copy_to_screen(self) -> None:
+        """VTK's own copy is filtered, which without a GPU takes a third of the frame and changes nothing."""
+        state, source, whole = self.window.GetState(), self.window.GetRenderFramebuffer(), (0, 0, *self.size)
+        state.PushFramebufferBindings()
+        source.Bind(GL_READ_FRAMEBUFFER)
+        source.ActivateReadBuffer(0)
+        state.vtkglBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0)
+        state.vtkglDrawBuffer(GL_BACK_LEFT)
+        state.vtkglViewport(*whole)
+        state.vtkglScissor(*whole)
+        state.vtkglBlitFramebuffer(*whole, *whole, GL_COLOR_BUFFER_BIT, GL_NEAREST)
+        state.PopFramebufferBindings()
+        self.window.SetSwapBuffers(True)
+        self.window.Frame()
 
     def _render(self, backdrops: bool) -> None:
         self._eraser.SetDraw(backdrops)

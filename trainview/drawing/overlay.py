@@ -28,9 +28,12 @@ class Overlay:
             left, top, right, bottom = 0, 0, width, height  # no one pane is the main one
         self._minimap.hide()
         if choices.overlay:
-            for sprite, rig, (x, y, far, low) in zip(labels, shot.rigs, shot.rectangles):
+            names = (
+                rig if rig == pane.rig else f"{pane.rig}: {rig}" for pane, rig in zip(shot.panes, shot.rigs)
+            )
+            for sprite, name, (x, y, far, low) in zip(labels, names, shot.rectangles):
                 if far - x > 7 * text and low - y > 5 * text:
-                    sprite.show(lettering.label, rig, text, far - x).at(x + inset, y + inset)
+                    sprite.show(lettering.label, name, text, far - x).at(x + inset, y + inset)
             if right - left > 22 * text:
                 colour = shot.scene.trains[choices.subject].colour
                 figures.show(lettering.label, _figures(shot), text, right - left, colour)

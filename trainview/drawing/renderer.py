@@ -81,8 +81,7 @@ class Renderer:
             self.choices.camera(self.scene, index, t, (right - left) / (bottom - top))
             for index, (left, top, right, bottom) in enumerate(rectangles)
         ]
-        rigs = [self.scene.rig_at(pane.rig, t, self.choices.subject) for pane in panes]
-        shot = Shot(self.scene, self._space, t, self.choices, self.canvas.size, rigs, rectangles, cameras)
+        shot = Shot(self.scene, self._space, t, self.choices, self.canvas.size, panes, rectangles, cameras)
         self.canvas.arrange(rectangles)
         self._tell_shaders(shot)
         for layer in self._backdrops:

@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonMath import vtkMatrix4x4
 
 from trainview.arrays import Array, axes_from
 from trainview.cameras.camera import Camera
-from trainview.cameras.layouts import Rectangle
+from trainview.cameras.layouts import Pane, Rectangle
 from trainview.motion.trains import Poses
 from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene
@@ -85,7 +85,7 @@ class Shot:
     t: float
     choices: Choices
     size: tuple[int, int]
-    rigs: Sequence[str]
+    panes: Sequence[Pane]
     rectangles: Sequence[Rectangle]
     cameras: Sequence[Camera]
 
@@ -93,6 +93,11 @@ class Shot:
     def pixel(self) -> float:
         """How many of this picture's pixels stand for one of the reference picture's."""
         return min(self.size) / REFERENCE_SIDE
+
+    @cached_property
+    def rigs(self) -> list[str]:
+        """Each pane's rig; for the director, the one that it has cut to."""
+        return [self.scene.rig_at(pane.rig, self.t, self.choices.subject) for pane in self.panes]
 
     @cached_property
     def lenses(self) -> Lenses:
