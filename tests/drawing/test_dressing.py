@@ -37,7 +37,7 @@ def coloured(directions):
 def test_six_faces_fit_together_under_any_of_the_usual_names(tmp_path, names, top_turn):
     for name, face, directions in zip(names.split(), FACES, face_directions(64)):
         coloured(directions).rotate(top_turn * (face in ("up", "down"))).save(tmp_path / f"{name}.PNG")
-    for face, directions in zip(read_sky(tmp_path).faces, face_directions(64)):
+    for face, directions in zip(read_sky(tmp_path).faces(), face_directions(64)):
         np.testing.assert_array_equal(face, coloured(directions))
 
 

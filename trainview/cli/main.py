@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work only when it runs, so that `--help` is quick."""
 
+import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -133,6 +134,7 @@ def _pairs_split(words: Sequence[str]) -> list[str]:
 
 
 def main(words: Sequence[str] | None = None) -> None:
+    gc.set_threshold(100_000)  # starting up makes many objects and little garbage
     try:
         app(_pairs_split(sys.argv[1:] if words is None else words))
     except InputError as refusal:

@@ -8,7 +8,6 @@ from trainview.cli.console import progress_bar, say
 from trainview.cli.tracing import showing_refusals
 from trainview.formats.scenes import is_scene_file, load_scene
 from trainview.scene.scene import Scene
-from trainview.video.export import export
 
 
 @showing_refusals()
@@ -20,6 +19,8 @@ def load(inputs: Sequence[Path], options: dict[str, Any]) -> Scene:
 
 
 def write_clip(scene: Scene, output: Path, options: dict[str, Any]) -> None:
+    from trainview.video.export import export  # the window seldom needs FFmpeg
+
     with progress_bar() as progress:
         export(scene, output, progress=progress, **options)
     say(f"Wrote {output}")

@@ -1,5 +1,6 @@
 """What the command does by default: open a window."""
 
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -22,6 +23,7 @@ def open_window(inputs: Sequence[Path], options: dict[str, Any], view: dict[str,
     paths = [locate(path) for path in inputs or STAGES]
     groups = [[path] for path in paths] if all(map(is_scene_file, paths)) else [paths]
     stages = Stages([partial(load, group, options) for group in groups])
+    sys.setswitchinterval(0.0005)  # or the thread waits 5 ms for the imports after each NumPy call
     with ThreadPoolExecutor(1) as pool:  # tracing and decoding the sky overlap with loading VTK
         ready = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].look.sky))
         from trainview.drawing.renderer import Renderer

@@ -1,7 +1,6 @@
 """The sky: a textured cube at infinity, and stars as points so that they stay crisp at any zoom."""
 
 import numpy as np
-from PIL import Image
 from vtkmodules.vtkRenderingCore import vtkTexture
 
 from trainview.arrays import Array, unit
@@ -26,14 +25,9 @@ class Atlas:
 
     def reduced(self, reduction: int) -> vtkTexture:
         if reduction not in self._textures:
-            size = -(-self.sky.faces[0].width // reduction)
-            cells = np.empty((2, size, 3, size, 4), np.uint8)
-            for index, face in enumerate(self.sky.faces):
-                pixels = np.frombuffer(
-                    (face.reduce(reduction) if reduction > 1 else face).tobytes("raw", "RGBX"), np.uint8
-                )
-                cells[index // 3, :, index % 3] = pixels.reshape(size, size, 4)
-            self._textures[reduction] = texture(cells.reshape(2 * size, 3 * size, 4))
+            size = self.sky.size // reduction
+            sky = Sky.from_faces(self.sky.faces(size), size) if reduction > 1 else self.sky
+            self._textures[reduction] = texture(sky.atlas)
         return self._textures[reduction]
 
 
@@ -53,7 +47,7 @@ class Dome:
 
     def update(self, shot: Shot) -> None:
         # One reduction for a whole pane does what mipmaps would, at half the cost.
-        size = self._atlas.sky.faces[0].width
+        size = self._atlas.sky.size
         for pane, height in enumerate(shot.lenses.sizes[:, 1].tolist()):
             reduction = max(size // (3 * height), 1)
             if self._reductions.get(pane) != reduction:
@@ -81,10 +75,8 @@ class Stars:
             self._batch.draw(pane, np.flatnonzero(row[:count]))
 
 
-def _glow(sky: Sky, directions: Array, size: int = 96) -> Array:
-    greys = np.array(
-        [np.asarray(face.resize((size, size), Image.Resampling.BOX).convert("L")) for face in sky.faces]
-    )
+def _glow(sky: Sky, directions: Array, size: int = 100) -> Array:
+    greys = np.array([np.asarray(face.convert("L")) for face in sky.faces(size)])
     forward, right, up = (np.array(list(FACES.values()), float) @ directions.T).transpose(1, 0, 2)
     face = forward.argmax(axis=0), np.arange(len(directions))
     row, column = (((1 + x[face] / forward[face]) * (size - 1) / 2).round().astype(int) for x in (-up, right))

@@ -11,7 +11,7 @@ from trainview.scene.scene import Scene
 from trainview.track import car
 
 GAUGE, RAIL_WIDTH, RAIL_HEIGHT = 0.18, 0.014, 0.016  # car lengths; the rails' tops are the line itself
-RAILS_FROM = 70  # pixels to a car length; further off, the rails painted on the deck are enough
+RAILS_FROM = 100  # pixels to a car length; further off, the rails painted on the deck are enough
 RAILWAY, ROAD, CONCRETE, STEEL = range(4)  # surfaces, as deck.glsl knows them
 
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from trainview.errors import InputError, concerning
 from trainview.scene.sky import FACES, Sky, face_directions
 from trainview.tracing.picture import open_upright
 
+SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff"}
 LARGEST_FACE = 1536  # pixels
 # The usual names of each face, as the last word of a file's name. In px, py and pz, y is up.
 NAMES = {
@@ -32,22 +33,22 @@ def read_sky(path: Path) -> Sky:
         return _read(files, tuple(file.stat().st_mtime_ns for file in files))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _read(files: tuple[Path, ...], _saved: tuple[int, ...]) -> Sky:
-    pictures = []
-    for file in files:
-        with concerning(file):
-            pictures.append(open_upright(file)[0].convert("RGB"))
-    if len(pictures) == 1:
-        return _from_panorama(pictures[0])
-    size = min(max(face.width for face in pictures), LARGEST_FACE)
-    return _fitted([face.resize((size, size)) for face in pictures])
+    if len(files) == 1:
+        return _from_panorama(_picture(files[0]))
+    front = _picture(files[0])
+    return _fitted(Sky.from_faces(chain([front], map(_picture, files[1:])), min(front.width, LARGEST_FACE)))
+
+
+def _picture(file: Path) -> Image.Image:
+    with concerning(file):
+        picture = open_upright(file)[0]
+        return picture if picture.mode == "RGB" else picture.convert("RGB")
 
 
 def _face_files(folder: Path) -> tuple[Path, ...]:
-    pictures = sorted(
-        file for file in folder.iterdir() if file.suffix.lower() in Image.registered_extensions()
-    )
+    pictures = sorted(file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES)
     files = []
     for names in (NAMES[face].split() for face in FACES):
         spelt = "|".join("[-_ ]?".join(name) if len(name) > 3 else name for name in names)
@@ -71,12 +72,12 @@ def _from_panorama(panorama: Image.Image) -> Sky:
     column = (0.5 - np.arctan2(y, x) / (2 * np.pi)) * pixels.shape[1] + 0.5
     wrapped = np.pad(pixels, ((0, 0), (1, 1), (0, 0)), mode="wrap").transpose(2, 0, 1)
     bands = [ndimage.map_coordinates(band, [row, column], order=1, mode="nearest") for band in wrapped]
-    return Sky(tuple(map(Image.fromarray, np.stack(bands, axis=-1))))
+    return Sky.from_faces(map(Image.fromarray, np.stack(bands, axis=-1)), size)
 
 
-def _fitted(faces: list[Image.Image]) -> Sky:
+def _fitted(sky: Sky) -> Sky:
     """Tools disagree on which side is left and on how the top and bottom are turned, so the seams decide."""
-    small = [np.asarray(face.resize((64, 64), Image.Resampling.BOX), float) for face in faces]
+    small = [np.asarray(face, float) for face in sky.faces(60)]
 
     def misfit(arrangement: tuple[int, int, int]) -> float:
         swapped, top, bottom = arrangement
@@ -88,5 +89,8 @@ def _fitted(faces: list[Image.Image]) -> Sky:
         return float(np.abs(seams).mean())
 
     swapped, top, bottom = min(product(range(2), range(4), range(4)), key=misfit)
+    if not (swapped or top or bottom):
+        return sky
+    faces = list(sky.faces())
     ring = [faces[side] for side in ((0, 3, 2, 1) if swapped else (0, 1, 2, 3))]
-    return Sky((*ring, faces[4].rotate(90 * top), faces[5].rotate(90 * bottom)))
+    return Sky.from_faces([*ring, faces[4].rotate(90 * top), faces[5].rotate(90 * bottom)], sky.size)

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from trainview.arrays import Array, dot, norm
 
-RAYS_AT_ONCE = 256  # neighbouring rays share one look-up of nearby boxes
+RAYS_AT_ONCE = 96  # neighbouring rays share one look-up of nearby boxes
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import av
 from av.filter import Graph
-from PIL import Image
 
 from trainview.arrays import Array
 from trainview.errors import InputError
@@ -71,13 +70,6 @@ def write_movie(
             graph.vpush(frame)
             container.mux(stream.encode(graph.vpull()))
         container.mux(stream.encode())
-
-
-def write_png(path: Path, pixels: Array) -> None:
-    height, width = pixels.shape[:2]
-    Image.frombuffer("RGB", (width, height), pixels, "raw", "RGBX", 0, -1).convert("RGB").save(
-        path, compress_level=3
-    )
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from trainview.arrays import Array
 from trainview.scene.scene import Scene
 from trainview.scene.spec import ExportOptions, ViewOptions
-from trainview.video.encoders import MOVIES, write_movie, write_png
+from trainview.video.encoders import MOVIES, write_movie
+from trainview.video.stills import write_png
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Executors for stretches: processes on this machine, or a Dask cluster."""
 
+import gc
 import signal
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
@@ -31,7 +32,7 @@ def share_out(count: int, jobs: int, longest: int = LONGEST_STRETCH) -> list[ran
 @contextmanager
 def local_workers(jobs: int) -> Iterator[tuple[Executor, int]]:
     """Fresh interpreters, since forking after OpenGL is unsafe. Unlike `spawn`, they need no `__main__` guard."""
-    pool = loky.ProcessPoolExecutor(jobs, env=ONE_THREAD, initializer=_ignore_interrupts)
+    pool = loky.ProcessPoolExecutor(jobs, env=ONE_THREAD, initializer=_prepare_worker)
     try:
         yield pool, jobs
     except BrokenExecutor:
@@ -68,6 +69,8 @@ def cluster_workers(address: str) -> Iterator[tuple[Executor, int]]:
             ) from None
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches the whole process group, and it is for the caller alone to answer."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker() -> None:
+    signal.signal(
+        signal.SIGINT, signal.SIG_IGN
+    )  # Ctrl-C reaches the whole group, and is the caller's to answer
+    gc.set_threshold(100_000)  # starting up makes many objects and little garbage

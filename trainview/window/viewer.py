@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from trainview.errors import InputError
 from trainview.outputs import unused, whole
-from trainview.video.encoders import write_png
+from trainview.video.stills import write_png
 from trainview.window import keys
 from trainview.window.events import Event, Events
 from trainview.window.pointer import Pointer
