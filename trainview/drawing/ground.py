@@ -22,6 +22,7 @@ SUN = unit(np.array([0.45, -0.35, 0.82]))  # where the bundled day sky has it
 FAN = np.array([(corner, (corner + 1) % 4, 4) for corner in range(4)])  # from the horizon to the nadir
 TILES = 16  # along each side of a picture
 PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
+BLUR = 2.0  # pixels by which a soft shadow may be off
 FAINTEST = 12  # pixels to a car length, below which a pillar's shadow is not worth its triangles
 CONTACT_FROM = 25  # and likewise a car's
 CONTACT = np.c_[SQUARE * [0.64, 0.24], [0.003 - car.HEIGHT / 2] * 4]
@@ -66,7 +67,9 @@ class Shadows:
         self._level = level
         edges = spine.swept((spine.half_width[..., None] + PENUMBRA) * [-1, 1], np.zeros(2))
         soft = np.stack(np.broadcast_arrays([-1, 1], 0, 2 * PENUMBRA / spine.half_width[..., None]), axis=-1)
-        self._decks = Ribbon(Batch(canvas, "shadow", "veil", depth=ON_GROUND), self._cast(edges), place=soft)
+        self._decks = Ribbon(
+            Batch(canvas, "shadow", "veil", depth=ON_GROUND), self._cast(edges), BLUR, place=soft
+        )
 
         halves = pillars.halves / space.unit
         sideways = unit(cross(UP, SUN))

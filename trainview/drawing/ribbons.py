@@ -1,7 +1,7 @@
 """Cross-sections swept along tracks, drawn in each pane only as finely as that pane can tell.
 
 Tracks are cut into chunks of equally many samples. For each chunk and each power-of-two stride the
-error of skipping samples is known, so a pane takes the longest stride that is off by under half a pixel.
+error of skipping samples is known, so a pane takes the longest stride that is off by less than a pixel.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ CHUNK = 32  # samples
 STRIDES = 2 ** np.arange(6)
 STEP = 0.25  # car lengths between samples: 0.004 off the tightest curve
 MOST_CHUNKS = 4000  # for each line
-TOLERANCE = 0.45  # pixels
+TOLERANCE = 0.7  # pixels, at a chunk's nearest point
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,9 @@ class Spine:
 
 
 class Ribbon:
-    def __init__(self, batch: Batch, vertices: Array, **attributes: Array) -> None:
+    def __init__(
+        self, batch: Batch, vertices: Array, tolerance: float = TOLERANCE, **attributes: Array
+    ) -> None:
         """`vertices` are (chunks, CHUNK + 1, 2 * faces, 3): each face's right and left edge, seen from outside."""
         self._batch, self._across = batch, vertices.shape[2]
         shape = vertices.shape[:3]
@@ -68,7 +70,7 @@ class Ribbon:
         self._centres = outline[:, CHUNK // 2].mean(axis=1)
         self._radii = norm(outline - self._centres[:, None, None]).max(axis=(1, 2)).astype(np.float32) + 0.3
         errors = np.maximum.accumulate([_error(outline, stride) for stride in STRIDES[1:]])
-        self._finest_scale = (TOLERANCE / np.maximum(errors, 1e-9)).T.astype(np.float32)
+        self._finest_scale = (tolerance / np.maximum(errors, 1e-9)).T.astype(np.float32)
         edges = np.arange(0, self._across, 2)[:, None]
         self._offsets, self._onward = (
             (edges + [0, 0, 1, 0, 1, 1]).ravel(),

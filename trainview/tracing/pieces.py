@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import skimage as ski
 from scipy import ndimage, sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
-from skimage.morphology import skeletonize
 
 from trainview.arrays import Array
 from trainview.track import polyline
@@ -50,7 +50,7 @@ class _Skeleton:
     @classmethod
     def of(cls, mask: Array) -> Self:
         mask = np.pad(mask, 2)
-        thin, stride = skeletonize(mask).ravel(), mask.shape[1]
+        thin, stride = ski.morphology.skeletonize(mask).ravel(), mask.shape[1]
         cells = np.flatnonzero(thin)
         pairs = []
         for dx, dy in ((1, 0), (0, 1), (1, 1), (-1, 1)):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from skimage.morphology import remove_small_holes
+import skimage as ski
 
 from trainview.arrays import Array
 from trainview.tracing.ink import Ink
@@ -61,7 +61,9 @@ def layers(ink: Ink, dashes: bool = False) -> Iterator[Layer]:
         cells = ink.mask if factor == 1 else reduced(ink.mask, factor) > (250 if ink.hollow else 127)
         side = max(cells.shape)
         if thinnest:
-            cells = grown(shrunk(remove_small_holes(cells, max_size=PINHOLE), thinnest), thinnest)
+            cells = grown(
+                shrunk(ski.morphology.remove_small_holes(cells, max_size=PINHOLE), thinnest), thinnest
+            )
         if (cores := shrunk(cells, thickest)).any():
             cells = cells & ~grown(cores, thickest + 4)
         if not cells.any():

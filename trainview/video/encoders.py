@@ -49,7 +49,6 @@ MOVIES = {
 def write_movie(
     path: Path, movie: Movie, frames: Iterable[Array], size: tuple[int, int], fps: Fraction, threads: int
 ) -> None:
-    """With `threads` 0, the encoder uses as many as it likes."""
     with (
         refusing_ffmpeg_errors(),
         av.open(str(path), "w", options=dict(movie.container_options)) as container,

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import loky
+
 from trainview.errors import InputError, concerning
 from trainview.outputs import protect, staging
 from trainview.scene.scene import Scene
@@ -52,7 +54,7 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
         if (movie and not movie.joins) or (jobs == 1 and not asked.scheduler):
             studio = Studio(clip)
             with studio.renderer:
-                files = studio.write(range(count), folder, 0, advance)
+                files = studio.write(range(count), folder, loky.cpu_count(), advance)
         else:
             advance(0)
             with cluster_workers(asked.scheduler) if asked.scheduler else local_workers(jobs) as workers:
