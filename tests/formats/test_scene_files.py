@@ -71,3 +71,8 @@ def test_inputs_stack_clear_of_each_other_unless_they_give_heights(eight):
 def test_mistakes_are_refused_with_the_file_and_the_key(scene_file, line, top, words):
     with pytest.raises(tv.InputError, match=f"scene.toml: .*{re.escape(words)}"):
         tv.load_scene(scene_file(line, top))
+
+
+@pytest.mark.parametrize("title", ["é", "−5°", "銀河鉄道", "Straße ×2"])
+def test_a_title_keeps_its_letters(scene_file, title):
+    assert tv.load_scene(scene_file(top=f'title = "{title}"')).title == title

@@ -27,8 +27,21 @@ def same_track(a, b, tolerance=1e-6):
         ("# " + CLEAN.replace(",", ", ")).encode(),
         ('"' + CLEAN.replace(",", '","').replace("\n", '"\n"') + '"').encode(),
         "\n".join(["note,y,x", *(f"ok,{row.split(',')[1]},{row.split(',')[0]}" for row in ROWS)]).encode(),
+        CLEAN.replace("x,y", "x,y\nm,m").replace("-", "−").replace("5", "\uff15").encode(),
+        CLEAN.replace("\n", ",\n").replace("x,y,", "x,y,z").encode(),
     ],
-    ids=["decimal commas", "tabs", "spaces", "windows", "title", "comment", "quotes", "order"],
+    ids=[
+        "decimal commas",
+        "tabs",
+        "spaces",
+        "windows",
+        "title",
+        "comment",
+        "quotes",
+        "order",
+        "typed",
+        "empty z",
+    ],
 )
 def test_a_table_reads_alike_however_it_was_saved(tmp_path, content):
     (tmp_path / "clean.csv").write_text(CLEAN)
@@ -107,6 +120,8 @@ def test_start_and_direction(picture):
         ("a.csv", b"x,y\n1,1\n1,1\n", "one place"),
         ("a.csv", b"x,y\n1,1\n2,nan\n3,4\n", "'nan'"),
         ("a.csv", b"x,y\n1,1\n2,1e999\n3,4\n", "1e999"),
+        ("a.csv", b"x,y\n1,1\n#DIV/0!,2\n3,4\n", "#DIV/0!"),
+        ("a.csv", b"x,y\nmm,mm\n1,1\n3,4\n", "'mm'"),
         ("a.csv", b"a,b\n1,1\n2,3\n", "x and y"),
         ("a.png", b"not a picture", "not a picture"),
         ("a.docx", b"text", "not known"),

@@ -20,13 +20,13 @@ SHORT_OF_START = 0.06  # of the length: a loop may stop this far short, if it is
 
 def read_points(path: Path, options: TrackOptions) -> Draft:
     table = Table.read(path)
-    if not {"x", "y"} <= set(table.names):
+    if not (table.has("x") and table.has("y")):
         raise InputError("it has no x and y columns. Put x,y or x,y,z on a row above the numbers.")
     if options.picture_width or options.line_width:
         raise InputError("picture_width and line_width scale pictures. Use length for a table.")
-    names = [name for name in ("x", "y", "z") if name in table.names]
+    names = [name for name in ("x", "y", "z") if table.has(name)]
     points = table.numbers([table.names.index(name) for name in names])
-    width = float(np.median(table.numbers([table.names.index("width")]))) if "width" in table.names else None
+    width = float(np.median(table.numbers([table.names.index("width")]))) if table.has("width") else None
     points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]
     if len(points) < 2:
         raise InputError("all its points are in one place. Check that x and y are the right columns.")

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,9 @@ from trainview.arrays import Array
 from trainview.errors import InputError
 
 MAX_BYTES = 200_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]  # what editors and spreadsheets save
+COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")  # a spreadsheet's errors start with # too, but are cells
+METRES = {"m", "(m)", "[m]", ""}
 SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after the others that can only part
 PREAMBLE = 200  # lines searched for the first row of numbers
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE](-\d+|\+?0*\d\d?))?")
@@ -22,7 +26,7 @@ BLANK = " \t;,|\"'\x1a"
 def read_text(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Keep only the part that you need.")
-    text = from_bytes(path.read_bytes()).best()
+    text = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()
     if text is None:
         raise InputError("it is not text. Give a picture, a CSV file or a scene file.")
     return str(text)
@@ -38,15 +42,25 @@ class Table:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        lines = [line for line in read_text(path).splitlines() if line.strip(BLANK)]
+        text = unicodedata.normalize("NFKC", read_text(path))
+        lines = [line for line in text.splitlines() if line.strip(BLANK)]
         first, separator = _first_row(lines)
-        body = lines[first:]
-        headers = (_cells(line.lstrip("#%/ "), separator) for line in reversed(lines[:first]))
-        names = next((cells for cells in headers if len(cells) > 1), [])
+        above = [[cell.lower() for cell in _cells(line.lstrip("#%/ "), separator)] for line in lines[:first]]
+        header = max((index for index, cells in enumerate(above) if {"x", "y"} <= set(cells)), default=first)
+        # Anything else between the header and the numbers, such as other units, is refused as a bad row.
+        between = [lines[index] for index in range(header + 1, first) if not set(above[index]) <= METRES]
+        body = between + lines[first:]
         rows, comments = (
-            [line for line in body if (line.lstrip()[0] == "#") == flag] for flag in (False, True)
+            [line for line in body if bool(COMMENT.match(line)) == flag] for flag in (False, True)
         )
-        return cls([name.lower() for name in names], rows, separator, comments)
+        return cls(above[header] if header < first else [], rows, separator, comments)
+
+    def has(self, name: str) -> bool:
+        """Whether there is such a column, with anything in it."""
+        if name not in self.names:
+            return False
+        column = self.names.index(name)
+        return any(any(_cells(row, self.separator)[column : column + 1]) for row in self.rows)
 
     def numbers(self, columns: list[int]) -> Array:
         """The given columns, (rows, columns)."""
@@ -71,7 +85,7 @@ def _cells(line: str, separator: str) -> list[str]:
 def _first_row(lines: list[str]) -> tuple[int, str]:
     """The first line with two numbers or more that is mostly numbers, and what parts them."""
     for index, line in enumerate(lines[:PREAMBLE]):
-        for separator in SEPARATORS if not line.lstrip().startswith("#") else "":
+        for separator in SEPARATORS if not COMMENT.match(line) else "":
             cells = [cell for cell in _cells(line[:4000], separator) if cell]
             numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells)
             if numbers >= max(2, len(cells) / 2) and (separator != " " or numbers == len(cells)):
