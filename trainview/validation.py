@@ -18,8 +18,7 @@ def validated(kind: type[Options], values: Mapping[str, Any]) -> Options:
     try:
         return _adapter(cast(Any, kind)).validate_python([values])[0]
     except ValidationError as invalid:
-        # A misspelt key explains other errors; and of a value's possible types, one that fits is the one meant.
-        error = min(invalid.errors(), key=lambda e: (e["type"] != UNKNOWN, e["type"].endswith("_type")))
+        error = min(invalid.errors(), key=_remoteness)
     raise InputError(_worded(error, kind))
 
 
@@ -27,6 +26,12 @@ def validated(kind: type[Options], values: Mapping[str, Any]) -> Options:
 def _adapter(kind: Any) -> TypeAdapter[Any]:
     # Inside a list, plain dataclasses take their configuration from the adapter.
     return TypeAdapter(list[kind], config=ConfigDict(extra="forbid", allow_inf_nan=False))
+
+
+def _remoteness(error: ErrorDetails) -> tuple[bool, bool, bool, int]:
+    """Least for the error behind the others: a misspelt key, a value of the right type, or the deepest."""
+    emptied = error["type"] == "too_short" and bool(error["input"])  # its items failed, and were left out
+    return error["type"] != UNKNOWN, emptied, error["type"].endswith("_type"), -len(error["loc"])
 
 
 def _worded(error: ErrorDetails, kind: Any) -> str:
@@ -44,6 +49,8 @@ def _worded(error: ErrorDetails, kind: Any) -> str:
         return f"{where}.{key} is not a known key. {suggestion(key, known)}"[1:]
     if error["type"] == "missing":
         return f"{where[1:]} is missing. Add it."
+    if error["type"] == "tuple_type" and isinstance(error["input"], dict):
+        return f"{where[1:]} is one table where a list is needed. Head each with double brackets: [[{where[1:]}]]."
     demand = error["msg"].replace("Input", "It").replace("Tuple", "It").replace("tuple", "list")
     return f"{where[1:]} cannot be {error['input']!r:.60}. {demand.replace(' after validation', '')}."
 

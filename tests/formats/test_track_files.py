@@ -63,6 +63,12 @@ def test_loops_are_told_from_open_lines(tmp_path, points, closed):
     assert tv.load_track(write_csv(tmp_path / "a.csv", points)).closed == closed
 
 
+@pytest.mark.parametrize("apart", [0, 1e-14, 1e-9, 1e-6])
+def test_a_point_written_twice_changes_nothing(tmp_path, apart):
+    twice = np.insert(circle(), 7, circle()[7] + apart, axis=0)
+    same_track(*(tv.load_track(write_csv(tmp_path / "a.csv", points)) for points in (twice, circle())))
+
+
 def test_given_coordinates_and_heights_are_kept(tmp_path):
     points = coaster() + np.array([5e5, 4e6, 120])
     track = tv.load_track(write_csv(tmp_path / "a.csv", points))
@@ -122,6 +128,7 @@ def test_start_and_direction(picture):
         ("a.csv", b"x,y\n1,1\n2,1e999\n3,4\n", "1e999"),
         ("a.csv", b"x,y\n1,1\n#DIV/0!,2\n3,4\n", "#DIV/0!"),
         ("a.csv", b"x,y\nmm,mm\n1,1\n3,4\n", "'mm'"),
+        ("a.csv", b"x,y\n0,0\n5,0\n10,0\n5,0\n0,0\n", "doubles back"),
         ("a.csv", b"a,b\n1,1\n2,3\n", "x and y"),
         ("a.png", b"not a picture", "not a picture"),
         ("a.docx", b"text", "not known"),

@@ -15,6 +15,8 @@ from trainview.track.corners import without_overshoot
 from trainview.track.spline import Track
 
 OPEN = "# open line"  # written only where the ends are near enough to be taken for a loop's
+REPEATED = 1e-4  # of the mean step: points this close are one point, written twice
+DOUBLING_BACK = np.radians(178)
 SHORT_OF_START = 0.06  # of the length: a loop may stop this far short, if it is heading for its start
 
 
@@ -27,12 +29,21 @@ def read_points(path: Path, options: TrackOptions) -> Draft:
     names = [name for name in ("x", "y", "z") if table.has(name)]
     points = table.numbers([table.names.index(name) for name in names])
     width = float(np.median(table.numbers([table.names.index("width")]))) if table.has("width") else None
-    points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]
+    steps = norm(np.diff(points, axis=0))
+    same = REPEATED * steps.sum() / max(len(steps), 1)
+    points = points[np.r_[True, steps > same]]
     if len(points) < 2:
         raise InputError("all its points are in one place. Check that x and y are the right columns.")
     closed = options.closed if options.closed is not None else OPEN not in table.comments and is_loop(points)
-    if closed and norm(points[-1] - points[0]) < 1e-9 * polyline.distances(points)[-1]:
+    if closed and norm(points[-1] - points[0]) <= same:
         points = points[:-1]
+    if (back := polyline.turns(points, closed) > DOUBLING_BACK).any():
+        x, y = points[back.argmax(), :2]
+        raise InputError(
+            f"it doubles back on itself at ({x:g}, {y:g}). Keep one way only: a train shuttles by itself."
+        )
+    if (options.length or options.elevation) and not np.ptp(points[:, :2], axis=0).any():
+        raise InputError("seen from above it is one point. Leave out length and elevation.")
     track = Track.from_points(without_overshoot(points, closed), closed, width)
     if options.length:
         scale = options.length / track.plan_length

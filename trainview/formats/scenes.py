@@ -1,5 +1,6 @@
 """Loading tracks and scenes, from track files or from a TOML scene file."""
 
+import re
 import tomllib
 from contextlib import nullcontext
 from dataclasses import asdict, fields, replace
@@ -11,7 +12,6 @@ from trainview.cameras.rigs import DIRECTOR
 from trainview.errors import InputError, concerning, require_known
 from trainview.formats.models import read_model
 from trainview.formats.skies import read_sky
-from trainview.formats.tables import read_text
 from trainview.formats.tracks import read_draft
 from trainview.scene.assembly import assemble, assemble_rigs, with_default_car
 from trainview.scene.draft import Draft
@@ -83,9 +83,14 @@ def is_scene_file(path: Path) -> bool:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError("it is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"it is not valid TOML: {error}. Mend that line.") from None
+        remedy = (
+            "Write / for each \\ in a path." if re.search("hex|escaped", str(error)) else "Mend that line."
+        )
+        raise InputError(f"it is not valid TOML: {error}. {remedy}") from None
 
 
 def _overridden(spec: SceneSpec, options: dict[str, Any], folder: Path) -> SceneSpec:

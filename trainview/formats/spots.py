@@ -6,14 +6,13 @@ from typing import Any
 
 import tomlkit
 
-from trainview.formats.tables import read_text
 from trainview.outputs import whole
 from trainview.scene.scene import Scene
 
 
 def write_spots(scene: Scene, path: Path, options: dict[str, Any]) -> None:
     """Add spots to the lines that have none. A new file describes the scene's tracks with `options`."""
-    document: Any = tomlkit.parse(read_text(path)) if path.exists() else tomlkit.document()
+    document: Any = tomlkit.parse(path.read_text("utf-8-sig")) if path.exists() else tomlkit.document()
     if "line" not in document:
         tracks = [Path(os.path.relpath(line.source, path.parent)).as_posix() for line in scene.lines]
         document["line"] = [{"track": track, **options} for track in tracks]

@@ -3,18 +3,17 @@
 import csv
 import re
 import unicodedata
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from trainview.arrays import Array
 from trainview.errors import InputError
 
 MAX_BYTES = 200_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]  # what editors and spreadsheets save
 COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")  # a spreadsheet's errors start with # too, but are cells
 METRES = {"m", "(m)", "[m]", ""}
 SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after the others that can only part
@@ -23,13 +22,12 @@ NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE](-\d+|\+?0*\d\d?))?")
 BLANK = " \t;,|\"'\x1a"
 
 
-def read_text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Keep only the part that you need.")
-    text = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()
-    if text is None:
-        raise InputError("it is not text. Give a picture, a CSV file or a scene file.")
-    return str(text)
+    # Only numbers and the names x, y and z matter, so letters in any other encoding may as well be lost.
+    data = path.read_bytes()
+    return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "replace")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +40,7 @@ class Table:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        text = unicodedata.normalize("NFKC", read_text(path))
+        text = unicodedata.normalize("NFKC", _read_text(path))
         lines = [line for line in text.splitlines() if line.strip(BLANK)]
         first, separator = _first_row(lines)
         above = [[cell.lower() for cell in _cells(line.lstrip("#%/ "), separator)] for line in lines[:first]]

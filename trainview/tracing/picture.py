@@ -45,7 +45,7 @@ def read_picture(path: Path, crop: tuple[int, int, int, int] | None = None, page
         box = (max(crop[0], 0), max(crop[1], 0), min(crop[2], size[0]), min(crop[3], size[1]))
         if min(box[2] - box[0], box[3] - box[1]) < 8:
             raise InputError(
-                f"the crop leaves nothing of its {size[0]}x{size[1]} pixels. Give left,top,right,bottom."
+                f"the crop leaves too little of its {size[0]}x{size[1]} pixels. Give left,top,right,bottom."
             )
         image = image.crop(box)
     image = _eight_bit(image)

@@ -33,8 +33,9 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     """
     path, asked = Path(path).expanduser(), validated(ExportOptions, options)
     scene.panes(asked.view or scene.view, "drone", 1)
+    lap = scene.subject(scene.follow if asked.follow is None else asked.follow).schedule.period
     with concerning(path):
-        count = _frame_count(scene, path, asked)
+        count = _frame_count(lap, path, asked)
     clip = Clip(scene.looped(count / asked.fps) if asked.loop else scene, asked, path.suffix.lower())
     movie = MOVIES.get(clip.suffix)
     targets = [path] if movie else [path.with_name(_numbered(path.name, index)) for index in range(count)]
@@ -87,7 +88,7 @@ def _numbered(pattern: str, index: int) -> str:
     return NUMBER.sub(lambda number: number[0] % index, pattern)
 
 
-def _frame_count(scene: Scene, path: Path, asked: ExportOptions) -> int:
+def _frame_count(lap: float, path: Path, asked: ExportOptions) -> int:
     movie = MOVIES.get(path.suffix.lower())
     if movie is None and path.suffix.lower() != ".png":
         raise InputError(f"its kind cannot be written. End the name with one of: {' '.join(MOVIES)} .png")
@@ -102,5 +103,4 @@ def _frame_count(scene: Scene, path: Path, asked: ExportOptions) -> int:
     if movie and movie.pixels == "yuv420p" and any(side % 2 for side in asked.size):
         even = "x".join(str(side + side % 2) for side in asked.size)
         raise InputError(f"players need an even width and height. Use the size {even}.")
-    lap = scene.subject(scene.follow if asked.follow is None else asked.follow).schedule.period
     return max(round((asked.duration or (lap if asked.loop else min(lap, LONGEST_DEFAULT))) * asked.fps), 1)
