@@ -15,7 +15,7 @@ from trainview.errors import InputError
 ONE_THREAD = {"LP_NUM_THREADS": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 WORTHWHILE = 60 * 1280 * 720  # pixels that a worker must draw to repay its start
 MOST_JOBS = 12  # by default: each takes some 500 MB
-LONGEST_STRETCH = 150  # frames, so that progress shows and little is held in memory
+LONGEST_STRETCH = 50  # frames, so that progress shows and little is held in memory
 
 
 def best_jobs(frames: int, size: tuple[int, int]) -> int:
