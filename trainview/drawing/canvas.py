@@ -40,7 +40,7 @@ class Canvas:
             self.window.SetFrameBlitModeToNoBlit()
         for renderer in self.backdrops:
             self.window.AddRenderer(renderer)
-        for renderer in (self.backdrops[0], self.panes[0]):  # the main pane is most of the work
+        for renderer in (self.backdrops[0], *self.panes[:OVERLAY:2]):  # keep the rasteriser fed
             renderer.AddObserver("EndEvent", _start_rasterising)
         self.plotter.renderers.shadow_renderer.SetDraw(False)
         for renderer in (self._eraser, *self.backdrops, *self.panes):
