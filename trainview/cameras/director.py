@@ -18,7 +18,7 @@ from trainview.cameras.rigs import Rig
 from trainview.motion.trains import Train
 from trainview.scenery.structures import Scenery
 from trainview.track import polyline
-from trainview.track.crossings import find_crossings
+from trainview.track.crossings import crossing_places
 
 BEAT, SHORTEST, LONGEST = 4.5, 2.0, 8.0  # seconds
 GLANCES = 48  # moments in a shot at which the train must be seen
@@ -100,5 +100,4 @@ class Director:
 
     @cached_property
     def _bridges(self) -> Array:
-        track = self._train.track
-        return track.position([crossing.first for crossing in find_crossings(track)]).reshape(-1, 3)[:, :2]
+        return crossing_places(self._train.track)[:, :2]

@@ -15,7 +15,7 @@ import numpy as np
 from trainview.arrays import UP, Array, cross, dot, norm, unit
 from trainview.scenery.structures import Scenery
 from trainview.track import car
-from trainview.track.crossings import find_crossings
+from trainview.track.crossings import crossing_places
 from trainview.track.spline import Track
 
 STRETCH = 34  # about five seconds at the default speed
@@ -73,9 +73,7 @@ class Spots:
 
     @cached_property
     def _bridges(self) -> Array:
-        return self._track.position([crossing.first for crossing in find_crossings(self._track)]).reshape(
-            -1, 3
-        )
+        return crossing_places(self._track)
 
     def _best(self, begin: float, candidates: Array) -> _Choice:
         length = self._begins[1]

@@ -95,7 +95,7 @@ class Palette:
             contrast = ((high - np.minimum(low, high)) * (255 / (high + np.float32(24)))).astype(np.uint8)
             noise = np.percentile(contrast[::5, ::5], [50, 80]) @ [-2.5, 3.5] + 4
             inks.append((np.percentile(contrast[::3, ::3], 99.7), _levelled(name, contrast, noise)))
-        yield from (ink for strength, ink in sorted(inks, key=lambda pair: -pair[0]))
+        yield from (ink for _, ink in sorted(inks, key=lambda pair: -pair[0]))
 
     def meant_by(self, colour: Array) -> Array:
         """The main colour that a user's rough one stands for, if any is near."""

@@ -38,7 +38,7 @@ def search(palette: Palette, through: Array, colour: Array | None) -> list[Candi
         found += [*chain.from_iterable(pool.map(look, inks)), *roads.result()]
     if colour is None and not any(c.closed and c.quality > EXCELLENT and not c.furniture for c in found):
         if palette.plain:
-            found += (c for ink in palette.local_contrasts() for c in candidates(ink, palette, through))
+            found += chain.from_iterable(map(look, palette.local_contrasts()))
         found += (c for c in candidates(first, palette, through, dashes=True) if c.share > DASHED)
     if found and _has_twin(best := _ranked(found)[0], found) and whole_of(best, found) is best:
         found += _roads(best.ink, found, palette, through) if best.ink is not first else []
