@@ -35,3 +35,15 @@ def crowded(folder: Path, cars: int) -> Path:
     text = text.replace("car_length = 0.04", f"car_length = {min(0.04, 0.5 / times):.4f}")
     (path := folder / f"{cars}.toml").write_text(text)
     return path
+
+
+def long_log(folder: Path) -> Path:
+    """A million rows at 1 kHz: a hundred laps, with noise."""
+    t = np.arange(1_000_000) / 1000
+    turn = 2 * np.pi * t / 10 + 0.05 * np.sin(t / 7)
+    loop = np.exp(1j * np.outer(turn, [1, -2, 3])) @ [2000, 900, 300]
+    x, y = np.random.default_rng(0).normal([loop.real, loop.imag], 1.5)
+    rows = np.c_[1000 * t, x, y, np.degrees(np.angle(np.gradient(loop))), np.cos(t), np.sin(t)]
+    head = "t_ms,x_mm,y_mm,heading_deg,left_duty,right_duty"
+    np.savetxt(path := folder / "log.csv", rows, "%.2f", ",", header=head, comments="")
+    return path

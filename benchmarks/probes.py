@@ -32,6 +32,12 @@ def photo(folder: str) -> str:
     return str(large_photo(Path(folder)))
 
 
+def log(folder: str) -> str:
+    from inputs import long_log
+
+    return str(long_log(Path(folder)))
+
+
 def load(source: str) -> float:
     load_scene, began = tv.load_scene, time.perf_counter()
     load_scene(source)

@@ -57,6 +57,9 @@ def loading(folder: Path) -> Rows:
         ("100,000 points", inputs.long_track(folder)),
     ):
         yield f"`load_scene`, {name}", f"{probe('load', source):.2f} s"
+    log = probe("log", folder)
+    yield "`trace`, a million-row log", "{:.1f} s, {:.0f} MB".format(*command("trace", log))
+    yield "`compare`, its 100 laps", "{:.1f} s, {:.0f} MB".format(*command("compare", log, "--json"))
 
 
 def frames(folder: Path) -> Rows:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import trainview
 
-LAYERS = "errors arrays colours validation bundled outputs"
-LAYERS += " track tracing scenery motion cameras scene formats drawing video window cli"
+LAYERS = "errors arrays colours words fonts validation bundled outputs"
+LAYERS += " track tracing scenery motion analysis cameras scene formats play drawing video window cli"
 
 
 def test_each_package_imports_only_from_those_above_it():

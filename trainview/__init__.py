@@ -1,6 +1,6 @@
 """A multi-camera viewer for vehicles on 3D spline tracks.
 
-    file -> Track -> Scene -(t)-> poses, cameras -> Renderer -> window, video
+    file -> Track, Run -> Scene -(t)-> poses, cameras -> Renderer -> window, video
 
 Names are imported when first used, so that tracing and geometry never load VTK.
 """
@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from trainview.drawing.renderer import Renderer
     from trainview.errors import InputError
-    from trainview.formats.scenes import load_scene, load_track
+    from trainview.formats.scenes import load_run, load_scene, load_track
+    from trainview.motion.runs import Run
     from trainview.scene.scene import Scene
     from trainview.tracing.trace import Trace, trace_image
     from trainview.track.spline import Track
@@ -20,10 +21,12 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Renderer",
+    "Run",
     "Scene",
     "Trace",
     "Track",
     "export",
+    "load_run",
     "load_scene",
     "load_track",
     "trace_image",
@@ -32,10 +35,12 @@ __all__ = [
 _HOMES = {
     "InputError": "errors",
     "Renderer": "drawing.renderer",
+    "Run": "motion.runs",
     "Scene": "scene.scene",
     "Trace": "tracing.trace",
     "Track": "track.spline",
     "export": "video.export",
+    "load_run": "formats.scenes",
     "load_scene": "formats.scenes",
     "load_track": "formats.scenes",
     "trace_image": "tracing.trace",

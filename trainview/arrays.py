@@ -34,6 +34,15 @@ def axes_from(forward: Array, up: Array) -> Array:
     return np.stack([forward, left, cross(forward, left)], axis=-1)
 
 
+def as_complex(points: Array) -> Array:
+    """Points in plan as x + iy."""
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def as_points(places: Any) -> Array:
+    return np.stack([np.real(places), np.imag(places)], axis=-1)
+
+
 def ragged(counts: Array) -> tuple[Array, Array]:
     """For groups of the given sizes, each member's group and its rank within it."""
     group = np.repeat(np.arange(len(counts)), counts)

@@ -15,7 +15,7 @@ from trainview.arrays import Array, norm
 from trainview.cameras.camera import Camera
 from trainview.cameras.paths import CameraPath
 from trainview.cameras.rigs import Rig
-from trainview.motion.trains import Train
+from trainview.motion.subjects import Subject
 from trainview.scenery.structures import Scenery
 from trainview.track import polyline
 from trainview.track.crossings import crossing_places
@@ -32,15 +32,21 @@ class Director:
         self,
         rigs: Mapping[str, Rig],
         path: Callable[[str], CameraPath],
-        train: Train,
-        others: Sequence[Train],
+        subject: Subject,
+        others: Sequence[Subject],
         scenery: Scenery,
         seed: int,
         loop: float | None,
     ) -> None:
         """With `loop`, the cuts repeat after that many seconds."""
         self._rigs = {name: rig for name, rig in rigs.items() if rig.suits}
-        self._path, self._train, self._others, self._scenery, self._seed = path, train, others, scenery, seed
+        self._path, self._subject, self._others, self._scenery, self._seed = (
+            path,
+            subject,
+            others,
+            scenery,
+            seed,
+        )
         self._count = 2 * max(round(loop / BEAT / 2), 1) if loop else 2**32
         self._beat = loop / self._count if loop else BEAT
         self._choice = lru_cache(maxsize=64)(self._choose)
@@ -69,7 +75,7 @@ class Director:
     def _choose(self, shot: int) -> str:
         taken = {self._choice((shot + side) % self._count) for side in (-1, 1)} if shot % 2 else set()
         times = np.linspace(self._cut(shot), self._cut(shot + 1), GLANCES)
-        lead = self._train.lead(times).positions
+        lead = self._subject.lead(times).positions
         events = self._events(times, lead)
         appeal = {
             name: SUITS * len(events & set(rig.suits)) + luck
@@ -87,7 +93,7 @@ class Director:
         return best
 
     def _events(self, times: Array, lead: Array) -> set[str]:
-        size = self._train.car_length
+        size = self._subject.car_length
         nearest = min(
             (norm(other.lead(times).positions - lead).min() for other in self._others), default=np.inf
         )
@@ -100,4 +106,5 @@ class Director:
 
     @cached_property
     def _bridges(self) -> Array:
-        return crossing_places(self._train.track)[:, :2]
+        track = self._subject.track
+        return crossing_places(track)[:, :2] if track else np.empty((0, 2))

@@ -9,41 +9,50 @@ from scipy.ndimage import gaussian_filter1d
 
 from trainview.arrays import UP, Array, unit
 from trainview.cameras.rigs import Rig
-from trainview.motion.trains import Train
+from trainview.motion.subjects import Subject
 from trainview.track import car
 
 STEP = 0.5
 TAILS = 3.5  # standard deviations that an average reaches
 
 
-def sample_rig(rig: Rig, train: Train, times: Array) -> tuple[Array, Array, Array]:
+def sample_rig(rig: Rig, subject: Subject, times: Array) -> tuple[Array, Array, Array]:
     """Eyes, targets and up vectors. The first and last `margin(rig, ...)` of them are not to be used."""
-    track, size = train.track, train.car_length
-    along = train.schedule.distance(times)
-    spacing = (times[1] - times[0]) * train.schedule.speed / size
+    size = subject.car_length
+    spacing = (times[1] - times[0]) * subject.pace / size
 
     def average(values: Array, reach: float) -> Array:
-        return gaussian_filter1d(values, reach / spacing, axis=0, truncate=TAILS) if reach else values
+        return (
+            gaussian_filter1d(values, subject.framing * reach / spacing, axis=0, truncate=TAILS)
+            if reach
+            else values
+        )
 
-    aimed = along + rig.aim * size
-    focus = track.position(aimed) + track.up(aimed) * rig.aim_above * size
-    target = average(focus, rig.steady)
+    aimed = subject.way(
+        times, rig.aim * size * (1 if rig.aim > 0 else subject.framing**3)
+    )  # a lone car has no tail
+    focus = aimed.positions + aimed.axes[..., 2] * rig.aim_above * size
     if rig.mount == "car":
-        lead = train.lead(times)
+        # It looks along the way ahead, turned by as much as the car is turned on that way.
+        lead, way = subject.lead(times), subject.way(times, 0)
         eye = lead.positions + lead.axes @ [rig.ahead, rig.aside, rig.above - car.HEIGHT / 2] * size
-        return eye, target, lead.axes[..., 2]
+        sight = np.einsum("nij,nkj,nk->ni", lead.axes, way.axes, focus - way.positions)
+        return eye, average(way.positions + sight, rig.steady), lead.axes[..., 2]
+    target = average(focus, rig.steady)
     if rig.mount == "rail":
-        at = along + rig.ahead * size
-        axes = track.axes(at)
-        return track.position(at) + axes @ [0, rig.aside, rig.above] * size, target, axes[..., 2]
+        dolly = subject.way(times, rig.ahead * size)
+        return dolly.positions + dolly.axes @ [0, rig.aside, rig.above] * size, target, dolly.axes[..., 2]
 
     bearing = rig.spin * times
     if rig.mount == "boom":
         # Read from behind the train, the heading turns late, which swings the camera wide.
-        forward = track.tangent(along - rig.lag * size / 2)
+        forward = subject.way(times, -rig.lag * size / 2).axes[..., 0]
         bearing = bearing + average(np.unwrap(np.arctan2(forward[:, 1], forward[:, 0])), 1.5 * rig.lag)
     arm = complex(rig.ahead, rig.aside) * np.exp(1j * bearing)
-    eye = average(focus, rig.lag) + size * np.c_[arm.real, arm.imag, np.full(len(times), rig.above)]
+    eye = (
+        average(focus, rig.lag)
+        + subject.framing * size * np.c_[arm.real, arm.imag, np.full(len(times), rig.above)]
+    )
     if rig.ahead or rig.aside or rig.mount == "trackside":
         return eye, target, np.broadcast_to(UP, eye.shape)
     top = np.exp(1j * bearing) * (1 if rig.mount == "boom" else 1j)  # looking straight down

@@ -1,4 +1,4 @@
-"""One rig following one train, for all time.
+"""One rig following one subject, for all time.
 
 The camera's path is worked out on a fixed grid of times, a block at a time, with enough overlap that
 blocks agree where they meet. A frame then costs one cubic interpolation, and depends on nothing but
@@ -15,7 +15,7 @@ from trainview.cameras import dodging, mounts
 from trainview.cameras.camera import Camera
 from trainview.cameras.rigs import Rig
 from trainview.cameras.spots import Spots
-from trainview.motion.trains import Train
+from trainview.motion.subjects import Subject
 from trainview.scenery.structures import Scenery
 
 BLOCK = 256  # samples
@@ -26,13 +26,13 @@ CUBIC = np.linalg.inv(np.vander([-1, 0, 1, 2], increasing=True))
 
 
 class CameraPath:
-    def __init__(self, rig: Rig, train: Train, scenery: Scenery, spots: Spots, stagger: int = 0) -> None:
+    def __init__(self, rig: Rig, subject: Subject, scenery: Scenery, spots: Spots, stagger: int = 0) -> None:
         """Paths of different `stagger` need their next block on different frames."""
-        self._rig, self._train, self._scenery, self._spots = rig, train, scenery, spots
+        self._rig, self._subject, self._scenery, self._spots = rig, subject, scenery, spots
         self._shift = 29 * stagger + BLOCK // 8
-        step = mounts.STEP * train.car_length / train.schedule.speed
+        step = mounts.STEP * subject.car_length / subject.pace
         step = min(step, SPIN_STEP / abs(rig.spin)) if rig.spin else step
-        self._step = train.schedule.period / ceil(train.schedule.period / step - 1e-6)  # laps are alike
+        self._step = subject.period / ceil(subject.period / step - 1e-6)  # laps are alike
         self._block = lru_cache(maxsize=3)(self._work_out)
 
     def at(self, t: float, standing_at: float | None = None) -> Camera:
@@ -44,20 +44,25 @@ class CameraPath:
         eye, target, up, fov = values[:3], values[3:6], unit(values[6:]), self._rig.fov
         if self._rig.mount == "trackside":
             eye = self._spots.position(
-                float(self._train.schedule.distance(t if standing_at is None else standing_at))
+                float(self._subject.distance(t if standing_at is None else standing_at))
             )
-            fov = min(fov, degrees(2 * atan(HELD * self._train.car_length / norm(target - eye))))
+            fov = min(
+                fov,
+                degrees(
+                    2 * atan(HELD * self._subject.framing * self._subject.car_length / norm(target - eye))
+                ),
+            )
         return Camera(eye, target, up, fov)
 
     def _work_out(self, block: int) -> Array:
-        rig, train = self._rig, self._train
-        outer = mounts.margin(rig, self._step * train.schedule.speed / train.car_length)
+        rig, subject = self._rig, self._subject
+        outer = mounts.margin(rig, self._step * subject.pace / subject.car_length)
         inner = dodging.MARGIN
         samples = np.arange(-1 - outer - inner, BLOCK + 2 + outer + inner) + block * BLOCK - self._shift
         times = samples * self._step
-        eye, target, up = (values[outer:-outer] for values in mounts.sample_rig(rig, train, times))
+        eye, target, up = (values[outer:-outer] for values in mounts.sample_rig(rig, subject, times))
         if rig.mount not in ("car", "trackside"):
             can_see_more = rig.mount != "rail" and (rig.ahead or rig.aside)
-            subject = train.lead(times[outer:-outer]).positions if can_see_more else None
-            eye = dodging.dodged(eye, subject, self._scenery, train.car_length)
+            seen = subject.lead(times[outer:-outer]).positions if can_see_more else None
+            eye = dodging.dodged(eye, seen, self._scenery, subject.car_length)
         return np.hstack([eye, target, up])[inner:-inner]

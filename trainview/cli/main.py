@@ -24,11 +24,13 @@ Track = Annotated[TrackOptions, Parameter(name="*", group="Track")]
 Line = Annotated[LineOptions, Parameter(name="*", group="Track")]
 Look = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
 Flag = Annotated[bool, Parameter(negative=())]
+Runs = Annotated[tuple[Path, ...], Parameter(negative=(), help="A log to replay. Repeat it for more.")]
 
 
 @app.default
 def window(
     *inputs: Path,
+    run: Runs = (),
     watch: Flag = False,
     view: Annotated[ViewOptions, Parameter(name="*", group="View")] = ViewOptions(),
     scene: Look = SceneOptions(),
@@ -39,20 +41,21 @@ def window(
     Parameters
     ----------
     inputs
-        Pictures or tables of points, which become lines; or scene files, which become stages.
+        Track files, which become lines; timed tables, which are replayed; or scene files, which become stages.
         With none, the bundled stages.
     watch
         Reload the inputs whenever they are saved.
     """
     from trainview.cli.watching import open_window
 
-    open_window(inputs, _given(scene, track), _given(view), watch)
+    open_window(inputs, _given(scene, track) | {"run": run}, _given(view), watch)
 
 
 @app.command
 def render(
     *inputs: Path,
     output: Annotated[Path, Parameter(alias="-o")],
+    run: Runs = (),
     clip: Annotated[ExportOptions, Parameter(name="*", group="Clip")] = ExportOptions(),
     scene: Look = SceneOptions(),
     track: Line = LineOptions(),
@@ -62,13 +65,13 @@ def render(
     Parameters
     ----------
     inputs
-        Pictures or tables of points, or one scene file. With none, the first bundled stage.
+        Track files, timed tables or one scene file. With none, the first bundled stage.
     output
         A .mp4, .mov, .webm, .gif or .png file, or numbered pictures such as frame%04d.png.
     """
     from trainview.cli.rendering import load, write_clip
 
-    write_clip(load(inputs, _given(scene, track)), output, _given(clip))
+    write_clip(load(inputs, _given(scene, track) | {"run": run}), output, _given(clip))
 
 
 @app.command
@@ -78,6 +81,7 @@ def trace(
     *,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
     overlay: Path | None = None,
+    json: Flag = False,
     track: Track = TrackOptions(),
 ) -> None:
     """Measure a track, and save it or draw it.
@@ -85,15 +89,43 @@ def trace(
     Parameters
     ----------
     source
-        A picture or a table of points.
+        A picture, a table, a map, or a GPX or GeoJSON file.
     output
         Write the track to this CSV file, which opens again as the same track.
     overlay
         Draw the line, its direction, its start and its crossings in this PNG file.
+    json
+        Print the figures as JSON, in metres.
     """
     from trainview.cli.tracing import report
 
-    report(source, output, overlay, _given(track))
+    report(source, output, overlay, json, _given(track))
+
+
+@app.command
+def compare(
+    *logs: Path,
+    track: Path | None = None,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    json: Flag = False,
+    options: Track = TrackOptions(),
+) -> None:
+    """Print lap and sector times and where the time went, and draw a chart.
+
+    Parameters
+    ----------
+    logs
+        The runs. Each is measured against the best lap of the first.
+    track
+        The course. By default it is the first run's path.
+    output
+        The chart, as .png, .svg or .pdf. By default it is a new comparison.png; with --json, there is none.
+    json
+        Print the figures as JSON, in metres and seconds.
+    """
+    from trainview.cli import comparing
+
+    comparing.compare(logs, track, output, json, _given(options))
 
 
 @app.command

@@ -6,14 +6,15 @@ from typing import Any
 
 from trainview.cli.console import progress_bar, say
 from trainview.cli.tracing import showing_refusals
-from trainview.formats.scenes import is_scene_file, load_scene
+from trainview.formats.descriptions import is_scene_file
+from trainview.formats.scenes import load_scene
 from trainview.scene.scene import Scene
 
 
 @showing_refusals()
 def load(inputs: Sequence[Path], options: dict[str, Any]) -> Scene:
     scene = load_scene(*inputs, **options)
-    if not all(map(is_scene_file, scene.sources[:1])):
+    if scene.replays or not all(map(is_scene_file, scene.sources[:1])):
         say("\n".join(scene.notes))
     return scene
 

@@ -7,7 +7,8 @@ from typing import Any
 from trainview.cli.console import say
 from trainview.cli.tracing import showing_refusals
 from trainview.errors import InputError
-from trainview.formats.scenes import is_scene_file, load_scene
+from trainview.formats.descriptions import is_scene_file
+from trainview.formats.scenes import load_scene
 from trainview.formats.spots import write_spots
 
 

@@ -1,5 +1,6 @@
 """What the `trace` command does."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,10 +13,10 @@ from trainview.formats.overlays import write_overlay, write_refusal
 from trainview.formats.points import write_points
 from trainview.formats.scenes import read_track
 from trainview.outputs import protect, unused
-from trainview.scene.draft import metres
 from trainview.tracing.trace import Untraceable
 from trainview.track.corners import tightest_radius
 from trainview.track.crossings import find_crossings
+from trainview.words import metres
 
 
 @contextmanager
@@ -32,7 +33,9 @@ def showing_refusals() -> Iterator[None]:
 
 
 @showing_refusals()
-def report(source: Path, output: Path | None, overlay: Path | None, options: dict[str, Any]) -> None:
+def report(
+    source: Path, output: Path | None, overlay: Path | None, as_json: bool, options: dict[str, Any]
+) -> None:
     source = locate(source)
     for path, suffix in ((output, ".csv"), (overlay, ".png")):
         if path:
@@ -40,16 +43,35 @@ def report(source: Path, output: Path | None, overlay: Path | None, options: dic
             if path.suffix.lower() != suffix:
                 raise InputError(f"{path}: this output is a {suffix} file. End its name with {suffix}.")
     draft, track = read_track(source, **options)
+    if overlay and draft.picture:
+        protect([draft.picture.path], overlay)
     radius = tightest_radius(draft.track)
-    print(f"{source.name}: {draft.note}")
-    level, sloped = metres(track.plan_length), metres(track.length)
-    print(f"length           {level}" + ("" if level == sloped else f" from above, {sloped} with its slopes"))
-    print(f"closed           {'yes' if track.closed else 'no'}")
-    print(f"crossings        {len(find_crossings(track))}")
-    print(f"tightest radius  {metres(radius) if radius < 1e3 * track.length else 'none: it is straight'}")
+    facts: dict[str, Any] = {
+        "understood": draft.note,
+        "length": track.length,
+        "plan_length": track.plan_length,
+        "closed": track.closed,
+        "width": track.width,
+        "crossings": len(find_crossings(track)),
+        "tightest_radius": radius if radius < 1e3 * track.length else None,
+    }
+    print(json.dumps(facts, indent=2) if as_json else _worded(source, facts))
     if output:
         write_points(track, output)
         say(f"Wrote {output}")
     if overlay:
-        write_overlay(draft, source, options.get("page", 1), overlay)
+        write_overlay(draft, options.get("page", 1), overlay)
         say(f"Wrote {overlay}")
+
+
+def _worded(source: Path, facts: dict[str, Any]) -> str:
+    level, sloped, radius = metres(facts["plan_length"]), metres(facts["length"]), facts["tightest_radius"]
+    rows = {
+        "length": level + ("" if level == sloped else f" from above, {sloped} with its slopes"),
+        "closed": "yes" if facts["closed"] else "no",
+        "crossings": facts["crossings"],
+        "tightest radius": metres(radius) if radius else "none: it is straight",
+    }
+    return "\n".join(
+        [f"{source.name}: {facts['understood']}", *(f"{name:17}{row}" for name, row in rows.items())]
+    )

@@ -10,7 +10,7 @@ from typing import Any
 from trainview.bundled import SKIES, STAGES, locate
 from trainview.cli.console import say
 from trainview.cli.rendering import load, write_clip
-from trainview.formats.scenes import is_scene_file
+from trainview.formats.descriptions import is_scene_file
 from trainview.formats.skies import read_sky
 from trainview.outputs import unused
 from trainview.window.stages import Stages
@@ -20,8 +20,8 @@ STAND_IN_SECONDS = 5  # of the clip that is made where there is no display
 
 
 def open_window(inputs: Sequence[Path], options: dict[str, Any], view: dict[str, Any], watch: bool) -> None:
-    paths = [locate(path) for path in inputs or STAGES]
-    groups = [[path] for path in paths] if all(map(is_scene_file, paths)) else [paths]
+    paths = [locate(path) for path in inputs or (() if options.get("run") else STAGES)]
+    groups = [[path] for path in paths] if paths and all(map(is_scene_file, paths)) else [paths]
     stages = Stages([partial(load, group, options) for group in groups])
     sys.setswitchinterval(0.0005)  # or the thread waits 5 ms for the imports after each NumPy call
     with ThreadPoolExecutor(1) as pool:  # tracing and decoding the sky overlap with loading VTK
@@ -33,7 +33,7 @@ def open_window(inputs: Sequence[Path], options: dict[str, Any], view: dict[str,
         if renderer.canvas.on_screen:
             Viewer(renderer, stages, watch, say).run()
             return
-    clip = unused(f"{paths[0].stem}.mp4")
+    clip = unused(f"{stages[0].sources[0].stem}.mp4")
     say(
         f"There is no display for a window, so {STAND_IN_SECONDS} s go to {clip}. See `trainview render --help`."
     )

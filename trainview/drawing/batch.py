@@ -17,20 +17,22 @@ from trainview.drawing.canvas import Canvas
 SHADERS = Path(__file__).parent / "shaders"
 GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B71, 0x0BE2, 1, 0x0303
 
+Kind = Literal["solid", "shell", "backdrop", "veil", "glass", "decal"]
+
 
 class Batch:
     """Batches are drawn in the order in which they were made.
 
     A `solid` one hides what is behind it, and has no back faces; a `shell` has them. A `backdrop` is drawn
     before those, with no depth. A `veil` is laid over all three, with premultiplied alpha, so alpha 0 adds light.
-    A `decal` ignores depth.
+    `glass` is a veil with no back faces, and a `decal` ignores depth.
     """
 
     def __init__(
         self,
         canvas: Canvas,
         shader: str,
-        kind: Literal["solid", "shell", "backdrop", "veil", "decal"],
+        kind: Kind,
         *,
         points: bool = False,
         panes: slice = slice(-1),
@@ -50,7 +52,10 @@ class Batch:
 
     def load(self, position: Array, **attributes: Array) -> None:
         """Set the vertices. Each array has one row for each, in any shape that ends with its components."""
-        for name, values in (attributes | {"position": position}).items():
+        self.change(**attributes, position=position)
+
+    def change(self, **attributes: Array) -> None:
+        for name, values in attributes.items():
             if name not in self._arrays:
                 self._declare(name, values.shape[-1])
             self._lend(name, self._arrays[name], np.ascontiguousarray(values, np.float32))
@@ -119,7 +124,7 @@ class Batch:
         actor.SetUseBounds(False)
         actor.SetVisibility(False)
         actor.GetProperty().SetLighting(False)
-        actor.GetProperty().SetBackfaceCulling(self._kind == "solid")
+        actor.GetProperty().SetBackfaceCulling(self._kind in ("solid", "glass"))
         vertex, fragment = _sources(shader)
         actor.GetShaderProperty().SetVertexShaderCode(vertex)
         actor.GetShaderProperty().SetFragmentShaderCode(fragment)
@@ -128,7 +133,7 @@ class Batch:
     def _prepare(self, shared: dict[str, Any], _mapper: object, _event: str, program: Any) -> None:
         """VTK calls this just before each draw, with the shader program bound."""
         state, kind = self._state, self._kind
-        state.SetEnumState(GL_BLEND, kind in ("veil", "decal"))
+        state.SetEnumState(GL_BLEND, kind in ("veil", "glass", "decal"))
         state.SetEnumState(GL_DEPTH_TEST, kind not in ("backdrop", "decal"))
         state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)
         state.vtkglDepthMask(kind in ("solid", "shell"))

@@ -7,7 +7,7 @@ from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.meshes import CUBE, CUBE_NORMALS, CUBE_TRIANGLES, SQUARE, SQUARE_TRIANGLES, placed
 from trainview.drawing.shot import Shot
-from trainview.motion.trains import Fleet
+from trainview.motion.fleet import Fleet
 from trainview.track import car
 
 RAKE = 0.11  # car lengths by which a cab's roof is set back from its nose
@@ -16,20 +16,15 @@ SPECK = 2.5  # pixels: among stars, a shorter car is drawn by its glow alone
 SIDE, ROOF, GANGWAY, NOSE, TAIL = range(5)  # faces, as car.glsl knows them
 
 
-def car_colours(fleet: Fleet) -> Array:
-    return np.array([train.colour for train in fleet.trains], np.float32)[fleet.train_of]
-
-
 class Cars:
     def __init__(self, canvas: Canvas, fleet: Fleet, shortest: Array) -> None:
         """`shortest` is, for each car, the length in pixels under which it is not drawn as a box."""
         self._batch, self._shortest = Batch(canvas, "car", "solid"), shortest
-        last = np.array([train.cars - 1 for train in fleet.trains])[fleet.train_of]
-        self._kinds = (fleet.place == 0) + 2 * (fleet.place == last)
+        self._kinds = (fleet.place == 0) + 2 * fleet.is_last
         self._corners, self._normals, self._places = (
             np.array(part, np.float32) for part in zip(*(_body(kind & 1, kind >> 1) for kind in range(4)))
         )
-        self._colours = car_colours(fleet)
+        self._colours = fleet.colours()
 
     def update(self, shot: Shot) -> None:
         seen = shot.car_pixels > self._shortest
@@ -45,14 +40,18 @@ class Cars:
 
 
 class Glow:
-    def __init__(self, canvas: Canvas, fleet: Fleet) -> None:
-        self._batch, self._colours = Batch(canvas, "glow", "veil"), car_colours(fleet)
+    def __init__(self, canvas: Canvas) -> None:
+        self._batch = Batch(canvas, "glow", "veil")
 
     def update(self, shot: Shot) -> None:
         # A glow fades out as its car comes close, which also spares filling the pane with it.
         seen = (shot.car_pixels > 0) & (shot.car_pixels < 1.5 * shot.lenses.focal[:, None])
         used = np.flatnonzero(seen.any(axis=0))
-        centres, heading, colours = shot.cars.positions[used], shot.cars.axes[used, :, 0], self._colours[used]
+        centres, heading, colours = (
+            shot.cars.positions[used],
+            shot.cars.axes[used, :, 0],
+            shot.scene.fleet.colours()[used],
+        )
         self._batch.load(
             centres.repeat(4, axis=0),
             heading=heading.repeat(4, axis=0),

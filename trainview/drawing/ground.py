@@ -25,7 +25,9 @@ PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
 BLUR = 2.0  # pixels by which a soft shadow may be off
 FAINTEST = 12  # pixels to a car length, below which a pillar's shadow is not worth its triangles
 CONTACT_FROM = 25  # and likewise a car's
-CONTACT = np.c_[SQUARE * [0.64, 0.24], [0.003 - car.HEIGHT / 2] * 4]
+CONTACT = np.array(
+    [np.c_[SQUARE * [0.64, half], [0.006 - car.HEIGHT / 2] * 4] for half in (0.24, 0.34)]
+)  # a racer is wider
 ON_GROUND = (0.34, 1, 0, 0)
 
 
@@ -95,9 +97,17 @@ class Shadows:
             self._pillars.hide()
 
         # A car shades the deck under it, which is what seats it on the line.
-        seen = (shot.car_pixels > CONTACT_FROM) & shot.choices.shows_lines(shot.scene)
+        seen = (
+            (shot.car_pixels > CONTACT_FROM)
+            & (shot.car_opacities == 1)
+            & shot.choices.shows_lines(shot.scene)
+        )
         used = seen.any(axis=0)
-        under = placed(CONTACT, shot.cars.positions[used], shot.cars.axes[used])
+        under = placed(
+            CONTACT[shot.scene.fleet.is_racer[used].astype(int)],
+            shot.cars.positions[used],
+            shot.cars.axes[used],
+        )
         self._cars.load(under, place=np.tile(np.c_[SQUARE, [0.5] * 4], (len(under), 1)))
         self._cars.draw_items(seen[:, used], SQUARE_TRIANGLES)
 

@@ -1,25 +1,29 @@
 """The overlay's cards of text, drawn with Pillow at the size at which they are shown."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import ceil
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from trainview.colours import Colour
-from trainview.drawing.fonts import font_for
+from trainview.colours import RAMPS, Colour
+from trainview.fonts import font_for
 
 PLATE = (12, 15, 24, 150)
 INK, DIM = (255, 255, 255, 245), (196, 205, 222, 245)
 
 
+@lru_cache(maxsize=32)
+def _rounded(width: int, height: int, radius: float, opacity: int) -> Image.Image:
+    mask = Image.new("L", (3 * width, 3 * height))
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, 3 * width - 1, 3 * height - 1), round(3 * radius), opacity)
+    return mask.reduce(3)
+
+
 def plate(width: int, height: int, radius: float, colour: tuple[int, ...] = PLATE) -> Image.Image:
     """A rounded rectangle with smooth corners."""
-    mask = Image.new("L", (3 * width, 3 * height))
-    ImageDraw.Draw(mask).rounded_rectangle(
-        (0, 0, 3 * width - 1, 3 * height - 1), round(3 * radius), colour[3]
-    )
     card = Image.new("RGBA", (width, height), colour)
-    card.putalpha(mask.reduce(3))
+    card.putalpha(_rounded(width, height, radius, colour[3]))
     return card
 
 
@@ -38,6 +42,20 @@ def label(text: str, size: int, widest: int, chip: Colour | None = None) -> Imag
         side = round(0.62 * size)
         dot = plate(side, side, side / 2, (*(round(255 * part) for part in chip), 255))
         card.alpha_composite(dot, (pad, (height - side) // 2))
+    return card
+
+
+def legend(ramp: str, low: str, high: str, size: int) -> Image.Image:
+    """A ramp of colours, between the words for its ends."""
+    font, pad, length = font_for("", size), round(0.6 * size), 6 * size
+    left, height = ceil(font.getlength(low)) + 2 * pad, round(1.8 * size)
+    card = plate(left + length + ceil(font.getlength(high)) + 2 * pad, height, 0.4 * size)
+    stops = Image.new("RGB", (len(RAMPS[ramp]), 1))
+    stops.putdata([ImageColor.getrgb(colour) for colour in RAMPS[ramp]])
+    bar = stops.resize((length, pad), Image.Resampling.BILINEAR, (0.5, 0, stops.width - 0.5, 1))
+    card.paste(bar, (left, (height - pad) // 2))
+    for x, text in ((pad, low), (left + length + pad, high)):
+        ImageDraw.Draw(card).text((x, height / 2), text, INK, font, anchor="lm")
     return card
 
 

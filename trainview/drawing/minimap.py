@@ -25,18 +25,20 @@ class Minimap:
         low, high = np.min(self._lines, axis=(0, 1)), np.max(self._lines, axis=(0, 1))
         self._middle, self._side = (low + high) / 2, max((high - low).max(), 1e-9) / (1 - 2 * MARGIN)
         self._shape = np.maximum((high - low) / self._side + 2 * MARGIN, 0.4)
-        self._line_of = scene.fleet.line_of.tolist()
-        self._colours = np.array([train.colour for train in scene.trains])
+        self._line_of = dict(enumerate(scene.fleet.line_of.tolist()))
 
     def show(self, shot: Shot, right: int, bottom: int, side: int) -> None:
         subject = shot.choices.subject
-        corner = self._sprite.show(self._plan, side, self._line_of[subject]).at(right, bottom, (1, 1))
-        leads = shot.cars.positions[shot.scene.fleet.leads] * shot.space.unit + shot.space.origin
-        places = np.vstack([[camera.position for camera in shot.cameras], leads, leads[subject]])
+        corner = self._sprite.show(self._plan, side, self._line_of.get(subject, 0)).at(right, bottom, (1, 1))
+        fleet = shot.scene.fleet
+        shown = fleet.leads[shot.car_opacities[fleet.leads] > 0]
+        leads = shot.cars.positions[shown] * shot.space.unit + shot.space.origin
+        followed = shot.subject.lead(shot.t).positions
+        places = np.vstack([[camera.position for camera in shot.cameras], leads, followed])
         pixels = np.clip(self._pixels(places[:, :2], side), 3, np.subtract(self._sprite.size, 3)) + corner
         cameras, dot = len(shot.cameras), max(side / 24, 4)
         sizes = np.r_[[dot] * (cameras + len(leads)), 1.6 * dot]
-        fills = np.vstack([np.full((cameras, 3), 0.08), self._colours, self._colours[subject]])
+        fills = np.vstack([np.full((cameras, 3), 0.08), fleet.colours()[shown], shot.subject.colour])
         rims = np.r_[[0.8] * cameras, [0] * len(leads), 1]
         self._dots.load(np.c_[pixels, sizes], paint=np.c_[fills, rims])
         self._dots.draw(0, np.arange(len(pixels)))

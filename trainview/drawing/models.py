@@ -1,36 +1,52 @@
-"""Cars drawn with a user's model, in less detail the smaller they look."""
+"""Bodies drawn with a model, in less detail the smaller they look."""
 
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.drawing.batch import Batch
+from trainview.drawing.batch import Batch, Kind
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.meshes import placed
 from trainview.drawing.shot import Shot
+from trainview.motion.subjects import Poses
 from trainview.scene.model import Model
 from trainview.track import car
 
 DETAILS = ((0.5, 9), (22, 28), (90, 120))  # from so many pixels long, so many cells to the model's length
 
 
-class ModelCars:
-    def __init__(self, canvas: Canvas, model: Model, cars: Array, colours: Array) -> None:
-        """`cars` are the indices of the cars that have this model, and `colours` their trains'."""
-        self._cars, self._colours = cars, colours
-        self._levels = [(Batch(canvas, "model", "shell"), model.coarsened(cells)) for _, cells in DETAILS]
+class Copies:
+    """One model, many times over."""
 
-    def update(self, shot: Shot) -> None:
-        level = np.digitize(shot.car_pixels[:, self._cars], [pixels for pixels, _ in DETAILS]) - 1
-        for pane, rig in enumerate(shot.rigs):
-            if shot.scene.rigs[rig].mount == "car":  # the driver does not see the inside of the model
-                level[pane, self._cars == shot.scene.fleet.leads[shot.choices.subject]] = -1
+    def __init__(self, canvas: Canvas, model: Model, translucent: bool = False) -> None:
+        kind: Kind = "glass" if translucent else "shell"
+        self._levels = [(Batch(canvas, "model", kind), model.coarsened(cells)) for _, cells in DETAILS]
+
+    def draw(self, poses: Poses, pixels: Array, tints: Array) -> None:
+        """`poses` are scaled, `pixels` are their lengths in each pane, and `tints` their colours and opacities."""
+        level = np.digitize(pixels, [least for least, _ in DETAILS]) - 1
         for index, (batch, model) in enumerate(self._levels):
             used = np.flatnonzero((level == index).any(axis=0))
             if not (len(used) and len(model.triangles)):
                 batch.hide()
                 continue
-            cars, corners = self._cars[used], (model.corners - [0, 0, car.HEIGHT / 2]).astype(np.float32)
-            position = placed(corners, shot.cars.positions[cars], shot.cars.axes[cars])
-            colour = self._colours[used, None] if model.colours is None else model.colours
-            batch.load(position, colour=np.broadcast_to(colour, position.shape))
-            batch.draw_items(level[:, used] == index, model.triangles)
+            batch.load(
+                placed(model.corners.astype(np.float32), poses.positions[used], poses.axes[used]),
+                colour=model.painted(tints[used]),
+            )
+            batch.draw_items(level[:, used] == index, model.triangles, len(model.corners))
+
+
+class ModelCars:
+    def __init__(self, canvas: Canvas, model: Model, cars: Array, ghosts: bool) -> None:
+        """Draws the ghosts among the cars with these indices, or else the rest of them."""
+        self._cars, self._ghosts, self._copies = cars, ghosts, Copies(canvas, model, ghosts)
+
+    def update(self, shot: Shot) -> None:
+        cars, opacity = self._cars, shot.car_opacities[self._cars]
+        pixels = shot.car_pixels[:, cars] * ((opacity < 1) == self._ghosts)
+        for pane, rig in enumerate(shot.rigs):
+            if shot.scene.rigs[rig].mount == "car":  # the driver does not see the inside of the model
+                pixels[pane, shot.followed_car == cars] = 0
+        axes = shot.cars.axes[cars]
+        poses = Poses(shot.cars.positions[cars] - axes[..., 2] * (car.HEIGHT / 2), axes)
+        self._copies.draw(poses, pixels, np.c_[shot.scene.fleet.colours()[cars], opacity])

@@ -8,8 +8,7 @@ from trainview.drawing.shot import Shot
 from trainview.drawing.sprites import Sprite
 from trainview.scene.scene import Scene
 
-TEXT, NOTICE, INSET, MAP = 13, 26, 7, 150  # reference pixels
-SMALLEST_TEXT = 10  # real pixels
+NOTICE, MAP = 26, 150  # reference pixels
 
 
 class Overlay:
@@ -22,10 +21,7 @@ class Overlay:
             sprite.hide()
         *labels, figures, notice, keys = self._sprites
         choices, (width, height) = shot.choices, shot.size
-        text, inset = max(round(TEXT * shot.pixel), SMALLEST_TEXT), round(INSET * shot.pixel)
-        left, top, right, bottom = shot.rectangles[0]
-        if sum(area[2] - area[0] > 0.6 * width for area in shot.rectangles) != 1:
-            left, top, right, bottom = 0, 0, width, height  # no one pane is the main one
+        text, inset, (left, top, right, bottom) = shot.text_size, shot.inset, shot.main_area
         self._minimap.hide()
         if choices.overlay:
             names = (
@@ -35,8 +31,7 @@ class Overlay:
                 if far - x > 7 * text and low - y > 5 * text:
                     sprite.show(lettering.label, name, text, far - x).at(x + inset, y + inset)
             if right - left > 22 * text:
-                colour = shot.scene.trains[choices.subject].colour
-                figures.show(lettering.label, _figures(shot), text, right - left, colour)
+                figures.show(lettering.label, _figures(shot), text, right - left, shot.subject.colour)
                 figures.at(left + inset, bottom - inset, (0, 1))
             side = round(MAP * shot.pixel)
             if side > 5 * text and right - left > figures.size[0] + side + 3 * inset:
@@ -51,11 +46,7 @@ class Overlay:
 
 
 def _figures(shot: Shot) -> str:
-    trains, index = shot.scene.trains, shot.choices.subject
-    train = trains[index]
-    top = train.schedule.speed
-    speed = f"{train.speed(shot.t):.{2 if top < 10 else 1}f} m/s"
-    lap = f"lap {int(max(shot.t, 0) // train.schedule.period) + 1}" if not shot.scene.loop else ""
-    return "  ·  ".join(
-        filter(None, [f"train {index + 1} of {len(trains)}", speed, lap, shot.choices.status])
-    )
+    trains, index, figures = shot.scene.trains, shot.choices.subject, shot.subject.figures(shot.t)
+    if index < len(trains):  # a loop has no lap number, which would give its seam away
+        figures = [f"train {index + 1} of {len(trains)}", *figures[: 1 if shot.scene.loop else None]]
+    return "  ·  ".join(filter(None, [*figures, shot.choices.status]))

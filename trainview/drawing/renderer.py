@@ -12,7 +12,7 @@ from trainview.bundled import SKIES
 from trainview.cameras.layouts import Pane, Rectangle
 from trainview.drawing import blocks
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.cars import SPECK, Cars, Glow, car_colours
+from trainview.drawing.cars import SPECK, Cars, Glow
 from trainview.drawing.ground import SUN, Ground, Shadows, Sheet
 from trainview.drawing.models import ModelCars
 from trainview.drawing.overlay import Overlay
@@ -20,9 +20,11 @@ from trainview.drawing.ribbons import Spine
 from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
 from trainview.drawing.sky import Atlas, Dome, Stars
 from trainview.drawing.sparks import Sparks
+from trainview.drawing.stripes import Stripe
 from trainview.drawing.tracks import Decks, Threads
 from trainview.errors import InputError
 from trainview.formats.skies import read_sky
+from trainview.scene import shapes
 from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene
 from trainview.scene.sky import Sky
@@ -125,18 +127,25 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
     """In drawing order: solids, and then light and shade, which they hide."""
     scenery, spine = scene.scenery, Spine.of(scene.lines, space)
     line_of = scene.fleet.line_of[scene.fleet.train_of]
-    modelled = np.array([line.model is not None for line in scene.lines])[line_of]
-    yield Cars(canvas, scene.fleet, np.where(modelled, np.inf, SPECK if scenery.ground is None else 0.5))
-    for index, line in enumerate(scene.lines):
-        if line.model:
-            cars = np.flatnonzero(line_of == index)
-            yield ModelCars(canvas, line.model, cars, car_colours(scene.fleet)[cars])
+    is_racer, modelled = (
+        scene.fleet.is_racer,
+        np.array([line.model is not None for line in scene.lines])[line_of],
+    )
+    casts = [(line.model, line_of == index) for index, line in enumerate(scene.lines) if line.model]
+    casts += [(shapes.racer(), is_racer & ~modelled)] if (is_racer & ~modelled).any() else []
+    if scene.trains:
+        yield Cars(
+            canvas,
+            scene.fleet,
+            np.where(modelled | is_racer, np.inf, SPECK if scenery.ground is None else 0.5),
+        )
+    yield from (ModelCars(canvas, model, np.flatnonzero(cars), ghosts=False) for model, cars in casts)
     yield blocks.Blocks(canvas, scenery.gates, space, blocks.GATE)
     if scenery.ground is None:
         if not scene.sky:
             yield Stars(canvas, sky)
         yield Threads(canvas, scene, spine)
-        yield Glow(canvas, scene.fleet)
+        yield Glow(canvas)
     else:
         level = space.height(scenery.ground)
         yield Decks(canvas, scene, spine)
@@ -144,7 +153,13 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
         for line in scene.lines:
             if line.sheet:
                 yield Sheet(canvas, level, *line.sheet, space)
+    if scene.replays:
+        yield Stripe(canvas, spine)
+    if scenery.ground is not None:
         yield Shadows(canvas, level, spine, scenery.pillars, space)
+    for model, cars in casts:
+        if (cars & is_racer).any():
+            yield ModelCars(canvas, model, np.flatnonzero(cars & is_racer), ghosts=True)
     yield Sparks(canvas, scene)
     yield Overlay(canvas, scene)
 

@@ -5,7 +5,7 @@ error of skipping samples is known, so a pane takes the longest stride that is o
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -49,6 +49,9 @@ class Spine:
             along, axes = share * round(track.length / size), track.axes(at) * size / space.unit
             parts.append((space(track.position(at)), axes, along, half_width, np.full(chunks, index)))
         return cls(*map(np.concatenate, zip(*parts)))
+
+    def of_line(self, index: int) -> "Spine":
+        return Spine(*(getattr(self, field.name)[self.line == index] for field in fields(self)))
 
     def swept(self, aside: Array, above: Array) -> Array:
         """A cross-section's points at every sample, (chunks, CHUNK + 1, points, 3)."""

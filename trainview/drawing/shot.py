@@ -11,12 +11,14 @@ from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from trainview.arrays import Array, axes_from
 from trainview.cameras.camera import Camera
 from trainview.cameras.layouts import Pane, Rectangle
-from trainview.motion.trains import Poses
+from trainview.motion.subjects import Poses, Subject
 from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene
 
 NEAR = 0.04  # car lengths to the near plane; the far one is at infinity
 REFERENCE_SIDE = 720  # sizes in pixels are chosen for a picture whose shorter side is this
+TEXT, INSET = 13, 7  # reference pixels
+SMALLEST_TEXT = 10  # real pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +96,24 @@ class Shot:
         """How many of this picture's pixels stand for one of the reference picture's."""
         return min(self.size) / REFERENCE_SIDE
 
+    @property
+    def text_size(self) -> int:
+        return max(round(TEXT * self.pixel), SMALLEST_TEXT)
+
+    @property
+    def inset(self) -> int:
+        return round(INSET * self.pixel)
+
+    @cached_property
+    def main_area(self) -> Rectangle:
+        """The main pane; or the whole picture, where no one pane is the main one."""
+        wide = [area for area in self.rectangles if area[2] - area[0] > 0.6 * self.size[0]]
+        return wide[0] if len(wide) == 1 else (0, 0, *self.size)
+
+    @property
+    def subject(self) -> Subject:
+        return self.scene.subjects[self.choices.subject]
+
     @cached_property
     def rigs(self) -> list[str]:
         """Each pane's rig; for the director, the one that it has cut to."""
@@ -106,7 +126,7 @@ class Shot:
     @cached_property
     def cars(self) -> Poses:
         """In drawing's coordinates, with each car's axes scaled by its length."""
-        poses, lengths = self.scene.poses(self.t), self.scene.fleet.lengths / self.space.unit
+        poses, lengths = self.scene.fleet.poses(self.t), self.scene.fleet.lengths / self.space.unit
         axes = poses.axes * lengths[:, None, None]
         return Poses(self.space(poses.positions).astype(np.float32), axes.astype(np.float32))
 
@@ -114,7 +134,20 @@ class Shot:
     def car_pixels(self) -> Array:
         """How long each car looks in each pane; 0 where it and its glow are out of sight."""
         lengths = (self.scene.fleet.lengths / self.space.unit).astype(np.float32)
-        return self.lenses.scales(self.cars.positions, lengths) * lengths
+        return self.lenses.scales(self.cars.positions, lengths) * lengths * (self.car_opacities > 0)
+
+    @cached_property
+    def car_opacities(self) -> Array:
+        fleet, subject = self.scene.fleet, self.subject
+        opacities = np.ones(len(fleet.place), np.float32)
+        opacities[fleet.is_racer] = [racer.opacity(self.t, racer is subject) for racer in fleet.racers]
+        return opacities
+
+    @property
+    def followed_car(self) -> int:
+        """The index of the subject's lead car, or −1."""
+        leads = self.scene.fleet.leads
+        return int(leads[self.choices.subject]) if self.choices.subject < len(leads) else -1
 
 
 class Layer(Protocol):

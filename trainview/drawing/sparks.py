@@ -7,12 +7,11 @@ of each series as it has pixels for, so a trail is dense near by and cheap far o
 
 import numpy as np
 
-from trainview.arrays import Array, ragged
+from trainview.arrays import ragged
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.shot import Shot
 from trainview.scene.scene import Scene
-from trainview.track import car
 
 MARKS = 56  # a trail's length in car lengths
 DENSITY = 0.42  # sparks for each pixel of a trail's length
@@ -24,11 +23,11 @@ class Sparks:
     def __init__(self, canvas: Canvas, scene: Scene) -> None:
         self._batch = Batch(canvas, "spark", "veil", points=True)
         self._canvas, self._fleet = canvas, scene.fleet
-        self._heights = scene.fleet.lengths[scene.fleet.leads, None, None] * car.HEIGHT / 2
-        self._intervals = np.array([train.car_length / train.schedule.speed for train in scene.trains])
+        self._intervals = np.array([vehicle.car_length / vehicle.pace for vehicle in scene.fleet.vehicles])
         # Marks are numbered round the lap, so that every lap sheds the same sparks.
-        self._periods = np.array([train.schedule.period for train in scene.trains]) / self._intervals
-        self._intervals *= self._periods / self._periods.round()
+        periods = np.minimum([vehicle.period for vehicle in scene.fleet.vehicles] / self._intervals, 2**16)
+        self._periods = np.maximum(periods.round(), 1)
+        self._intervals *= periods / self._periods
 
     def update(self, shot: Shot) -> None:
         if not shot.choices.shows_trails(shot.scene):
@@ -36,13 +35,14 @@ class Sparks:
             return
         now = shot.t / self._intervals[:, None]
         numbers = np.floor(now) + 1 - np.arange(MARKS + 1)
-        path = shot.space(self._tails(numbers * self._intervals[:, None])).astype(np.float32)
+        path = shot.space(self._fleet.tails(numbers * self._intervals[:, None])).astype(np.float32)
         marks, steps = path[:, 1:].reshape(-1, 3), (path[:, :-1] - path[:, 1:]).reshape(-1, 3)
         ages = ((now - numbers[:, 1:]) / MARKS).ravel().astype(np.float32)
-        seeds = (numbers[:, 1:] % self._periods.round()[:, None] + 977 * np.arange(len(now))[:, None]).ravel()
+        seeds = (numbers[:, 1:] % self._periods[:, None] + 977 * np.arange(len(now))[:, None]).ravel()
 
         pixel = max(shot.pixel, 1)
         wanted = np.minimum(shot.lenses.scales(marks, 1.5) * (DENSITY / pixel), MOST) * (1 - ages)
+        wanted *= (shot.car_opacities[self._fleet.leads] == 1).repeat(MARKS) & steps.any(axis=1)
         budget = BUDGET * shot.lenses.sizes.prod(axis=1) / pixel**2 + 400
         thinning = np.minimum(budget / np.maximum(wanted.sum(axis=1), 1), 1)
         # Far marks take turns to show their first spark, so that a trail can have less than one to a mark.
@@ -56,10 +56,3 @@ class Sparks:
         for pane, row in enumerate(counts):
             self._canvas.uniforms[pane]["crowd"] = (DENSITY / pixel, MOST, float(thinning[pane]), 1 / MARKS)
             self._batch.draw(pane, np.flatnonzero(rank < row[mark]))
-
-    def _tails(self, times: Array) -> Array:
-        """Where each train's tail is at each of its times, (trains, times, 3)."""
-        fleet = self._fleet
-        at = np.array([train.schedule.distance(row) - train.tail for train, row in zip(fleet.trains, times)])
-        places, ups = fleet.network.at(fleet.line_of[:, None], at)
-        return places + ups * self._heights

@@ -44,7 +44,9 @@ class Decks:
 
 class Threads:
     def __init__(self, canvas: Canvas, scene: Scene, spine: Spine) -> None:
-        colours = np.array([line.trains[0].colour for line in scene.lines])[spine.line, None, None]
+        colours = np.array([(line.trains or line.racers)[0].colour for line in scene.lines])[
+            spine.line, None, None
+        ]
         heading, side = unit(spine.axes[:, :, None, :, 0]), np.array([[-1], [1]])
         vertices = spine.swept(np.zeros(2), np.full(2, -RAIL_HEIGHT))
         self._ribbon = Ribbon(
@@ -78,4 +80,5 @@ def _ribbon(
     place = np.stack(
         np.broadcast_arrays(spine.along[..., None], aside, spine.half_width[..., None], surface), -1
     )
-    return Ribbon(Batch(canvas, "deck", "solid"), spine.swept(aside, above), facing=normals, place=place)
+    batch = Batch(canvas, "deck", "solid", laps=(1 / spine.along.max(), 0, 0, 0))
+    return Ribbon(batch, spine.swept(aside, above), facing=normals, place=place)

@@ -47,12 +47,12 @@ def read_model(path: Path, turn: float) -> Model:
     corners = (corners - [*(low + high)[:2] / 2, low[2]]) / max(high[0] - low[0], 1e-3 * (high - low).max())
     offsets = np.cumsum([0, *(len(part.vertices) for part in parts)])
     triangles = np.vstack([part.faces + offset for part, offset in zip(parts, offsets)])
-    if all(colour is None for colour in colours):
-        return Model(corners, triangles, None)
-    grey = (np.full((len(part.vertices), 3), 0.7) for part in parts)
-    return Model(
-        corners, triangles, np.vstack([plain if c is None else c for c, plain in zip(colours, grey)])
+    plain = [1, 1, 1, 1] if all(colour is None for colour in colours) else [0.7, 0.7, 0.7, 0]
+    paints = (
+        np.tile(plain, (len(part.vertices), 1)) if c is None else np.c_[c, 0 * c[:, 0]]
+        for c, part in zip(colours, parts)
     )
+    return Model(corners, triangles, np.vstack(list(paints)))
 
 
 def _colours(part: Any) -> Array | None:

@@ -17,10 +17,10 @@ FINE = 2  # drawn this many times as large and then reduced, for smooth edges
 LINE, START, CROSSING = "#ff2d78", "#00b35a", "#1f6fd0"
 
 
-def write_overlay(draft: Draft, source: Path, page: int, path: Path) -> None:
+def write_overlay(draft: Draft, page: int, path: Path) -> None:
     track = draft.track
     if draft.picture:
-        canvas, zoom = _faded(source, page)
+        canvas, zoom = _faded(draft.picture.path, page)
     else:
         low, high = track.points[:, :2].min(axis=0), track.points[:, :2].max(axis=0)
         zoom = 0.9 * FINE * SIDE / max((high - low).max(), 1e-9)

@@ -7,25 +7,25 @@ from scipy.ndimage import gaussian_filter1d
 
 from trainview.arrays import Array
 from trainview.errors import InputError
-from trainview.scene.draft import Draft, Placement, metres
+from trainview.scene.draft import Draft, Placement
 from trainview.scene.spec import TrackOptions
-from trainview.tracing.trace import trace_with
+from trainview.tracing.trace import Trace, trace_with
 from trainview.track import polyline
 from trainview.track.spline import Track
+from trainview.words import metres
 
 # A picture with no scale is given a nominal one, from the width of its line in metres.
 TAPE = 0.019  # a Robotrace course's
 ROAD = 10.0
 
 
-def read_picture(path: Path, options: TrackOptions) -> Draft:
+def read_picture(path: Path, options: TrackOptions) -> list[Draft]:
     if sum(map(bool, (options.length, options.picture_width, options.line_width))) > 1:
         raise InputError("length, picture_width and line_width each set the scale. Give only one.")
     trace = trace_with(path, options)
-    pixels = _from_longest_straight(trace.pixels) if trace.closed and not trace.metre else trace.pixels
     note = "traced as a road" if trace.is_road else "traced"
     if options.length:
-        scale = options.length / Track.from_points(pixels, trace.closed).length
+        scale = options.length / Track.from_points(trace.pixels, trace.closed).length
     elif options.picture_width:
         scale = options.picture_width / trace.size[0]
     elif options.line_width:
@@ -35,11 +35,16 @@ def read_picture(path: Path, options: TrackOptions) -> Draft:
     else:
         scale = (ROAD if trace.is_road else TAPE) / trace.width
         note += f", at a nominal scale (the line is taken as {metres(scale * trace.width)} wide)"
-    placement = Placement(trace.size, scale)
-    track = Track.from_points(
-        placement.to_world(pixels), trace.closed, trace.width * scale if trace.is_road else None
+    return [placed_trace(trace, Placement(path, trace.size, scale), note, is_drawing=True)]
+
+
+def placed_trace(trace: Trace, placement: Placement, note: str, is_drawing: bool) -> Draft:
+    pixels = _from_longest_straight(trace.pixels) if trace.closed and not trace.metre else trace.pixels
+    width = trace.width * abs(placement.pixel) if trace.is_road else None
+    track = Track.from_points(placement.to_world(pixels), trace.closed, width)
+    return Draft(
+        track=track, picture=placement, note=note, is_drawing=is_drawing, has_start=bool(trace.metre)
     )
-    return Draft(track=track, picture=placement, note=note)
 
 
 def _from_longest_straight(pixels: Array) -> Array:

@@ -1,108 +1,135 @@
-"""Loading tracks and scenes, from track files or from a TOML scene file."""
+"""Loading tracks, runs and scenes."""
 
-import re
-import tomllib
+from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from trainview import words
+from trainview.arrays import Array
 from trainview.bundled import STAGES, locate
 from trainview.cameras.rigs import DIRECTOR
 from trainview.errors import InputError, concerning, require_known
+from trainview.formats.descriptions import is_scene_file, overridden, read_description
+from trainview.formats.inputs import Inputs
 from trainview.formats.models import read_model
 from trainview.formats.skies import read_sky
-from trainview.formats.tracks import read_draft
+from trainview.formats.tracks import only
+from trainview.motion.runs import Run
 from trainview.scene.assembly import assemble, assemble_rigs, with_default_car
 from trainview.scene.draft import Draft
 from trainview.scene.looks import LOOKS
 from trainview.scene.scene import Scene
-from trainview.scene.spec import LineSpec, SceneSpec
+from trainview.scene.spec import LineSpec, RunSpec, SceneSpec
 from trainview.track.spline import Track
 from trainview.validation import validated
 
+Input = str | Path | Array | Track | Run
 
-def load_track(path: str | Path, **options: Any) -> Track:
+
+def load_track(source: Input, **options: Any) -> Track:
     """Read a track and give it elevation. `options` are the keys of a scene file's `[[line]]`."""
-    return read_track(path, **options)[1]
+    return read_track(source, **options)[1]
 
 
-def read_track(path: str | Path, **options: Any) -> tuple[Draft, Track]:
+def read_track(source: Input, **options: Any) -> tuple[Draft, Track]:
     """The line as the file gives it, and with its elevation."""
-    spec = validated(LineSpec, {"track": str(locate(path)), **options})
-    draft = read_draft(Path(spec.track), spec)
+    inputs = Inputs()
+    spec = validated(LineSpec, {"track": _named(source, inputs), **options})
     with concerning(spec.track):
+        draft = only(inputs.drafts(spec))
         unsized = [] if spec.car_length else [draft.track]
         return draft, with_default_car(unsized, lambda size: draft.laid(spec, spec.car_length or size, False))
 
 
-def load_scene(*inputs: str | Path, **options: Any) -> Scene:
-    """A scene from one scene file, or from track files that become its lines.
+def load_run(source: Input, *, track: Input | None = None, **options: Any) -> Run:
+    """Read a log. `options` are the keys of a scene file's `[[run]]`.
 
-    `options` are keys of a scene file, or of its lines, and override the file's. With no input,
-    this is the first bundled stage.
+    A log of distances along a course needs `track`, and one of encoder and gyro counts is fitted to it.
     """
-    paths = [locate(path) for path in inputs] or [STAGES[0]]
-    described = next((path for path in paths if is_scene_file(path)), None)
+    inputs = Inputs()
+    spec = validated(RunSpec, {"log": _named(source, inputs), **options})
+    if track is None:
+        return inputs.run(spec, None)
+    line = LineSpec(track=_named(track, inputs))
+    with concerning(line.track):
+        course = only(inputs.drafts(line))
+    return inputs.race(line, course, [spec])[2][0]
+
+
+def load_scene(*sources: Input, **options: Any) -> Scene:
+    """A scene from one scene file, or from tracks that become its lines.
+
+    `options` are keys of a scene file, or of its lines, and override the file's; `run` adds logs to
+    replay. With no input at all, this is the first bundled stage.
+    """
+    inputs = Inputs()
+    names = [_named(source, inputs) for source in sources] or ([] if options.get("run") else [str(STAGES[0])])
+    described = next((Path(name) for name in names if is_scene_file(name)), None)
     with concerning(described) if described else nullcontext():
-        if described and len(paths) > 1:
+        if described and len(names) > 1:
             raise InputError("a scene file must be the only input. Add the other tracks to it as [[line]].")
-        values = _read_toml(described) if described else {"line": [{"track": str(path)} for path in paths]}
-        spec = _overridden(validated(SceneSpec, values), options, described.parent if described else Path())
-        require_known("look", look := spec.look or "day", LOOKS)
-        files = [Path(line.track) for line in spec.line]
-        drafts = [read_draft(file, line) for file, line in zip(files, spec.line)]
-        lines = tuple(
-            replace(line, model=read_model(Path(of.model), of.model_turn)) if of.model else line
-            for line, of in zip(assemble(spec.line, drafts, LOOKS[look]), spec.line)
-        )
-        extras = [Path(name) for name in (spec.sky, *(line.model for line in spec.line)) if name]
-        scene = Scene(
-            title=spec.title if spec.title is not None else ", ".join(path.stem for path in paths),
-            look=LOOKS[look],
-            lines=lines,
-            follow=spec.follow,
-            rigs=assemble_rigs(spec),
-            layouts=spec.layout,
-            view=spec.view or (DIRECTOR if spec.shot else "all"),
-            shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
-            seed=spec.seed,
-            sky=read_sky(Path(spec.sky)) if spec.sky else None,
-            sources=tuple(dict.fromkeys(paths + files + extras)),
-            notes=tuple(f"{file.name}: {draft.summary}" for file, draft in zip(files, drafts)),
-        )
+        values = read_description(described) if described else {"line": [{"track": name} for name in names]}
+        spec, implied = overridden(values, options, inputs)
+        if not (spec.line or spec.run):
+            raise InputError("it has no [[line]] and no [[run]]. Add one.")
+        if not (described or spec.run or implied.trains or implied.speed) and all(
+            map(inputs.is_timed_table, spec.line)
+        ):
+            runs = (RunSpec(log=line.track, columns=line.columns, origin=line.origin) for line in spec.line)
+            spec = replace(spec, line=(), run=tuple(runs))
+        scene = _built(spec, implied, inputs, names)
         require_known("view", scene.view, scene.views)
-        for subject in (spec.follow, *(shot.follow or 0 for shot in spec.shot)):
+        for subject in (scene.follow, *(shot.follow or 0 for shot in spec.shot)):
             scene.subject(subject)
     return scene
 
 
-def is_scene_file(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
+def _named(source: Input, inputs: Inputs) -> str:
+    return str(locate(source)) if isinstance(source, str | Path) else inputs.admit(source)
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError("it is not UTF-8 text. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        remedy = (
-            "Write / for each \\ in a path." if re.search("hex|escaped", str(error)) else "Mend that line."
-        )
-        raise InputError(f"it is not valid TOML: {error}. {remedy}") from None
-
-
-def _overridden(spec: SceneSpec, options: dict[str, Any], folder: Path) -> SceneSpec:
-    """The description with `options` laid over it, and its files found from `folder`."""
-    options = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
-    of_scene = {key: options[key] for key in options.keys() & {field.name for field in fields(SceneSpec)}}
-    of_lines = {key: options[key] for key in options.keys() - of_scene.keys()}
-    validated(LineSpec, {"track": "", **of_lines})
-    lines = [_found(asdict(line), folder) | of_lines for line in spec.line]
-    return validated(SceneSpec, _found(asdict(spec), folder) | {"line": lines} | of_scene)
-
-
-def _found(values: dict[str, Any], folder: Path) -> dict[str, Any]:
-    names = {key: values[key] for key in ("track", "model", "sky") if values.get(key)}
-    return values | {key: str(locate(name, folder)) for key, name in names.items()}
+def _built(spec: SceneSpec, implied: LineSpec, inputs: Inputs, names: Sequence[str]) -> Scene:
+    require_known("look", look := spec.look or "day", LOOKS)
+    drafted = [(line, draft) for line in spec.line for draft in inputs.drafts(line)]
+    runs: list[Run] = []
+    if spec.run:
+        line, course = drafted[0] if drafted else (implied, None)
+        name, draft, runs = inputs.race(line, course, spec.run)
+        drafted[:1] = [(replace(line, track=name), draft)]
+    lines = tuple(
+        replace(line, model=read_model(Path(of.model), of.model_turn)) if of.model else line
+        for line, (of, _) in zip(assemble(drafted, LOOKS[look], list(zip(spec.run, runs))), drafted)
+    )
+    notes = [
+        f"{Path(line.track).name}{f' ({draft.name})' if draft.name else ''}: {draft.summary}"
+        for line, draft in drafted[not spec.line :]
+    ]
+    notes += [
+        f"{Path(of.log).name}: {run.note}; {run.duration:,.3f} s, {words.metres(run.length)}"
+        for of, run in zip(spec.run, runs)
+    ]
+    files = [*names, spec.sky, *(run.log for run in spec.run)]
+    files += [
+        name
+        for line, draft in drafted
+        for name in (line.track, line.model, str(draft.picture.path) if draft.picture else None)
+    ]
+    trains = sum(len(line.trains) for line in lines)
+    titles = [Path(name).stem for name in names] or [run.name for run in runs]
+    return Scene(
+        title=spec.title if spec.title is not None else ", ".join(titles),
+        look=LOOKS[look],
+        lines=lines,
+        follow=spec.follow if spec.follow is not None else trains * bool(runs),
+        rigs=assemble_rigs(spec),
+        layouts=spec.layout,
+        view=spec.view or (DIRECTOR if spec.shot else "all"),
+        shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
+        seed=spec.seed,
+        colour_by=spec.colour_by or "speed",
+        sky=read_sky(Path(spec.sky)) if spec.sky else None,
+        sources=tuple(Path(name) for name in dict.fromkeys(files) if name and name not in inputs.given),
+        notes=tuple(notes),
+    )

@@ -1,93 +1,190 @@
-"""Tables of numbers, as people and spreadsheets save them."""
+"""Tables of numbers, as people, loggers and spreadsheets save them.
+
+The top of the file settles the separator and the header. The rest is read a block at a time, and only
+the wanted columns are kept, so a long, wide log takes little memory.
+"""
 
 import csv
 import re
 import unicodedata
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Self, TextIO
 
 import numpy as np
 
 from trainview.arrays import Array
 from trainview.errors import InputError
+from trainview.formats.cells import LARGEST, BadCell, is_value, values_of
+from trainview.formats.columns import is_unit, recognise
 
-MAX_BYTES = 200_000_000
-COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")  # a spreadsheet's errors start with # too, but are cells
-METRES = {"m", "(m)", "[m]", ""}
+MAX_BYTES = 500_000_000
+MAX_ROWS = 5_000_000
+LONGEST_LINE = 100_000
+COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # a spreadsheet's errors start with # too
 SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after the others that can only part
 PREAMBLE = 200  # lines searched for the first row of numbers
-NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE](-\d+|\+?0*\d\d?))?")
-BLANK = " \t;,|\"'\x1a"
-
-
-def _read_text(path: Path) -> str:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Keep only the part that you need.")
-    # Only numbers and the names x, y and z matter, so letters in any other encoding may as well be lost.
-    data = path.read_bytes()
-    return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "replace")
+BLANK = " \t\n;,|\"'\x1a\0\xa0\u3000"
+BLOCK = 1_000_000  # characters
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    source: Path | Array
     names: list[str]
-    """The header's cells in lower case; none if there is no header."""
-    rows: list[str]
-    separator: str
-    comments: list[str]
+    """Each column's header, with its unit if that has a row of its own; empty where there is none."""
+    separator: str = ""
+    skip: int = 0
+    """Lines above the first row."""
+    comments: set[str] = field(default_factory=set)
+    """Those among the rows, once these have been read."""
+    remarks: list[str] = field(default_factory=list)
+    """What was left out, likewise."""
 
     @classmethod
-    def read(cls, path: Path) -> Self:
-        text = unicodedata.normalize("NFKC", _read_text(path))
-        lines = [line for line in text.splitlines() if line.strip(BLANK)]
-        first, separator = _first_row(lines)
-        above = [[cell.lower() for cell in _cells(line.lstrip("#%/ "), separator)] for line in lines[:first]]
-        header = max((index for index, cells in enumerate(above) if {"x", "y"} <= set(cells)), default=first)
-        # Anything else between the header and the numbers, such as other units, is refused as a bad row.
-        between = [lines[index] for index in range(header + 1, first) if not set(above[index]) <= METRES]
-        body = between + lines[first:]
-        rows, comments = (
-            [line for line in body if bool(COMMENT.match(line)) == flag] for flag in (False, True)
-        )
-        return cls(above[header] if header < first else [], rows, separator, comments)
+    def of(cls, source: Path | Array) -> Self:
+        if not isinstance(source, Path):
+            if source.ndim != 2 or source.shape[1] < 2 or source.dtype.kind not in "iuf":
+                raise InputError(
+                    f"it is {source.dtype} of shape {source.shape}. Give numbers, a row a point."
+                )
+            return cls(source, list("xyz") if source.shape[1] == 3 else [""] * source.shape[1])
+        if source.stat().st_size > MAX_BYTES:
+            raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Keep only the part that you need.")
+        with _opened(source) as file:
+            lines = islice(iter(lambda: file.readline(LONGEST_LINE), ""), 10 * PREAMBLE)
+            top = dict(islice(((n, line) for n, line in enumerate(lines) if line.strip(BLANK)), PREAMBLE))
+        return cls(source, *_layout(top))
 
-    def has(self, name: str) -> bool:
-        """Whether there is such a column, with anything in it."""
-        if name not in self.names:
-            return False
-        column = self.names.index(name)
-        return any(any(_cells(row, self.separator)[column : column + 1]) for row in self.rows)
+    def read(self, columns: Sequence[int]) -> Array:
+        """The given columns, (rows, columns). An empty cell is NaN."""
+        if not isinstance(self.source, Path):
+            return self.source[:, list(columns)].astype(float)
+        blocks = []
+        for rows in self._blocks(self.source):
+            blocks.append(self._values(rows, columns))
+            if sum(map(len, blocks)) > MAX_ROWS:
+                raise InputError(f"it has more than {MAX_ROWS:,} rows. Keep only the part that you need.")
+        return np.vstack(blocks)
 
-    def numbers(self, columns: list[int]) -> Array:
-        """The given columns, (rows, columns)."""
-        values = []
-        for row in self.rows:
-            cells = _cells(row, self.separator) + [""] * len(self.names)
-            for cell in (cells[column] for column in columns):
-                if not NUMBER.fullmatch(cell):
-                    raise InputError(
-                        f"the row {row[:60]!r} has {cell!r} for a number. Mend or delete that row."
-                    )
-                values.append(float(cell.replace(",", ".").replace("−", "-")))
-        return np.reshape(values, (-1, len(columns)))
+    def _blocks(self, path: Path) -> Iterator[list[str]]:
+        with _opened(path) as file:
+            next(islice(file, self.skip, self.skip), None)
+            rows: list[str] = []
+            while lines := file.readlines(BLOCK):
+                self.comments.update(found := {line.strip() for line in filter(COMMENT.match, lines)})
+                lines = [
+                    line for line in lines if line.strip(BLANK) and not (found and line.strip() in found)
+                ]
+                if rows and len(lines) > 20:  # the last row is judged by those before it
+                    yield rows
+                    rows = []
+                rows += lines
+        if _is_cut_short([_cells(row, self.separator) for row in rows[-20:]], rows[-1].endswith("\n")):
+            self.remarks.append("the last row is cut short, and was dropped")
+            rows.pop()
+        yield rows
+
+    def _values(self, rows: list[str], columns: Sequence[int]) -> Array:
+        delimiter = self.separator.strip(" ") or None
+        with suppress(ValueError):  # most blocks are plain numbers, which need not pass through Python
+            values = np.loadtxt(rows, float, None, delimiter, usecols=columns, ndmin=2, quotechar='"')
+            if len(values) == len(rows) and not (np.abs(values) > LARGEST).any():
+                return values
+        filler = f'{self.separator}""' * max(columns)  # so that short rows have empty cells
+        lines = [row.rstrip().replace(f'{self.separator} "', f'{self.separator}"') + filler for row in rows]
+        try:
+            cells = np.loadtxt(lines, object, None, delimiter, usecols=columns, ndmin=2, quotechar='"')
+        except ValueError:
+            cells = np.empty(0)
+        if len(cells) != len(rows):
+            raise InputError("a quotation mark in it is never closed. Mend or delete that row.")
+        try:
+            return np.stack([values_of(column.tolist()) for column in cells.T], axis=1)
+        except BadCell as bad:
+            row = rows[bad.index].strip()[:60]
+            raise InputError(
+                f"the row {row!r} has {bad.cell[:40]!r} for a number. Mend or delete that row."
+            ) from None
+
+
+def _opened(path: Path) -> TextIO:
+    # Only numbers and column names matter, so letters in any other encoding may as well be lost.
+    with path.open("rb") as file:
+        wide = file.read(2) in (BOM_UTF16_LE, BOM_UTF16_BE)
+    return path.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
 
 
 def _cells(line: str, separator: str) -> list[str]:
+    line = unicodedata.normalize("NFKC", line[:10_000]).rstrip()
     if separator == " ":
-        return line.split()
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+(?: [(\[]\S*)?', line)]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
-def _first_row(lines: list[str]) -> tuple[int, str]:
-    """The first line with two numbers or more that is mostly numbers, and what parts them."""
-    for index, line in enumerate(lines[:PREAMBLE]):
+def _layout(top: dict[int, str]) -> tuple[list[str], str, int]:
+    """The names, the separator and the first row's line, from the first lines by their numbers."""
+    for header, line in top.items():  # first, since a logger's settings above the header can look like rows
+        for separator in SEPARATORS:
+            names = _heads(line, separator)
+            if sum(map(bool, map(recognise, names))) >= 2 and not any(map(is_value, names)):
+                below = {n: line for n, line in top.items() if n > header}
+                first, parts = _first_row(below, share=0)
+                if parts == separator and len(names) >= sum(map(is_value, _cells(top[first], parts))):
+                    return (
+                        _with_units(names, [line for n, line in below.items() if n < first], parts),
+                        parts,
+                        first,
+                    )
+
+    first, separator = _first_row(top, share=0.5)
+    width = max(index for index, cell in enumerate(_cells(top[first], separator), 1) if cell)
+    above = [line for n, line in top.items() if n < first]
+    for index in reversed(range(len(above))):
+        names = _heads(above[index], separator)
+        wordy = not any(map(is_value, names)) and not all(map(is_unit, names))
+        if wordy and sum(map(bool, names)) >= 2 and len(names) >= width:
+            return _with_units(names, above[index + 1 :], separator), separator, first
+    return [""] * width, separator, first
+
+
+def _heads(line: str, separator: str) -> list[str]:
+    return _cells(line.lstrip("#%/ "), separator)
+
+
+def _with_units(names: list[str], between: list[str], separator: str) -> list[str]:
+    """Between the header and the numbers may stand comments, and a row of units."""
+    for line in between:
+        cells = _heads(line, separator)
+        if any(cell and is_unit(cell) for cell in cells):
+            units = [cell.strip("()[]-") for cell in cells] + [""] * len(names)
+            names = [f"{name} ({unit})" if unit else name for name, unit in zip(names, units)]
+        elif not COMMENT.match(line) and any(map(is_value, cells)):
+            raise InputError(f"the row {line.strip()[:60]!r} has too few numbers. Mend or delete that row.")
+    return names
+
+
+def _first_row(lines: dict[int, str], share: float) -> tuple[int, str]:
+    """The first line with two numbers or more, which are this share of its cells; and what parts them."""
+    for index, line in lines.items():
         for separator in SEPARATORS if not COMMENT.match(line) else "":
-            cells = [cell for cell in _cells(line[:4000], separator) if cell]
-            numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells)
-            if numbers >= max(2, len(cells) / 2) and (separator != " " or numbers == len(cells)):
+            cells = [cell for cell in _cells(line, separator) if cell]
+            numbers = sum(map(is_value, cells))
+            spaced = separator == "," and any(re.fullmatch(r"\d+\s+-?\d+", cell) for cell in cells)
+            if numbers >= max(2, len(cells) * (2 * share if separator == " " else share)) and not spaced:
                 return index, separator
-    raise InputError(
-        "it has no rows of numbers. A track needs an x,y or x,y,z header and a point on each row."
-    )
+    raise InputError("it has no rows of numbers. A table needs two numbers or more on each row.")
+
+
+def _is_cut_short(rows: list[list[str]], ended: bool) -> bool:
+    """Whether the last row lacks cells that all the others have or, with no line end, decimals."""
+    *others, last = (list(filter(None, row)) for row in rows)
+    if len(others) < 2:
+        return False
+    decimals = [len(re.sub(r"^[^.,]*", "", row[-1])) for row in (*others, last) if row]
+    clipped = not ended and len(others) > 5 and len(set(decimals[:-1])) == 1 and decimals[-1] < decimals[0]
+    return clipped or (len(last) < min(map(len, others)) and len(rows[-1]) < len(rows[-2]))

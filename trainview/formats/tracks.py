@@ -1,45 +1,82 @@
-"""The table of track formats."""
+"""The tables of formats, and reading tracks and logs by them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
-from trainview.errors import InputError, concerning
+from trainview.arrays import Array
+from trainview.errors import InputError
+from trainview.formats.geography import read_geojson, read_gpx
+from trainview.formats.logs import Log, read_table
+from trainview.formats.maps import read_map
 from trainview.formats.pictures import read_picture
-from trainview.formats.points import read_points
+from trainview.formats.points import draft_of
 from trainview.scene.draft import Draft
-from trainview.scene.spec import TrackOptions
+from trainview.scene.spec import MAX_LINES, LogOptions, TrackOptions
 
-READERS: dict[str, Callable[[Path, TrackOptions], Draft]] = {
-    **dict.fromkeys(
-        [
-            ".png",
-            ".jpg",
-            ".jpeg",
-            ".bmp",
-            ".gif",
-            ".tif",
-            ".tiff",
-            ".webp",
-            ".pgm",
-            ".ppm",
-            ".pbm",
-            ".avif",
-            ".jfif",
-            ".svg",
-            ".pdf",
-        ],
-        read_picture,
-    ),
-    **dict.fromkeys([".csv", ".tsv", ".txt"], read_points),
+PICTURES = ".png .jpg .jpeg .bmp .gif .tif .tiff .webp .pgm .ppm .pbm .avif .jfif .svg .pdf"
+TABLES = (".csv", ".tsv", ".txt", ".dat", ".log")
+# Formats that hold only a track,
+READERS: dict[str, Callable[[Path, TrackOptions], list[Draft]]] = {
+    **dict.fromkeys(PICTURES.split(), read_picture),
+    **dict.fromkeys([".yaml", ".yml"], read_map),
+}
+# and those, besides tables, that hold points and may hold a run.
+LOG_READERS: dict[str, Callable[[Path], list[Log]]] = {
+    ".gpx": read_gpx,
+    **dict.fromkeys([".geojson", ".json"], read_geojson),
 }
 
+Source = Path | Array
+Part = TypeVar("Part", Log, Draft)
 
-def read_draft(path: Path, options: TrackOptions) -> Draft:
-    with concerning(path):
-        if path.is_dir() or not path.stat().st_size:
+
+def is_table(source: Source) -> bool:
+    return not isinstance(source, Path) or source.suffix.lower() in TABLES
+
+
+def read_drafts(source: Source, options: TrackOptions, logs: Callable[[], list[Log]]) -> list[Draft]:
+    """Each line of a file. `logs` gives its logs, if it is of a kind that has them."""
+    if isinstance(source, Path) and source.suffix.lower() in READERS:
+        _require_content(source)
+        drafts = READERS[source.suffix.lower()](source, options)
+    else:
+        drafts = [draft_of(log, options) for log in logs()]
+    return [draft.steered(options) for draft in drafts]
+
+
+def read_logs(source: Source, options: LogOptions) -> list[Log]:
+    """Each line of a file, all about one origin."""
+    if isinstance(source, Path):
+        _require_content(source)
+        if source.suffix.lower() not in (kinds := (*TABLES, *LOG_READERS)):
             raise InputError(
-                f"it is {'a folder' if path.is_dir() else 'empty'}. Give a picture or a table of points."
+                f"its kind is not known here. A log or a track is one of {' '.join(kinds)}; "
+                f"a track may also be {' '.join(READERS)}."
             )
-        if path.suffix.lower() not in READERS:
-            raise InputError(f"its kind is not known. A track is one of: {' '.join(READERS)}.")
-        return READERS[path.suffix.lower()](path, options).steered(options)
+    if isinstance(source, Path) and not is_table(source):
+        logs = LOG_READERS[source.suffix.lower()](source)
+    else:
+        logs = [read_table(source, options.columns)]
+    if not logs:
+        raise InputError("it holds no line of two points or more. Export it with its track.")
+    if (options.part or 1) > len(logs) or (len(logs) > MAX_LINES and not options.part):
+        raise InputError(f"it holds {len(logs):,} lines. Choose one with --part, counting from 1.")
+    origin = options.origin or logs[0].tidied(None).origin if len(logs) > 1 else options.origin
+    return [log.tidied(origin) for log in (logs[options.part - 1 : options.part] if options.part else logs)]
+
+
+def only(parts: Sequence[Part]) -> Part:
+    if len(parts) > 1:
+        names = ", ".join(f"{number} ({part.name or 'no name'})" for number, part in enumerate(parts[:9], 1))
+        raise InputError(
+            f"it holds {len(parts)} lines: {names}. Which is wanted? Choose with --part, or part=."
+        )
+    return parts[0]
+
+
+def _require_content(path: Path) -> None:
+    if path.is_dir() or not path.stat().st_size:
+        raise InputError(
+            f"it is {'a folder' if path.is_dir() else 'empty'}. Give a picture or a table of points."
+        )

@@ -1,7 +1,8 @@
 """From descriptions and drafts to lines with trains on them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from itertools import combinations, cycle
 from pathlib import Path
 from typing import TypeVar
@@ -14,12 +15,14 @@ from trainview.cameras.rigs import DIRECTOR, RIGS, Rig
 from trainview.cameras.spots import Spot
 from trainview.colours import parse_colour
 from trainview.errors import InputError, concerning, require_known
+from trainview.motion.runs import Run
 from trainview.motion.schedules import Circling, Shuttling
 from trainview.motion.trains import Train
+from trainview.scene import racing
 from trainview.scene.draft import Draft
 from trainview.scene.looks import Look
 from trainview.scene.scene import Line
-from trainview.scene.spec import MAX_CARS, LineSpec, SceneSpec, TrainSpec
+from trainview.scene.spec import MAX_CARS, LineSpec, RunSpec, SceneSpec, TrainSpec
 from trainview.tracing.picture import read_picture
 from trainview.track import car
 from trainview.track.spline import Track
@@ -34,29 +37,44 @@ HEADWAY = 6  # between default trains, at least
 Built = TypeVar("Built")
 
 
-def assemble(specs: Sequence[LineSpec], drafts: Sequence[Draft], look: Look) -> tuple[Line, ...]:
+def assemble(
+    drafted: Sequence[tuple[LineSpec, Draft]], look: Look, runs: Sequence[tuple[RunSpec, Run]] = ()
+) -> tuple[Line, ...]:
+    """Runs go on the first line, which then keeps its true shape and has no trains unless it lists them."""
+    specs, drafts = (list(parts) for parts in zip(*drafted))
+    logged = [run for _, run in runs]
+    if runs:
+        road = next((run.road for run in logged if run.road), None)
+        size = specs[0].car_length or (road.car_length if road else car.suited_length(drafts[0].track))
+        width = (
+            road.width if road else drafts[0].track.width or racing.width_for(drafts[0].track, logged, size)
+        )
+        elevation = specs[0].elevation or (None if drafts[0].has_heights else "flat")
+        specs[0] = replace(specs[0], car_length=size, elevation=elevation)
+        drafts[0] = replace(drafts[0], track=replace(drafts[0].track, width=width))
+
     def lay(size: float) -> list[tuple[Track, float]]:
-        laid = []
+        laid: list[tuple[Track, float]] = []
         for spec, draft in zip(specs, drafts):
             with concerning(spec.track):
-                laid.append((draft.laid(spec, spec.car_length or size), spec.car_length or size))
+                own = spec.car_length or size
+                laid.append((draft.laid(spec, own, coupled=bool(laid or spec.trains or not runs)), own))
         return laid
 
-    unsized = [draft.track for spec, draft in zip(specs, drafts) if spec.car_length is None]
-    laid = with_default_car(unsized, lay)
-    tracks = _stacked(
-        laid, [draft.keeps_heights(spec) or bool(spec.heights) for spec, draft in zip(specs, drafts)]
+    laid = with_default_car(
+        [draft.track for spec, draft in zip(specs, drafts) if spec.car_length is None], lay
     )
-    colours, lines = cycle(look.palette), []
-    for spec, draft, track, (_, size) in zip(specs, drafts, tracks, laid):
+    fixed = [draft.keeps_heights(spec) or bool(spec.heights) for spec, draft in zip(specs, drafts)]
+    colours, lines = cycle(look.palette), list[Line]()
+    for spec, draft, track, (_, size) in zip(specs, drafts, _stacked(laid, fixed), laid):
         with concerning(spec.track):
-            trains, spots = (
-                _trains(spec, track, size, colours),
-                (Spot(s.begin, s.position) for s in spec.spots),
-            )
+            liveries = (of.colour or next(colours) for of, _ in runs)
+            racers = racing.replays(logged, liveries, track, size) if runs and not lines else ()
+            trains = tuple(_trains(spec, track, size, colours)) if spec.trains or not racers else ()
+            spots = tuple(Spot(spot.begin, spot.position) for spot in spec.spots)
             shown = draft.picture if spec.show_picture else None
-            sheet = (read_picture(Path(spec.track), page=spec.page).image, shown) if shown else None
-            lines.append(Line(track, size, tuple(trains), Path(spec.track), sheet, spots=tuple(spots)))
+            sheet = (read_picture(shown.path, page=spec.page).image, shown) if shown else None
+            lines.append(Line(track, size, trains, Path(spec.track), sheet, spots=spots, racers=racers))
     if sum(train.cars for line in lines for train in line.trains) > MAX_CARS:
         raise InputError(f"there are more than {MAX_CARS:,} cars. Use fewer.")
     return tuple(lines)
@@ -80,8 +98,7 @@ def _stacked(laid: Sequence[tuple[Track, float]], fixed: Sequence[bool]) -> Iter
     for (track, _), stays in zip(laid, fixed):
         if not stays:
             if top is not None:
-                points = track.points + UP * (top + storey - track.points[:, 2].min())
-                track = Track.from_points(points, track.closed, track.width)
+                track = track.moved(partial(np.add, UP * (top + storey - track.points[:, 2].min())))
             top = track.points[:, 2].max()
         yield track
 

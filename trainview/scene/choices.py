@@ -21,6 +21,7 @@ class Choices:
     trails: bool | None = None
     """None leaves it to the look."""
     lines: bool | None = None
+    colour_by: str | None = None
     overlay: bool = True
     status: str = ""
     """A few words that stay on screen, such as "paused"."""
@@ -39,6 +40,9 @@ class Choices:
         return (
             self.leaving.camera(scene, pane, t, aspect).toward(camera, self.glide) if self.leaving else camera
         )
+
+    def colouring(self, scene: Scene) -> str:
+        return self.colour_by or scene.colour_by
 
     def shows_trails(self, scene: Scene) -> bool:
         return scene.look.trails if self.trails is None else self.trails

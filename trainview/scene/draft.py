@@ -1,15 +1,17 @@
 """A line as its file gives it, and the track that the options make of it."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from trainview.arrays import Array, norm
+from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.errors import InputError
 from trainview.scene.spec import LineSpec, TrackOptions
 from trainview.track import car, corners
 from trainview.track.elevation import elevate
 from trainview.track.spline import Track
+from trainview.words import metres
 
 INNER_EDGE = 0.52  # of a road's width: in a tighter curve its inner edge would fold over itself
 MAX_LAP = 100_000  # car lengths: beyond this, decks and cameras cost more than they show
@@ -17,26 +19,40 @@ MAX_LAP = 100_000  # car lengths: beyond this, decks and cameras cost more than 
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a picture lies in the world: centred on the origin, with its top to the north."""
+    """Where a picture lies in the world. Places are complex numbers, x + iy."""
 
+    path: Path
     size: tuple[int, int]
-    scale: float
-    """Metres to a pixel."""
+    pixel: complex
+    """One pixel's step to the right, in metres."""
+    centre: complex = 0
 
     def to_world(self, pixels: Array) -> Array:
-        return (pixels - (np.array(self.size) - 1) / 2) * [self.scale, -self.scale]
+        return as_points(self.centre + self.pixel * as_complex(pixels - self._middle).conj())
 
     def to_pixels(self, points: Array) -> Array:
-        return points[..., :2] / [self.scale, -self.scale] + (np.array(self.size) - 1) / 2
+        return as_points(((as_complex(points) - self.centre) / self.pixel).conj()) + self._middle
+
+    @property
+    def _middle(self) -> Array:
+        return (np.array(self.size) - 1) / 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Draft:
     track: Track
-    has_heights: bool = False
-    picture: Placement | None = None
     note: str
     """What was understood of the file."""
+    name: str = ""
+    """Which of its file's lines it is."""
+    has_heights: bool = False
+    has_start: bool = True
+    """Its file says where a lap starts."""
+    picture: Placement | None = None
+    is_drawing: bool = False
+    """Its scale and place are a guess, which runs overrule."""
+    origin: tuple[float, float] | None = None
+    """The latitude and longitude of x = y = 0."""
 
     @property
     def summary(self) -> str:
@@ -44,30 +60,42 @@ class Draft:
 
     def steered(self, options: TrackOptions) -> "Draft":
         """With the start and the direction that the options ask for."""
-        track = self.track
-        points = track.points
+        draft, track = self, self.track
         if options.start_at is not None:
             wanted = np.array(options.start_at)
             wanted = self.picture.to_world(wanted) if self.picture else wanted
-            if track.closed:
-                at = track.stations(track.length / 20_000)
-                start = at[norm(track.position(at)[:, :2] - wanted).argmin()]
-                onward = np.roll(track.knots[:-1], -np.searchsorted(track.knots, start))
-                apart = np.abs((onward - start + track.length / 2) % track.length - track.length / 2)
-                points = track.position(np.r_[start, onward[apart > track.length / 20_000]])
-            elif norm(points[-1, :2] - wanted) < norm(points[0, :2] - wanted):
-                points = points[::-1]
-        elif not options.reverse:
-            return self
-        if options.reverse:
-            points = np.roll(points[::-1], int(track.closed), axis=0)
-        return replace(self, track=Track.from_points(points, track.closed, track.width))
+            at = track.stations(track.length / 20_000) if track.closed else track.knots[[0, -1]]
+            start = at[norm(track.position(at)[:, :2] - wanted).argmin()]
+            draft = self.starting_at(start) if track.closed else self.reversed() if start else self
+        return draft.reversed() if options.reverse else draft
+
+    def starting_at(self, start: float) -> "Draft":
+        track = self.track
+        onward = np.sort((track.nodes - start) % track.length)
+        apart = np.minimum(onward, track.length - onward) > track.length / 20_000
+        return replace(self, track=track.redrawn(start + np.r_[0, onward[apart]]), has_start=True)
+
+    def reversed(self) -> "Draft":
+        return replace(
+            self, track=self.track.redrawn(np.roll(self.track.nodes[::-1], int(self.track.closed)))
+        )
+
+    def transformed(self, factor: complex, shift: complex) -> "Draft":
+        """With each place z in plan moved to `factor * z + shift`."""
+        track = self.track.moved(
+            lambda points: np.c_[as_points(factor * as_complex(points) + shift), abs(factor) * points[:, 2]],
+            abs(factor),
+        )
+        picture = self.picture and replace(
+            self.picture, pixel=factor * self.picture.pixel, centre=factor * self.picture.centre + shift
+        )
+        return replace(self, track=track, picture=picture)
 
     def keeps_heights(self, spec: TrackOptions) -> bool:
         return self.has_heights and spec.elevation is None
 
-    def laid(self, spec: LineSpec, car_length: float, for_cars: bool = True) -> Track:
-        """The track with its elevation and, `for_cars`, with corners that they can take."""
+    def laid(self, spec: LineSpec, car_length: float, for_cars: bool = True, coupled: bool = True) -> Track:
+        """The track with its elevation and, `for_cars`, with corners that its road and any `coupled` cars can take."""
         track = self.track
         if track.length > MAX_LAP * car_length:
             raise InputError(f"it is more than {MAX_LAP:,} cars long. Give a larger car_length.")
@@ -78,16 +106,11 @@ class Draft:
             track = Track.from_points(track.points[:, :2], track.closed, track.width)
         if for_cars:
             track = corners.rounded(
-                track, max(car.LEAST_RADIUS * car_length, INNER_EDGE * (track.width or 0))
+                track, max(car.LEAST_RADIUS * car_length * coupled, INNER_EDGE * (track.width or 0))
             )
         if fixed:
             return track
-        hills = spec.elevation == "hills" or (spec.elevation is None and self.picture is not None)
+        hills = spec.elevation == "hills" or (spec.elevation is None and self.is_drawing)
         return elevate(
             track, car_length, hills=hills, heights=spec.heights, grades=spec.grades, swap=spec.swap
         )
-
-
-def metres(length: float) -> str:
-    """A length to four significant figures or to the metre, with its unit."""
-    return f"{length:,.0f} m" if length >= 1000 else f"{length:.4g} m"

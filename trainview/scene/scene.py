@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from trainview.analysis.replays import Replay
 from trainview.cameras.camera import Camera
 from trainview.cameras.director import Director
 from trainview.cameras.dodging import ELBOW_ROOM
@@ -16,8 +17,11 @@ from trainview.cameras.paths import CameraPath
 from trainview.cameras.rigs import DIRECTOR, RIGS, Rig
 from trainview.cameras.spots import Spot, Spots
 from trainview.errors import InputError, require_known
+from trainview.motion.fleet import Fleet
+from trainview.motion.racers import Racer
 from trainview.motion.schedules import looped
-from trainview.motion.trains import Fleet, Poses, Train
+from trainview.motion.subjects import Poses, Subject
+from trainview.motion.trains import Train
 from trainview.scene.draft import Placement
 from trainview.scene.looks import Look
 from trainview.scene.model import Model
@@ -39,6 +43,7 @@ class Line:
     """The picture to show on the ground, and where it lies."""
     model: Model | None = None
     spots: tuple[Spot, ...] = ()
+    racers: tuple[Racer, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,6 +58,7 @@ class Scene:
     shots: tuple[ShotSpec, ...] = ()
     """In order of time. From the first of them on, they replace the director's own cuts."""
     seed: int = 0
+    colour_by: str = "speed"
     sky: Sky | None = None
     """The user's own, instead of the look's."""
     loop: float | None = None
@@ -64,12 +70,26 @@ class Scene:
 
     @cached_property
     def trains(self) -> tuple[Train, ...]:
-        """What cameras can follow, line by line."""
         return tuple(train for line in self.lines for train in line.trains)
 
     @cached_property
     def fleet(self) -> Fleet:
-        return Fleet(self.trains)
+        racers = [racer for line in self.lines for racer in line.racers]
+        return Fleet([line.track for line in self.lines], self.trains, racers)
+
+    @cached_property
+    def subjects(self) -> tuple[Subject, ...]:
+        """What cameras can follow: the trains, line by line, and then the runs."""
+        return tuple(self.fleet.vehicles)
+
+    @cached_property
+    def replays(self) -> list[Replay]:
+        return [racer for racer in self.fleet.racers if isinstance(racer, Replay)]
+
+    @property
+    def duration(self) -> float | None:
+        """Seconds until the last run ends."""
+        return max((replay.period for replay in self.replays), default=None)
 
     @cached_property
     def scenery(self) -> Scenery:
@@ -80,11 +100,11 @@ class Scene:
         return list(dict.fromkeys([*LAYOUTS, *self.layouts, *self.rigs, DIRECTOR]))
 
     def poses(self, t: float) -> Poses:
-        """Every car at `t` seconds: train by train, lead car first."""
+        """Every car at `t` seconds: train by train, lead car first, and then the runs'."""
         return self.fleet.poses(t)
 
     def camera(self, rig: str, t: float, subject: int = 0, aspect: float = 16 / 9) -> Camera:
-        """What a rig sees of train number `subject`, counted from 0, at `t` seconds."""
+        """What a rig sees of subject number `subject`, counted from 0, at `t` seconds."""
         camera = self._directed(t, subject) if rig == DIRECTOR else self._path(rig, subject).at(t)
         return camera.fitted(aspect)
 
@@ -113,17 +133,19 @@ class Scene:
         lowest = self.scenery.ground + 2 * ELBOW_ROOM * self.lines[0].car_length
         return replace(camera, position=np.maximum(camera.position, [-np.inf, -np.inf, lowest]))
 
-    def subject(self, index: int) -> Train:
-        if not 0 <= index < len(self.trains):
-            raise InputError(f"there is no train {index} to follow. Use 0 to {len(self.trains) - 1}.")
-        return self.trains[index]
+    def subject(self, index: int) -> Subject:
+        if not 0 <= index < len(self.subjects):
+            raise InputError(
+                f"there is no train or run {index} to follow. Use 0 to {len(self.subjects) - 1}."
+            )
+        return self.subjects[index]
 
     def panes(self, view: str, main: str, aspect: float) -> list[Pane]:
         require_known("view", view, self.views)
         return list(self.layouts.get(view, ())) or built_in_panes(view, main, aspect)
 
     @cached_property
-    def spots(self) -> dict[Track, Spots]:
+    def spots(self) -> dict[Track | None, Spots]:
         return {
             line.track: Spots(line.track, line.car_length, self.scenery, line.spots) for line in self.lines
         }
@@ -143,7 +165,7 @@ class Scene:
     def _director(self, subject: int) -> Director:
         if subject not in self._directors:
             train, path = self.subject(subject), partial(self._path, subject=subject)
-            others = [other for other in self.trains if other is not train][:MOST_RIVALS]
+            others = [other for other in self.subjects if other is not train][:MOST_RIVALS]
             self._directors[subject] = Director(
                 self.rigs, path, train, others, self.scenery, self.seed, self.loop
             )

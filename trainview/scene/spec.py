@@ -12,12 +12,28 @@ from trainview.cameras.layouts import MAX_PANES, Pane
 from trainview.tracing.hints import Hints
 
 MAX_CARS = 100_000
+MAX_LINES = 100
+MAX_RUNS = 40
 Metres = Annotated[float, Interval(ge=1e-4, le=1e7)]
 Cars = Annotated[int, Interval(ge=1, le=MAX_CARS)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrackOptions(Hints):
+class LogOptions:
+    """How a table, GPX or GeoJSON file is read."""
+
+    columns: str | None = None
+    """What a table's columns hold: in order, as x,z,-y; or by name, with factors and units, as t=tick:ms,x=enc/600."""
+    part: Annotated[int, Ge(1)] | None = None
+    """Which of the lines in a GPX or GeoJSON file, counted from 1."""
+    origin: (
+        tuple[Annotated[float, Interval(ge=-90, le=90)], Annotated[float, Interval(ge=-360, le=360)]] | None
+    ) = None
+    """The latitude and longitude that become x = y = 0. By default, the first file's first point."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackOptions(LogOptions, Hints):
     """How a file becomes a track."""
 
     length: Metres | None = None
@@ -88,6 +104,13 @@ class LineSpec(LineOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class RunSpec(LogOptions):
+    log: str
+    name: str | None = None
+    colour: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class SceneOptions:
     """How a scene looks."""
 
@@ -99,19 +122,22 @@ class SceneOptions:
     """A panorama, or a folder of six faces."""
     seed: Annotated[int, Ge(0)] = 0
     """Gives the director other cuts."""
+    colour_by: Literal["speed", "gap", "none"] | None = None
+    """Colour the line by the followed run's speed (the default), or by the time that it gains and loses."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class SceneSpec(SceneOptions):
     version: Literal[1] = 1
-    follow: Annotated[int, Ge(0)] = 0
-    """The train that the cameras follow at first."""
+    follow: Annotated[int, Ge(0)] | None = None
+    """What the cameras follow at first."""
     view: str | None = None
     rig: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Changes to the built-in rigs, and new rigs, by name. The keys are those of `Rig`, and `like`."""
     layout: dict[str, Annotated[tuple[Pane, ...], MinLen(1), MaxLen(MAX_PANES)]] = field(default_factory=dict)
     shot: tuple[ShotSpec, ...] = ()
-    line: Annotated[tuple[LineSpec, ...], MinLen(1), MaxLen(100)] = field()
+    line: Annotated[tuple[LineSpec, ...], MaxLen(MAX_LINES)] = ()
+    run: Annotated[tuple[RunSpec, ...], MaxLen(MAX_RUNS)] = ()
 
 
 Side = Annotated[int, Interval(ge=16, le=8192)]
@@ -126,7 +152,7 @@ class ViewOptions:
     size: tuple[Side, Side] = (1280, 720)
     """Width and height in pixels, such as 1920x1080."""
     follow: Annotated[int, Ge(0)] | None = None
-    """The train that the cameras follow, counted from 0."""
+    """The train or run that the cameras follow, counted from 0."""
     quality: Literal["live", "high"] | None = None
     """high has smooth edges, and is the default for files; live is the default for the window."""
     overlay: bool = True
@@ -142,7 +168,7 @@ class ExportOptions(ViewOptions):
     start: Annotated[float, Interval(ge=-1e7, le=1e7)] = 0
     """The first frame's time, in seconds."""
     duration: Annotated[float, Gt(0), Le(86_400)] | None = None
-    """In seconds. By default one lap, and at most 30."""
+    """In seconds. By default a train's lap, up to 30; or the whole of the runs, up to 600."""
     loop: bool = False
     """Make the last frame lead into the first: a whole lap, or speeds fitted to the duration."""
     jobs: Annotated[int, Interval(ge=1, le=256)] | None = None

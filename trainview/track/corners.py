@@ -51,7 +51,7 @@ def rounded(track: Track, radius: float) -> Track:
         pull = gaussian_filter1d(maximum_filter1d(near, 11, mode=edge), 3, mode=edge)
         points = track.position(at)
         points += pull[:, None] * (polyline.smooth(points, closed, reach=3, order=2) - points)
-        track = Track.from_points(points, closed, track.width)
+        track = track.redrawn(at, points)
         if track.length < shortest:
             break
     raise InputError("its curves are too tight for cars of this length. Give a smaller car_length.")

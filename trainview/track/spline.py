@@ -1,6 +1,7 @@
 """A track: a cubic spline whose parameter is the distance along it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -30,14 +31,19 @@ class Track:
     closed: bool
     width: float | None = None
     """A road's width. A drawn stroke has none, and becomes rails."""
+    banking: Array | None = None
+    """Up vectors at the knots, where a file gives them. Otherwise cars stay as level as they can."""
 
     @classmethod
-    def from_points(cls, points: ArrayLike, closed: bool, width: float | None = None) -> Self:
-        """The spline through (N, 2) or (N, 3) points, in order."""
+    def from_points(
+        cls, points: ArrayLike, closed: bool, width: float | None = None, ups: Array | None = None
+    ) -> Self:
+        """The spline through (N, 2) or (N, 3) points, in order, banked by an up vector for each if given."""
         points = np.asarray(points, float)
         points = polyline.joined(np.pad(points, ((0, 0), (0, 3 - points.shape[1]))), closed)
         along = polyline.distances(points)
-        points = points[np.r_[True, np.diff(along) > SAME_POINT * along[-1]]]
+        distinct = np.r_[True, np.diff(along) > SAME_POINT * along[-1]]
+        points = points[distinct]
         if len(points) < (4 if closed else 2):
             raise InputError("there are too few different points. A line needs two, and a loop three.")
         if closed:
@@ -48,7 +54,22 @@ class Track:
         at = _subdivided(draft, chords)
         points = np.vstack([draft(at[:-1]), points[-1]])
         knots = _arc_lengths(draft, at)
-        return cls(knots, _through(knots, points, closed), closed, width)
+        if ups is not None:
+            ups = polyline.interpolate(at, chords, polyline.joined(ups, closed)[distinct])
+            ups = axes_from(draft(at, 1), ups)[..., 2]
+        return cls(knots, _through(knots, points, closed), closed, width, ups)
+
+    def redrawn(self, at: Array, points: Array | None = None) -> "Track":
+        """The same kind of track through its places `at`, in that order, or through `points` instead of them."""
+        ups = None if self.banking is None else self.up(at)
+        return Track.from_points(
+            self.position(at) if points is None else points, self.closed, self.width, ups
+        )
+
+    def moved(self, to: Callable[[Array], Array], scale: float = 1) -> "Track":
+        """With its points moved by a function, which makes it `scale` times as large."""
+        track = self.redrawn(self.nodes, to(self.points))
+        return replace(track, width=self.width and self.width * scale)
 
     @property
     def length(self) -> float:
@@ -60,9 +81,14 @@ class Track:
         return float(_arc_lengths(self.spline, self.knots, dimensions=2)[-1])
 
     @property
+    def nodes(self) -> Array:
+        """The distances of `points`."""
+        return self.knots[:-1] if self.closed else self.knots
+
+    @property
     def points(self) -> Array:
         """The points that define the spline, (N, 3); a loop's first is not repeated."""
-        return self.spline(self.knots[:-1] if self.closed else self.knots)
+        return self.spline(self.nodes)
 
     def position(self, s: ArrayLike) -> Array:
         if self.closed:
@@ -93,7 +119,8 @@ class Track:
 
     @cached_property
     def up_spline(self) -> CubicSpline:
-        up = up_vectors(self.tangent(self.knots), self.knots, self.closed)
+        given = self.banking
+        up = up_vectors(self.tangent(self.knots), self.knots, self.closed) if given is None else given.copy()
         if self.closed:
             up[-1] = up[0]
         return _through(self.knots, up, self.closed)

@@ -18,7 +18,7 @@ from trainview.video.encoders import MOVIES, join_movies
 from trainview.video.stretches import Clip, Studio, draw_stretch
 from trainview.video.workers import best_jobs, cluster_workers, local_workers, share_out
 
-LONGEST_DEFAULT = 30  # seconds
+LONGEST_DEFAULT, LONGEST_REPLAY = 30, 600  # seconds
 PICTURES_AT_ONCE = 10
 NUMBER = re.compile(r"%0?\d*d")  # as in frame%04d.png
 
@@ -33,7 +33,11 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     """
     path, asked = Path(path).expanduser(), validated(ExportOptions, options)
     scene.panes(asked.view or scene.view, "drone", 1)
-    lap = scene.subject(scene.follow if asked.follow is None else asked.follow).schedule.period
+    lap = scene.subject(scene.follow if asked.follow is None else asked.follow).period
+    if scene.duration:
+        lap = min(max(scene.duration - asked.start, 1), LONGEST_REPLAY)
+    elif not asked.loop:
+        lap = min(lap, LONGEST_DEFAULT)
     with concerning(path):
         count = _frame_count(lap, path, asked)
     clip = Clip(scene.looped(count / asked.fps) if asked.loop else scene, asked, path.suffix.lower())
@@ -103,4 +107,4 @@ def _frame_count(lap: float, path: Path, asked: ExportOptions) -> int:
     if movie and movie.pixels == "yuv420p" and any(side % 2 for side in asked.size):
         even = "x".join(str(side + side % 2) for side in asked.size)
         raise InputError(f"players need an even width and height. Use the size {even}.")
-    return max(round((asked.duration or (lap if asked.loop else min(lap, LONGEST_DEFAULT))) * asked.fps), 1)
+    return max(round((asked.duration or lap) * asked.fps), 1)

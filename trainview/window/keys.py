@@ -43,7 +43,7 @@ def _rig(index: int) -> Action:
 
 
 def _train(step: int) -> Action:
-    return lambda state, scene: state.choosing(subject=(state.choices.subject + step) % len(scene.trains))
+    return lambda state, scene: state.choosing(subject=(state.choices.subject + step) % len(scene.subjects))
 
 
 def _stage(step: int) -> Action:
@@ -74,6 +74,11 @@ def _lines(state: State, scene: Scene) -> State:
     return state.choosing(lines=not state.choices.shows_lines(scene))
 
 
+def _colouring(state: State, scene: Scene) -> State:
+    following = {"speed": "gap", "gap": "none", "none": "speed"}
+    return state.choosing(colour_by=following[state.choices.colouring(scene)])
+
+
 def _overlay(state: State, scene: Scene) -> State:
     return state.choosing(overlay=not state.choices.overlay)
 
@@ -95,7 +100,7 @@ BINDINGS = (
     Binding("Enter or C", "Previous view", dict.fromkeys(["Return", "KP_Enter", "C"], _view(-1))),
     Binding("1–8", "That rig: in the main pane of all, or alone", {str(n + 1): _rig(n) for n in range(8)}),
     Binding("9", "The director, likewise", {"9": lambda state, scene: show_rig(state, DIRECTOR)}),
-    Binding("x / z", "Next / previous train", {"x": _train(1), "z": _train(-1)}),
+    Binding("x / z", "Next / previous train or run", {"x": _train(1), "z": _train(-1)}),
     Binding("g", "Glide or cut between rigs and trains", {"g": _gliding}),
     Binding("n / b", "Next / previous stage", {"n": _stage(1), "b": _stage(-1)}),
     Binding("p", "Pause", {"p": _toggle("paused")}),
@@ -104,6 +109,7 @@ BINDINGS = (
     Binding("← / →", f"Seek {SEEK} s back / on", {"Left": _seek(-SEEK), "Right": _seek(SEEK)}),
     Binding("t", "Trails", {"t": _trails}),
     Binding("l", "Lines", {"l": _lines}),
+    Binding("k", "Colour a run's line by speed, by gap, or not", {"k": _colouring}),
     Binding("i", "Labels, figures and minimap", {"i": _overlay}),
     Binding("Click", "Promote a small pane", {}),
     Binding("Drag, wheel", "Turn and zoom the rig under the pointer", {}),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 FRAME_TIME = 1 / 60  # where the driver does not wait for the display, this keeps the rate to the usual one
 LONGEST_STEP = 0.25  # seconds: after a stall, such as a reload, the scene resumes instead of leaping
 WATCH_INTERVAL = 0.25  # seconds
+ENCORE = 1.5  # seconds from the end of the runs until they start again
 FADE = 0.8  # seconds
 
 
@@ -40,6 +41,8 @@ class Viewer:
             while True:
                 began = time.perf_counter()
                 state, last = state.after(min(began - last, LONGEST_STEP)), began
+                if (end := self._renderer.scene.duration) and state.t > end + ENCORE and not state.paused:
+                    state = replace(state, t=0)
                 for event in events.take():
                     state = self._attempt(
                         self._restage, self._handle(state, event).moved_from(state, self._renderer.scene)
@@ -92,7 +95,7 @@ class Viewer:
         view = choices.view if choices.view in scene.views else "all"
         main = choices.main if choices.main in scene.views else "drone"
         return state.choosing(
-            view=view, main=main, leaving=None, subject=min(choices.subject, len(scene.trains) - 1)
+            view=view, main=main, leaving=None, subject=min(choices.subject, len(scene.subjects) - 1)
         ).telling(scene.title)
 
     def _draw(self, state: State) -> None:

@@ -1,4 +1,5 @@
 // A deck's top is painted as a railway or a road. Its other faces are concrete, and rails are steel.
+uniform vec4 laps;  // 1 / the longest line's length
 PASS vec4 at;
 PASS vec4 lit;
 // vertex
@@ -9,6 +10,8 @@ void main() {
     lit = vec4(light(facing), hidden(vertexMC.xyz));
     if (place.w > 2.5) lit.rgb *= facing.z > 0.7 ? vec3(1.05, 1.08, 1.15) : vec3(0.48, 0.42, 0.40);
     gl_Position = clip * vertexMC;
+    // Where a line crosses itself on the level, its earlier pass is a hair nearer, so the two do not fight.
+    gl_Position.z += (place.x * laps.x) * (4e-6 * gl_Position.w + 2e-4);
 }
 // fragment
 const vec3 CONCRETE = vec3(0.87, 0.85, 0.81);

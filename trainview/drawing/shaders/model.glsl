@@ -1,8 +1,8 @@
-// A user's model, shaded facet by facet so that it needs no normals and no consistent winding.
+// A model, shaded facet by facet so that it needs no normals and no consistent winding.
 PASS vec3 sight;
-PASS vec3 paint;
+PASS vec4 paint;
 // vertex
-in vec3 colour;
+in vec4 colour;
 void main() {
     sight = vertexMC.xyz - eye.xyz;
     paint = colour;
@@ -11,5 +11,6 @@ void main() {
 // fragment
 void main() {
     vec3 facing = normalize(cross(dFdx(sight), dFdy(sight)));
-    gl_FragData[0] = vec4(mix(paint * light(facing), haze.rgb, hidden(sight + eye.xyz)), 1.0);
+    float opacity = paint.a > 0.99 ? 1.0 : paint.a * clamp(length(sight) / 2.5 - 0.2, 0.0, 1.0);  // a ghost never blocks a lens
+    gl_FragData[0] = vec4(mix(paint.rgb * light(facing), haze.rgb, hidden(sight + eye.xyz)), 1.0) * opacity;
 }

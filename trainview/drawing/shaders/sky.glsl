@@ -1,6 +1,6 @@
 // A cube at infinity, textured from an atlas of three faces by two.
 uniform sampler2D picture;
-PASS vec2 uv;
+centroid PASS vec2 uv;  // or multisampling reads past a face's edge
 // vertex
 in vec4 place;  // the face's cell in the atlas; the corner, from -1 to 1
 void main() {

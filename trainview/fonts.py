@@ -15,8 +15,12 @@ PREFERRED = re.compile(
 
 
 def font_for(text: str, size: int) -> ImageFont.FreeTypeFont:
+    return _sized(font_file(text), size)
+
+
+def font_file(text: str) -> str:
     """The usual font or, for Japanese and other scripts that it lacks, the system's best."""
-    return _sized(_file_with("".join(sorted(letter for letter in set(text) if not letter.isascii()))), size)
+    return _file_with("".join(sorted(letter for letter in set(text) if not letter.isascii())))
 
 
 @lru_cache(maxsize=16)

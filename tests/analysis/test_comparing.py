@@ -1,0 +1,123 @@
+import json
+
+import numpy as np
+import pytest
+from figures import painted, stroke
+from logs import COURSE, apart, lap, write
+from PIL import Image
+
+import trainview as tv
+from trainview.analysis.comparison import Comparison
+from trainview.cli.main import main
+from trainview.scene.choices import Choices
+from trainview.track.places import progress
+
+
+def raced(tmp_path, *logs, course=(), **options):
+    paths = [write(tmp_path / f"run{number}.csv", log) for number, log in enumerate(logs, 1)]
+    return tv.load_scene(*course, run=paths, **options)
+
+
+@pytest.mark.parametrize("aside", [0, 0.04])
+def test_progress_never_jumps_at_a_crossing_or_the_seam(aside):
+    log = lap(laps=3, start=5, aside=aside)
+    np.testing.assert_allclose(progress(COURSE, np.c_[log["x"], log["y"]]), log["s"] + 5, atol=0.01)
+
+
+@pytest.mark.parametrize(("aside", "start"), [(0, 0), (0.04, 0), (0, 15)])
+def test_lost_time_is_found_at_its_place_whatever_the_line_or_the_start(tmp_path, aside, start):
+    lead_in = (COURSE.length - start) % COURSE.length
+    other = lap(slow=(lead_in + 6, lead_in + 8, 0.5), start=start, aside=aside, rate=50)
+    steady = lap()
+    for log in (steady, other):  # both at the same speed in the same place
+        log["t"] -= 0.1 * np.sin(6 * np.pi * log["s"] / COURSE.length)
+    entry = Comparison.of(raced(tmp_path, steady, other, course=[COURSE]).replays).entries[1]
+    (stretch,) = entry.stretches
+    assert (stretch.start, stretch.stop) == pytest.approx((6, 8), abs=0.1)
+    assert stretch.seconds == pytest.approx(0.5, abs=0.01)
+    assert np.abs(np.diff(entry.gaps)).max() < 0.01 and entry.gaps[-1] == pytest.approx(0.5, abs=0.01)
+
+
+def test_several_laps_are_split_at_the_line_and_one_keeps_its_own_start(tmp_path):
+    slow = (1.5 * COURSE.length, 1.6 * COURSE.length, 0.7)
+    many, one = raced(tmp_path, lap(laps=3.6, start=-3, slow=slow), lap(start=9), course=[COURSE]).replays
+    np.testing.assert_allclose(
+        [lap.duration for lap in many.laps], COURSE.length / 2 + np.array([0, 0.7, 0]), atol=1e-3
+    )
+    assert many.laps[0].distances[0] == pytest.approx(0, abs=1e-6)
+    assert (one.best.begin, one.best.distances[0]) == pytest.approx((0, 9), abs=1e-3)
+
+
+def test_waiting_at_the_start_and_the_goal_is_not_part_of_the_lap(tmp_path):
+    log = {name: np.pad(values, 300, mode="edge") for name, values in lap().items()}
+    log["t"] = np.arange(len(log["t"])) * np.diff(lap()["t"]).mean()
+    assert raced(tmp_path, log).replays[0].best.duration == pytest.approx(COURSE.length / 2, abs=0.02)
+
+
+@pytest.fixture(scope="module")
+def drawing(tmp_path_factory):
+    places = (COURSE.points @ [1, 1j, 0] * 170 * np.exp(0.7j)).conj() + 450 + 450j
+    path = tmp_path_factory.mktemp("drawing") / "course.png"
+    painted((stroke(np.c_[places.real, places.imag], True, (900, 900), 4), (0, 0, 0))).save(path)
+    return path
+
+
+@pytest.mark.parametrize(("laps", "reverse"), [(1, False), (1, True), (0.55, False), (2.3, True)])
+def test_a_picture_is_fitted_to_the_runs_and_stays_flat(tmp_path, drawing, laps, reverse):
+    log = lap(laps=laps, start=4)
+    scene = raced(tmp_path, log, course=[drawing], reverse=reverse)
+    track = scene.lines[0].track
+    assert apart(track, COURSE).mean() < 0.003 and not track.points[:, 2].any()
+    assert "fitted to run1 within" in scene.notes[0]
+    np.testing.assert_allclose(
+        scene.poses(log["t"][200]).positions[0, :2], [log["x"][200], log["y"][200]], atol=1e-6
+    )
+
+
+def test_a_run_from_elsewhere_is_refused(tmp_path, drawing):
+    log = lap()
+    with pytest.raises(tv.InputError, match=r"run1\.csv: it lies .* from the track"):
+        raced(tmp_path, log | {"x": log["x"] + 50}, course=[COURSE])
+    with pytest.raises(tv.InputError, match=r"course\.png: it does not fit"):
+        raced(tmp_path, lap(tv.Track.from_points([[0, 0], [9, 0], [9, 1], [0, 1]], True)), course=[drawing])
+
+
+def test_each_run_is_a_subject_for_all_rigs_and_the_others_are_ghosts(tmp_path):
+    write(tmp_path / "a.csv", lap()), write(tmp_path / "b.csv", lap(slow=(2, 4, 0.25)))
+    (tmp_path / "a.toml").write_text(
+        '[[run]]\nlog = "a.csv"\nname = "Ai"\n[[run]]\nlog = "b.csv"\ncolour = "lime"'
+    )
+    scene = tv.load_scene(tmp_path / "a.toml")
+    for rig in set(scene.rigs) - {"cab"}:
+        for subject, t in np.ndindex(2, 9):
+            seen = scene.camera(rig, t, subject).project(scene.poses(t).positions[subject], 16 / 9)
+            assert np.abs(seen[:2]).max() < 1 and seen[2] > 0, (rig, t)
+    assert (
+        scene.subjects[1].figures(5)[-1] == "+0.250 to Ai"
+        and scene.subjects[0].figures(5)[-1] == "-0.250 to b"
+    )
+
+    def limes(**choices):
+        renderer.choices = Choices(view="side", overlay=False, **choices)
+        red, green, blue = renderer.frame(1.3).astype(int).transpose(2, 0, 1)
+        return ((green > 150) & (red < 40) & (blue < 40)).sum(), renderer.frame(1.3)
+
+    with tv.Renderer(scene, size=(320, 180)) as renderer:
+        assert limes(subject=1)[0] > 20 > limes(subject=0)[0]
+        assert len({limes(subject=1, colour_by=kind)[1].tobytes() for kind in ("speed", "gap", "none")}) == 3
+
+
+def test_the_command_prints_times_draws_a_chart_and_speaks_json(tmp_path, capsys):
+    logs = [
+        str(write(tmp_path / "fast.csv", lap())),
+        str(write(tmp_path / "遅い$x$.csv", lap(slow=(6, 8, 0.5)))),
+    ]
+    main(["compare", *logs, "-o", str(tmp_path / "chart.png")])
+    assert "loses 0.50" in (printed := capsys.readouterr().out) and "+0.500" in printed
+    with Image.open(tmp_path / "chart.png") as chart:
+        assert np.asarray(chart).std() > 10
+    main(["compare", *logs, "--json"])
+    fast, slow = json.loads(capsys.readouterr().out)["laps"]
+    assert sum(slow["sectors"]) == pytest.approx(slow["time"]) == pytest.approx(fast["time"] + 0.5)
+    main(["trace", logs[0], "--json"])
+    assert json.loads(capsys.readouterr().out)["plan_length"] == pytest.approx(COURSE.length, rel=1e-3)

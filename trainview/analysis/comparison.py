@@ -1,0 +1,118 @@
+"""Where one lap gains and loses time on another, measured at the same places on the track."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from trainview.analysis.laps import Lap
+from trainview.analysis.replays import Replay
+from trainview.arrays import Array
+from trainview.errors import InputError
+
+SAMPLES = 2000
+SECTORS = 3
+MOST_STRETCHES = 3
+MINOR = 0.1  # of the largest loss or gain: a smaller one is not worth a line
+TICK = 0.002  # seconds: nor is one smaller than this
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: float
+    """Metres from the reference lap's start."""
+    stop: float
+    seconds: float
+    """Lost, or gained if negative."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One lap against the reference."""
+
+    name: str
+    replay: Replay
+    lap: Lap
+    speeds: Array
+    gaps: Array
+    """At the comparison's distances; NaN where it did not go."""
+    stretches: list[Stretch]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The best lap of each run against that of the first; or, for one run, its other laps against its best."""
+
+    replays: Sequence[Replay]
+    start: float
+    """Where on the track the reference lap starts."""
+    distances: Array
+    """From there."""
+    entries: list[Entry]
+    """The reference comes first."""
+
+    @classmethod
+    def of(cls, replays: Sequence[Replay]) -> Self:
+        first, reference = replays[0], replays[0].best
+        laps = [(replay, replay.best) for replay in replays]
+        if len(replays) == 1:
+            laps += [(first, lap) for lap in first.laps if lap is not reference][-7:]
+        if len(laps) < 2:
+            raise InputError(
+                f"{first.run.name}: it holds one lap, so there is nothing to compare. Give another log."
+            )
+        at = np.linspace(reference.distances[0], reference.distances[-1], SAMPLES + 1)
+        return cls(
+            replays, float(at[0]), at - at[0], [_entry(replay, lap, reference, at) for replay, lap in laps]
+        )
+
+    def sectors(self, lap: Lap) -> list[float | None]:
+        """Its seconds in each equal part of the reference lap; None for a part that it did not finish."""
+        lines = self.start + np.linspace(0, self.distances[-1], SECTORS + 1)
+        beside = lap.beside(self.entries[0].lap)
+        seconds = np.diff(np.where(_covers(beside, lines), beside.time_at(lines), np.nan))
+        if len(beside.times) == len(lap.times) and lap.whole and not np.isnan(seconds).any():
+            seconds[[0, -1]] += (
+                beside.time_at(lines[0]) - beside.times[0],
+                beside.times[-1] - beside.time_at(lines[-1]),
+            )
+        return [None if np.isnan(part) else float(part) for part in seconds]
+
+
+def _covers(lap: Lap, at: Array) -> Array:
+    slack = 0.01 * np.ptp(at)
+    return (at > lap.distances[0] - slack) & (at < lap.distances[-1] + slack)
+
+
+def _entry(replay: Replay, lap: Lap, reference: Lap, at: Array) -> Entry:
+    beside = lap.beside(reference)
+    shared = np.clip(at, *beside.distances[[0, -1]])
+    gaps = np.where(_covers(beside, at), beside.time_at(shared) - reference.time_at(shared), np.nan)
+    if np.isfinite(gaps).sum() < SAMPLES / 50:
+        raise InputError(
+            f"{replay.run.name}: it shares no stretch of the track with the first log. Check the logs."
+        )
+    own = lap.time_at(
+        (shared - lap.distances[0] + 1e-9) % lap.loop + lap.distances[0] if lap.loop else shared
+    )
+    speeds = np.where(np.isnan(gaps), np.nan, replay.run.speed(lap.begin + own))
+    name = replay.run.name + (f", lap {replay.laps.index(lap) + 1}" if len(replay.laps) > 1 else "")
+    return Entry(name, replay, lap, speeds, gaps, _stretches(at - at[0], np.nan_to_num(np.diff(gaps))))
+
+
+def _stretches(distances: Array, losses: Array) -> list[Stretch]:
+    """The stretches that lose most and gain most. Each metre costs a little, so none trails off into a plateau."""
+    found = []
+    for sign in (1, -1):
+        worth = sign * losses - 0.25 * np.abs(losses).mean()
+        for _ in range(MOST_STRETCHES):
+            totals = np.r_[0, np.cumsum(worth)]
+            stop = int((totals - np.minimum.accumulate(totals)).argmax())
+            start = int(totals[: stop + 1].argmin())
+            found.append(
+                Stretch(float(distances[start]), float(distances[stop]), float(losses[start:stop].sum()))
+            )
+            worth[start:stop] = -np.abs(losses).sum()
+    least = max(MINOR * max(abs(stretch.seconds) for stretch in found), TICK)
+    return sorted((stretch for stretch in found if abs(stretch.seconds) > least), key=lambda s: -s.seconds)

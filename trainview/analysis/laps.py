@@ -1,0 +1,89 @@
+"""Laps: when a run reached each place on the track, and how that differs from another lap."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from trainview.arrays import Array
+from trainview.track.spline import Track
+
+# As shares of a lap:
+SAME_PLACE = 0.01  # a log that starts or stops this near the line does so on it
+ONE_LAP = 1.1  # a log that covers less is a single lap
+WHOLE = 0.94  # a lap that covers less was not finished; robots stop at a goal that is short of their start
+STANDING = 3e-4
+WAIT = (
+    0.03  # of the log's time: standing for longer before the start or after the finish is not part of the lap
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Lap:
+    begin: float
+    """Seconds into its run."""
+    times: Array
+    """From zero."""
+    distances: Array
+    """Along the track. They never fall, so a car that backs up loses time where it does so."""
+    loop: float | None
+    """The track's length, if it is closed."""
+    whole: bool
+
+    @property
+    def duration(self) -> float:
+        return float(self.times[-1])
+
+    def time_at(self, distance: Array | float) -> Array:
+        """When it first reached each distance."""
+        first = np.r_[True, np.diff(self.distances) > 0]
+        return np.asarray(np.interp(distance, self.distances[first], self.times[first]))
+
+    def beside(self, other: "Lap") -> "Lap":
+        """This lap with distances and a clock that compare with another's, wherever each of them started."""
+        ahead = self.distances[0] - other.distances[0]
+        distances = self.distances - (self.loop * round(ahead / self.loop) if self.loop else 0)
+        times, span = self.times, np.ptp(other.distances)
+        if abs(distances[0] - other.distances[0]) > 2 * SAME_PLACE * span:
+            if (
+                self.loop and np.ptp(distances) > (1 - SAME_PLACE) * self.loop
+            ):  # so it can be read from anywhere
+                inside = distances < distances[0] + self.loop
+                rounds = np.array([[-1], [0], [1]])
+                times, distances = (
+                    (times[inside] + rounds * self.duration).ravel(),
+                    (distances[inside] + rounds * self.loop).ravel(),
+                )
+            meeting = max(distances[0], other.distances[0])
+            times = times - np.interp(meeting, distances, times) + other.time_at(meeting)
+        return Lap(self.begin, times, distances, self.loop, self.whole)
+
+
+def split_laps(track: Track, times: Array, along: Array) -> list[Lap]:
+    """A run's laps, from its distance along the track at each time. Laps in and out of the pits are left out."""
+    length, loop = track.length, track.length if track.closed else None
+    reached = np.maximum.accumulate(along)
+    first = max(int(np.searchsorted(reached, reached[0] + STANDING * length)) - 1, 0)
+    last = int(np.searchsorted(reached, reached[-1] - STANDING * length))
+    first = first if times[first] > WAIT * times[-1] else 0
+    last = last if times[-1] - times[last] > WAIT * times[-1] and last > first else len(times) - 1
+    log = Lap(0, times[first : last + 1], reached[first : last + 1], loop, False)
+    start, stop = log.distances[[0, -1]]
+
+    def lap(near: float, far: float) -> Lap:
+        begin, end = log.time_at(np.array([near, far]))
+        end = log.times[-1] if far >= stop else end
+        inside = slice(np.searchsorted(log.times, begin, "right"), np.searchsorted(log.times, end))
+        distances = np.r_[max(near, start), log.distances[inside], min(far, stop)]
+        return Lap(
+            begin, np.r_[begin, log.times[inside], end] - begin, distances, loop, far - near > WHOLE * length
+        )
+
+    if not loop or stop - start < ONE_LAP * length:
+        return [lap(start, stop)]
+    lines = length * np.arange(np.ceil(start / length - SAME_PLACE), stop / length + SAME_PLACE)
+    return [lap(near, far) for near, far in pairwise(lines)] or [lap(start, start + length)]
+
+
+def best_of(laps: list[Lap]) -> Lap:
+    return min(laps, key=lambda lap: (not lap.whole, lap.duration))

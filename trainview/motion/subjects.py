@@ -1,0 +1,72 @@
+"""The one question that cameras ask of anything: where are you at time t?"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
+
+from trainview.arrays import Array
+from trainview.colours import Colour
+from trainview.track.spline import Track
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """Bodies' centres and attitudes. A body's x is forward, y left and z up."""
+
+    positions: Array
+    """(N, 3)"""
+    axes: Array
+    """(N, 3, 3) rotation matrices."""
+
+    @classmethod
+    def join(cls, *batches: "Poses") -> Self:
+        return cls(
+            np.concatenate([np.empty((0, 3)), *(batch.positions.reshape(-1, 3) for batch in batches)]),
+            np.concatenate([np.empty((0, 3, 3)), *(batch.axes.reshape(-1, 3, 3) for batch in batches)]),
+        )
+
+    @cached_property
+    def rotations(self) -> Rotation:
+        return Rotation.from_matrix(self.axes)
+
+
+class Subject(Protocol):
+    """What cameras can follow. Methods that take `t` take one time or many."""
+
+    @property
+    def car_length(self) -> float:
+        """The length in metres that its rigs are measured in."""
+
+    @property
+    def framing(self) -> float:
+        """How far out its rigs' arms reach, as a share of how far they would for a train."""
+
+    @property
+    def colour(self) -> Colour: ...
+
+    @property
+    def pace(self) -> float:
+        """Its usual top speed in m/s."""
+
+    @property
+    def period(self) -> float:
+        """Seconds after which its motion repeats or ends. It is infinite for what is steered live."""
+
+    @property
+    def track(self) -> Track | None: ...
+
+    def distance(self, t: ArrayLike) -> Array:
+        """How far along its track it is, if it has one."""
+
+    def lead(self, t: ArrayLike) -> Poses:
+        """The poses of its foremost body."""
+
+    def way(self, t: ArrayLike, ahead: float) -> Poses:
+        """The frame of the ground or line that it travels on, `ahead` metres on from where it is."""
+
+    def figures(self, t: float) -> list[str]:
+        """What the overlay says of it."""

@@ -1,0 +1,81 @@
+"""A course and the runs on it, brought into line with each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from trainview.analysis.fitting import fit_course
+from trainview.analysis.replays import MOST_SAMPLES, Replay, along_track
+from trainview.arrays import Array, norm
+from trainview.colours import parse_colour
+from trainview.errors import InputError
+from trainview.motion.runs import Run
+from trainview.scene.draft import Draft
+from trainview.track.outline import outline
+from trainview.track.spline import Track
+from trainview.words import metres
+
+ASTRAY = 0.05  # of the course's extent: a run that is mostly further off than this is on another course
+WIDTHS = (1.2, 4.0)  # car lengths: the narrowest and widest road that is laid under runs
+
+
+def lined_up(draft: Draft, run: Run, keep_start: bool) -> Draft:
+    """The course as the run found it: in its place if it is a drawing, in its direction, and with its heights."""
+    run = run.thinned(MOST_SAMPLES)
+    if draft.is_drawing and not (run.road and _apart(draft.track, run).max() < run.road.width):
+        lap = outline(run.points[:, :2], run.times, None)
+        fit = fit_course(draft.track, lap.points, lap.closed)
+        note = f"{draft.note.partition(',')[0]}, and fitted to {run.name} within {metres(fit.error)}"
+        draft = replace(draft.transformed(fit.factor, fit.shift), note=note)
+    along = along_track(draft.track, run)
+    if along[-1] < along[0]:
+        draft, along = draft.reversed(), draft.track.length - along
+    if (
+        run.points.shape[1] == 3
+        and (run.road or not draft.has_heights)
+        and np.ptp(along) > 0.9 * draft.track.length
+    ):
+        draft = replace(draft, track=_draped(draft.track, along, run.points[:, 2]), has_heights=True)
+    if draft.track.closed and not (draft.has_start or keep_start):
+        draft = draft.starting_at(along_track(draft.track, run)[0])
+    return replace(draft, is_drawing=False)
+
+
+def require_on(track: Track, run: Run) -> None:
+    apart = float(np.median(_apart(track, run)))
+    if apart > max(ASTRAY * np.hypot(*np.ptp(track.points[:, :2], axis=0)), track.width or 0):
+        raise InputError(
+            f"it lies {metres(apart)} from the track. Check that both have the same units and origin, "
+            "or leave the track out."
+        )
+
+
+def width_for(track: Track, runs: Sequence[Run], car_length: float) -> float:
+    """A road that holds the runs."""
+    widest = max(np.percentile(_apart(track, run), 95) for run in runs)
+    return float(np.clip(2 * widest / car_length + 0.7, *WIDTHS) * car_length)
+
+
+def replays(
+    runs: Sequence[Run], colours: Iterator[str], track: Track, car_length: float
+) -> tuple[Replay, ...]:
+    """Each is measured against the first, and the first against the second."""
+    first, *others = (Replay(run, track, car_length, parse_colour(next(colours))) for run in runs)
+    for other in others:
+        other.rival, first.rival = first, others[0]
+    return first, *others
+
+
+def _apart(track: Track, run: Run) -> Array:
+    run = run.thinned(5000)
+    return norm(track.position(along_track(track, run))[:, :2] - run.points[:, :2])
+
+
+def _draped(track: Track, along: Array, heights: Array) -> Track:
+    at, lap = track.stations(track.length / 3000), track.length if track.closed else None
+    first = np.r_[True, np.diff(np.maximum.accumulate(along)) > 0] & (along < along[0] + track.length)
+    profile = np.interp(at, along[first], heights[first], period=lap)
+    profile = gaussian_filter1d(profile, max(3000 / first.sum(), 2), mode="wrap" if lap else "nearest")
+    return track.moved(lambda points: np.c_[points[:, :2], np.interp(track.nodes, at, profile, period=lap)])

@@ -1,0 +1,84 @@
+"""The built-in models, lofted from rings. Each is one unit long, with its nose to +x."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from trainview.arrays import Array
+from trainview.scene.model import Model
+
+# Red, green, blue, and how far a body's own colour tints them.
+Paint = tuple[float, float, float, float]
+OWN: Paint = (1, 1, 1, 1)
+DARK: Paint = (0.11, 0.12, 0.14, 0)
+GLASS: Paint = (0.13, 0.2, 0.3, 0)
+WHITE: Paint = (0.95, 0.95, 0.92, 0)
+BOX = np.array([[1, -1], [1, 1], [-1, 1], [-1, -1]])
+
+
+def polygon(sides: int) -> Array:
+    angles = (np.arange(sides) + 0.5) * 2 * np.pi / sides
+    return np.c_[np.cos(angles), np.sin(angles)]
+
+
+def loft(
+    section: Array,
+    rings: Sequence[Sequence[float]],
+    paint: Paint | Sequence[Paint],
+    axis: int = 0,
+    at: Sequence[float] = (0, 0, 0),
+) -> Model:
+    """A closed solid along an axis. Each ring is its place on the axis, its two half sizes, and how far it is raised.
+
+    `paint` is one for all, or one for each band between rings.
+    """
+    place, wide, high, raised = np.pad(rings, ((1, 1), (0, 0)), mode="edge").T[:, :, None]
+    wide[[0, -1]] = high[[0, -1]] = 0
+    points = np.stack(
+        np.broadcast_arrays(place, section[:, 0] * wide, section[:, 1] * high + raised), axis=-1
+    )
+    bands = np.stack([points[:-1], points[1:]], axis=1)
+    here, onward, sides = np.arange(len(section)), np.roll(np.arange(len(section)), -1), len(section)
+    faces = np.c_[here, onward, onward + sides, here, onward + sides, here + sides].reshape(-1, 3)
+    paints = np.pad(np.broadcast_to(paint, (len(rings) - 1, 4)), ((1, 1), (0, 0)), mode="edge")
+    return Model(
+        np.roll(bands.reshape(-1, 3), axis, axis=1) + at,
+        (faces + 2 * sides * np.arange(len(bands))[:, None, None]).reshape(-1, 3),
+        paints.repeat(2 * sides, axis=0),
+    ).without_slivers()
+
+
+def racer() -> Model:
+    hull = np.array([[0.9, -1], [1, 0.3], [0.72, 1], [-0.72, 1], [-1, 0.3], [-0.9, -1]])
+    body = [
+        (-0.48, 0.17, 0.04, 0.1),
+        (-0.3, 0.2, 0.06, 0.095),
+        (0.18, 0.19, 0.052, 0.087),
+        (0.42, 0.16, 0.03, 0.062),
+        (0.5, 0.11, 0.012, 0.046),
+    ]
+    cabin = [
+        (-0.33, 0.09, 0.004, 0.15),
+        (-0.16, 0.125, 0.045, 0.18),
+        (0.03, 0.125, 0.045, 0.18),
+        (0.21, 0.12, 0.004, 0.135),
+    ]
+    tyre = [(-0.04, 0.045, 0.045, 0), (-0.036, 0.045, 0.045, 0), (-0.036, 0.078, 0.078, 0)]
+    tyre += [(-place, *sizes) for place, *sizes in tyre[::-1]]  # type: ignore[misc]
+    return Model.join(
+        loft(hull, body, OWN),
+        loft(hull, cabin, GLASS),
+        loft(BOX, [(-0.165, 0.092, 0.004, 0.226), (0.035, 0.092, 0.004, 0.226)], OWN),
+        loft(BOX, [(-0.5, 0.21, 0.005, 0.215), (-0.4, 0.21, 0.005, 0.2)], WHITE),
+        loft(BOX, [(0.21, 0.03, 0.003, 0.134), (0.42, 0.03, 0.003, 0.093), (0.5, 0.03, 0.003, 0.059)], WHITE),
+        loft(BOX, [(-0.485, 0.14, 0.009, 0.112), (-0.47, 0.14, 0.009, 0.112)], (1, 0.2, 0.14, 0)),
+        *(
+            loft(BOX, [(-0.46, 0.006, 0.036, 0.17), (-0.42, 0.006, 0.036, 0.168)], DARK, at=(0, y, 0))
+            for y in (-0.1, 0.1)
+        ),
+        *(
+            loft(polygon(10), tyre, [WHITE, DARK, DARK, DARK, WHITE], axis=1, at=(x, y, 0.075))
+            for x in (-0.3, 0.29)
+            for y in (-0.185, 0.185)
+        ),
+    )
