@@ -11,7 +11,7 @@ from draw_references import REFERENCES, reference
 from PIL import Image
 
 import trainview as tv
-from trainview.drawing import fonts
+from trainview import fonts
 from trainview.formats.skies import read_sky
 from trainview.scene.sky import FACES, face_directions
 

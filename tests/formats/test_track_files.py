@@ -135,6 +135,7 @@ def test_start_and_direction(picture):
         ("a.csv", b"lat,lon\n139.001,35.001\n139.002,35.002\n", "out of range"),
         ("a.csv", b'x,y\n0,0\n"5,0\n7,3\n9,9\n', "quotation mark"),
         ("a.csv", b"x\ty\n0.5\t0\n1,250\t7\n9\t9\n", "'1,250'"),
+        ("a.csv", b'x,y\n5,7\n"1,250",7\n9,9\n', "thousands mark"),
         ("a.gpx", b"<gpx><trk>", "not valid GPX"),
         ("a.gpx", b'<!DOCTYPE gpx [<!ENTITY a "b">]><gpx/>', "DOCTYPE"),
         ("a.gpx", b"<gpx><trk/></gpx>", "no line"),

@@ -29,6 +29,7 @@ def saved(tmp_path, head, rows, name="a.csv"):
         ("x_mm,y_mm", "{0},{1}", 1000, None),
         ("X (cm)\tY (cm)", "{0}\t{1}", 100, None),
         ("X [ft] Y [ft]", "{0} {1}", 1 / 0.3048, None),
+        ("x_m,y_m\nm,m", "{0},{1}", 1, None),
         ("x,y\nmm,mm", "{0},{1}", 1000, None),
         ("Beacons,12.5,30.1\nPosX,PosY,Comment,Driver,Tyres", "{0},{1},fine,Ai,soft", 1, None),
         ("%field.pose.position.x,field.pose.position.y", "{0},{1}", 1, None),

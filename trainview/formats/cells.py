@@ -32,13 +32,13 @@ def values_of(cells: list[str]) -> Array:
     try:
         values = np.array(cells if "." in text else text.replace(",", ".").split("\n"), float)
     except ValueError:
-        values = np.array([_value(index, cell, "." in text) for index, cell in enumerate(cells)])
+        values = np.array([_value(index, cell) for index, cell in enumerate(cells)])
     for index in np.flatnonzero(np.abs(values) > LARGEST)[:1]:
         raise BadCell(index, cells[index].strip())
     return values
 
 
-def _value(index: int, cell: str, among_points: bool) -> float:
+def _value(index: int, cell: str) -> float:
     cell = unicodedata.normalize("NFKC", cell).strip(" '\x1a").replace("−", "-")
     if cell.lower() in MISSING:
         return np.nan
@@ -46,8 +46,7 @@ def _value(index: int, cell: str, among_points: bool) -> float:
         return float(_seconds([clock.groups("")])[0])
     if grouped := GROUPED.fullmatch(cell):
         cell = cell.replace(grouped[1], "")
-    elif among_points and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):  # a thousand, or one and a bit
-        raise BadCell(index, cell)
+    cell = re.sub(r"(?<=\d)[ '](?=\d{3}\b)", "", cell)
     try:
         return float(cell.replace(",", "."))
     except ValueError:

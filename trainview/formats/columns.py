@@ -91,6 +91,14 @@ def recognise(name: str) -> tuple[str, int, float | None] | None:
     return _names().get(PREFIX.sub("", _key(name)))
 
 
+def with_unit(name: str, unit: str) -> str:
+    """A name with the unit from the row below it, unless it says so itself."""
+    found = recognise(name)
+    return (
+        name if not unit or (found and found[2] and _key(name).endswith(_key(unit))) else f"{name} ({unit})"
+    )
+
+
 def is_unit(cell: str) -> bool:
     return not _key(cell) or any(_key(cell) in units for units, _ in ROLES.values())
 

@@ -20,13 +20,14 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.cells import LARGEST, BadCell, is_value, values_of
-from trainview.formats.columns import is_unit, recognise
+from trainview.formats.columns import is_unit, recognise, with_unit
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 5_000_000
 LONGEST_LINE = 100_000
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # a spreadsheet's errors start with # too
 SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after the others that can only part
+THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2}(,\d{3})+\s*")
 PREAMBLE = 200  # lines searched for the first row of numbers
 BLANK = " \t\n;,|\"'\x1a\0\xa0\u3000"
 BLOCK = 1_000_000  # characters
@@ -104,12 +105,26 @@ class Table:
         if len(cells) != len(rows):
             raise InputError("a quotation mark in it is never closed. Mend or delete that row.")
         try:
-            return np.stack([values_of(column.tolist()) for column in cells.T], axis=1)
+            texts = cells.T.tolist()
+            _require_plain_commas(texts, self.separator)
+            return np.stack([values_of(column) for column in texts], axis=1)
         except BadCell as bad:
             row = rows[bad.index].strip()[:60]
             raise InputError(
                 f"the row {row!r} has {bad.cell[:40]!r} for a number. Mend or delete that row."
             ) from None
+
+
+def _require_plain_commas(columns: list[list[str]], separator: str) -> None:
+    """Where commas also part the cells, or points are used too, 1,234 may be a thousand, or one and a bit."""
+    marked = [(index, cell) for column in columns for index, cell in enumerate(column) if "," in cell]
+    doubtful = separator == "," or any(
+        "." in cell and ":" not in cell for column in columns for cell in column
+    )
+    if marked and doubtful and all(THOUSANDS.fullmatch(cell) for _, cell in marked):
+        raise InputError(
+            f"{marked[0][1]!r} may have a decimal comma or a thousands mark. Save it with neither."
+        )
 
 
 def _opened(path: Path) -> TextIO:
@@ -162,7 +177,7 @@ def _with_units(names: list[str], between: list[str], separator: str) -> list[st
         cells = _heads(line, separator)
         if any(cell and is_unit(cell) for cell in cells):
             units = [cell.strip("()[]-") for cell in cells] + [""] * len(names)
-            names = [f"{name} ({unit})" if unit else name for name, unit in zip(names, units)]
+            names = [with_unit(name, unit) for name, unit in zip(names, units)]
         elif not COMMENT.match(line) and any(map(is_value, cells)):
             raise InputError(f"the row {line.strip()[:60]!r} has too few numbers. Mend or delete that row.")
     return names

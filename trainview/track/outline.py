@@ -17,7 +17,7 @@ from trainview.track.spline import Track
 
 REPEATED = 1e-4  # of the mean step: points this close are one point, written twice
 DOUBLING_BACK = np.radians(178)
-CUSP, HAIRPIN = np.radians([110, 140])
+CUSP = np.radians(110)
 SHORT_OF_START = 0.06  # of the length: a loop may stop this far short, if it is heading for its start
 NEAR_START = 0.015  # and this far, wherever it is heading
 LAP_WANDER = (0.003, 0.03)  # of the extent: how far laps may differ in drawn points, and in a log
@@ -57,16 +57,16 @@ def outline(points: Array, times: Array | None, closed: bool | None, accuracy: f
     closed = is_loop(points) if closed is None else closed
     if closed and norm(points[-1] - points[0]) <= REPEATED * polyline.distances(points)[-1] / len(points):
         points = points[:-1]
+    if accuracy and points.shape[1] == 3:
+        points = _with_calm_heights(points, closed, 30 * accuracy)
     if logged:
-        points = _without_cusps(points, closed, max(6 * noise, 3 * FINEST * extent))
+        points = _without_cusps(points, closed, max(4 * noise, 3 * FINEST * extent))
         if (
             step := np.median(np.diff(polyline.distances(points)))
         ) < DENSE * noise:  # which irons the seam too
             reach = min(DENSE * noise, 0.008 * extent)
             points = polyline.smooth(polyline.resample(points, closed, step / 2), closed, 2 * reach / step)
         points = _with_turning_loops(points, closed, max(2 * noise, FINEST * extent))
-    if accuracy and points.shape[1] == 3:
-        points = _with_calm_heights(points, closed, 30 * accuracy)
     if (back := polyline.turns(points, closed) > DOUBLING_BACK).any() and not logged:
         x, y = points[back.argmax(), :2]
         raise InputError(f"it doubles back on itself at ({x:g}, {y:g}). Remove the points of that dead end.")
@@ -129,7 +129,7 @@ def _with_turning_loops(points: Array, closed: bool, radius: float) -> Array:
     """Where the line turns straight back, as at the end of a drive, it goes round a half circle instead."""
     come, go = (unit(step * (points - np.roll(points, step, axis=0))) for step in (1, -1))
     tip, side = unit(come - go)[:, :2], np.where((as_complex(go) * as_complex(come).conj()).imag < 0, -1, 1)
-    point, part = ragged(np.where(polyline.turns(points, closed) > HAIRPIN, 5, 1))
+    point, part = ragged(np.where(polyline.turns(points, closed) > CUSP, 5, 1))
     swing = np.exp(0.25j * np.pi * (part - 2) * side[point]) * (np.bincount(point) > 1)[point]
     return points[point] + radius * as_points(as_complex(tip[point]) * swing) @ np.eye(2, points.shape[1])
 
