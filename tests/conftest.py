@@ -19,6 +19,15 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """No test sees the user's own saved laps, or another test's."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    monkeypatch.setattr("trainview.formats.garage.user_data_path", lambda *_, **__: folder / "trainview")
+    return folder / "trainview" / "laps"
+
+
 @cache
 def _bundled(name):
     return tv.load_scene(name)

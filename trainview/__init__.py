@@ -13,18 +13,21 @@ if TYPE_CHECKING:
     from trainview.errors import InputError
     from trainview.formats.scenes import load_run, load_scene, load_track
     from trainview.motion.runs import Run
+    from trainview.play.world import Body, World
     from trainview.scene.scene import Scene
     from trainview.tracing.trace import Trace, trace_image
     from trainview.track.spline import Track
     from trainview.video.export import export
 
 __all__ = [
+    "Body",
     "InputError",
     "Renderer",
     "Run",
     "Scene",
     "Trace",
     "Track",
+    "World",
     "export",
     "load_run",
     "load_scene",
@@ -33,12 +36,14 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Body": "play.world",
     "InputError": "errors",
     "Renderer": "drawing.renderer",
     "Run": "motion.runs",
     "Scene": "scene.scene",
     "Trace": "tracing.trace",
     "Track": "track.spline",
+    "World": "play.world",
     "export": "video.export",
     "load_run": "formats.scenes",
     "load_scene": "formats.scenes",

@@ -27,6 +27,10 @@ def whole(target: Path) -> Iterator[Path]:
     """A path to write to, which replaces `target` only if the block succeeds."""
     with staging(target) as folder:
         yield folder / target.name
+        with (folder / target.name).open(
+            "rb+"
+        ) as file:  # or a power cut could leave the name with no content
+            os.fsync(file.fileno())
         (folder / target.name).replace(target)
 
 

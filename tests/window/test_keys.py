@@ -3,8 +3,10 @@ from pathlib import Path
 import pytest
 
 from trainview.scene.choices import Choices
-from trainview.window.keys import BINDINGS, press
+from trainview.window.keys import BINDINGS, Keymap
 from trainview.window.state import State
+
+press = Keymap().press
 
 
 def after(scene, keys):

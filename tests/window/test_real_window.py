@@ -176,3 +176,19 @@ def test_watching_reloads_and_survives_a_mistake(display, scene_file):
         scene_file(top='title = "Second"')
         window.titled("Second")
         window.quit()
+
+
+def test_held_keys_drive_the_car_and_its_first_ghost_is_saved(display, eight, data_folder):
+    with opened(display, eight.parent, "drive", eight, "--no-overlay") as window:
+        time.sleep(2.5)  # the title fades
+        parked = window.still()
+        window.xdotool("keydown", "Up")
+        until(lambda: (window.pixels() != parked).mean() > 0.2, "the car to move")
+        window.xdotool("keyup", "Up")
+        assert (window.still() != parked).mean() > 0.2
+        window.xdotool("keydown", "a", "sleep", 0.3, "keyup", "a")
+        turned = window.still()
+        window.press("m")
+        until(lambda: len(list(data_folder.glob("*.lap"))) == 2, "the next preset's ghost")
+        assert (window.pixels() != turned).any()
+        window.quit()

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from trainview import words
 from trainview.analysis.laps import Lap, best_of, split_laps
-from trainview.arrays import Array, as_points, norm, unit
+from trainview.arrays import Array, norm, unit
 from trainview.colours import Colour
 from trainview.motion.racers import Motion, Racer
 from trainview.motion.runs import Run
+from trainview.motion.subjects import facing
 from trainview.track import polyline
 from trainview.track.places import progress
 from trainview.track.spline import Track
@@ -60,7 +61,7 @@ class Replay(Racer):
         if run.headings is None:
             forward = np.stack([np.interp(t, self.times, part) for part in self._forwards], axis=-1)
         else:
-            forward = as_points(np.exp(1j * np.interp(t, run.times, run.headings))) @ np.eye(2, 3)
+            forward = facing(np.interp(t, run.times, run.headings))
         return Motion(run.position(t), forward, np.asarray(along))
 
     def figures(self, t: float) -> list[str]:

@@ -40,8 +40,9 @@ def sample_rig(rig: Rig, subject: Subject, times: Array) -> tuple[Array, Array, 
         return eye, average(way.positions + sight, rig.steady), lead.axes[..., 2]
     target = average(focus, rig.steady)
     if rig.mount == "rail":
-        dolly = subject.way(times, rig.ahead * size)
-        return dolly.positions + dolly.axes @ [0, rig.aside, rig.above] * size, target, dolly.axes[..., 2]
+        near = (1 + subject.framing) / 2  # for a lone car it comes closer, and rises to show the road
+        dolly = subject.way(times, rig.ahead * size * near)
+        return dolly.positions + dolly.axes @ [0, rig.aside, rig.above / near] * size, target, dolly.axes[..., 2]
 
     bearing = rig.spin * times
     if rig.mount == "boom":

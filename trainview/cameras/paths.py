@@ -6,7 +6,7 @@ its own time: the blocks that are kept are only a cache.
 """
 
 from functools import lru_cache
-from math import atan, ceil, degrees, floor
+from math import atan, ceil, degrees, floor, inf
 
 import numpy as np
 
@@ -32,15 +32,14 @@ class CameraPath:
         self._shift = 29 * stagger + BLOCK // 8
         step = mounts.STEP * subject.car_length / subject.pace
         step = min(step, SPIN_STEP / abs(rig.spin)) if rig.spin else step
-        self._step = subject.period / ceil(subject.period / step - 1e-6)  # laps are alike
+        self._step = (
+            step if subject.period == inf else subject.period / ceil(subject.period / step - 1e-6)
+        )  # laps are alike
         self._block = lru_cache(maxsize=3)(self._work_out)
 
     def at(self, t: float, standing_at: float | None = None) -> Camera:
         """A trackside camera takes the spot for the time `standing_at`, if given, instead of moving on."""
-        sample = floor(t / self._step)
-        u = t / self._step - sample
-        block, row = divmod(sample + self._shift, BLOCK)
-        values = np.array([1, u, u * u, u**3]) @ CUBIC @ self._block(block)[row : row + 4]
+        values = self._live(t) if self._subject.period == inf else self._planned(t)
         eye, target, up, fov = values[:3], values[3:6], unit(values[6:]), self._rig.fov
         if self._rig.mount == "trackside":
             eye = self._spots.position(
@@ -53,6 +52,19 @@ class CameraPath:
                 ),
             )
         return Camera(eye, target, up, fov)
+
+    def _planned(self, t: float) -> Array:
+        sample = floor(t / self._step)
+        u = t / self._step - sample
+        block, row = divmod(sample + self._shift, BLOCK)
+        return np.array([1, u, u * u, u**3]) @ CUBIC @ self._block(block)[row : row + 4]
+
+    def _live(self, t: float) -> Array:
+        """A subject that is being steered only guesses at its future, so nothing can be kept, or dodged in time."""
+        step = self._step * (2 if self._rig.lag else 1)
+        middle = mounts.margin(self._rig, step * self._subject.pace / self._subject.car_length)
+        times = t + step * np.arange(-middle, middle + 1)
+        return np.hstack(mounts.sample_rig(self._rig, self._subject, times))[middle]
 
     def _work_out(self, block: int) -> Array:
         rig, subject = self._rig, self._subject

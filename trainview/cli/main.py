@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
@@ -23,6 +23,7 @@ app = App(
 Track = Annotated[TrackOptions, Parameter(name="*", group="Track")]
 Line = Annotated[LineOptions, Parameter(name="*", group="Track")]
 Look = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
+View = Annotated[ViewOptions, Parameter(name="*", group="View")]
 Flag = Annotated[bool, Parameter(negative=())]
 Runs = Annotated[tuple[Path, ...], Parameter(negative=(), help="A log to replay. Repeat it for more.")]
 
@@ -32,7 +33,7 @@ def window(
     *inputs: Path,
     run: Runs = (),
     watch: Flag = False,
-    view: Annotated[ViewOptions, Parameter(name="*", group="View")] = ViewOptions(),
+    view: View = ViewOptions(),
     scene: Look = SceneOptions(),
     track: Line = LineOptions(),
 ) -> None:
@@ -126,6 +127,57 @@ def compare(
     from trainview.cli import comparing
 
     comparing.compare(logs, track, output, json, _given(options))
+
+
+@app.command
+def drive(
+    source: Annotated[Path, Parameter(name="INPUT")] = Path("robotrace"),
+    /,
+    *,
+    preset: Literal["grip", "drift", "snow"] = "grip",
+    view: View = ViewOptions(),
+    scene: Look = SceneOptions(),
+    track: Line = LineOptions(),
+) -> None:
+    """Drive a track against the clock and your ghosts, with the arrows or WASD.
+
+    Parameters
+    ----------
+    source
+        A track file, or a scene file whose first line is driven. By default, robotrace.
+    preset
+        The handling to start with; m changes it.
+    """
+    from trainview.cli import playing
+
+    playing.drive(source, preset, _given(scene, track), _given(view))
+
+
+app.command(laps := App(name="laps", help="List your saved laps, or share them."))
+
+
+@laps.default
+def list_laps() -> None:
+    """List your saved laps. Any of their files works with --run, render and compare."""
+    from trainview.cli import laps
+
+    laps.show()
+
+
+@laps.command(name="export")
+def export_lap(lap: Path, /) -> None:
+    """Print a saved lap as one line of text."""
+    from trainview.cli import laps
+
+    laps.export(lap)
+
+
+@laps.command(name="import")
+def import_lap(lap: Annotated[str, Parameter(allow_leading_hyphen=True)], /) -> None:
+    """Add a lap to yours: its line of text, a file that holds it, or - for standard input."""
+    from trainview.cli import laps
+
+    laps.take(lap)
 
 
 @app.command

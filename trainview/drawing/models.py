@@ -9,6 +9,7 @@ from trainview.drawing.meshes import placed
 from trainview.drawing.shot import Shot
 from trainview.motion.subjects import Poses
 from trainview.scene.model import Model
+from trainview.scene.troupes import Troupe
 from trainview.track import car
 
 DETAILS = ((0.5, 9), (22, 28), (90, 120))  # from so many pixels long, so many cells to the model's length
@@ -34,6 +35,24 @@ class Copies:
                 colour=model.painted(tints[used]),
             )
             batch.draw_items(level[:, used] == index, model.triangles, len(model.corners))
+
+
+class Bodies:
+    def __init__(self, canvas: Canvas, troupe: Troupe) -> None:
+        self._troupe, self._copies = troupe, Copies(canvas, troupe.model)
+        self._tints = np.c_[
+            np.broadcast_to(troupe.colours, (len(troupe.sizes), 3)), np.ones(len(troupe.sizes))
+        ]
+
+    def update(self, shot: Shot) -> None:
+        movers, sizes = self._troupe.movers, (self._troupe.sizes / shot.space.unit).astype(np.float32)
+        poses = movers.poses(shot.t)
+        poses = Poses(
+            shot.space(poses.positions).astype(np.float32),
+            poses.axes.astype(np.float32) * sizes[:, None, None],
+        )
+        pixels = shot.lenses.scales(poses.positions, 1.5 * sizes) * sizes * movers.shown(shot.t)
+        self._copies.draw(poses, pixels, self._tints)
 
 
 class ModelCars:

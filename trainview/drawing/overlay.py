@@ -14,12 +14,12 @@ NOTICE, MAP = 26, 150  # reference pixels
 class Overlay:
     def __init__(self, canvas: Canvas, scene: Scene) -> None:
         self._minimap = Minimap(canvas, scene)
-        self._sprites = [Sprite(canvas) for _ in range(MAX_PANES + 3)]
+        self._sprites = [Sprite(canvas) for _ in range(MAX_PANES + 4)]
 
     def update(self, shot: Shot) -> None:
         for sprite in self._sprites:
             sprite.hide()
-        *labels, figures, notice, keys = self._sprites
+        *labels, figures, headline, notice, keys = self._sprites
         choices, (width, height) = shot.choices, shot.size
         text, inset, (left, top, right, bottom) = shot.text_size, shot.inset, shot.main_area
         self._minimap.hide()
@@ -33,6 +33,9 @@ class Overlay:
             if right - left > 22 * text:
                 figures.show(lettering.label, _figures(shot), text, right - left, shot.subject.colour)
                 figures.at(left + inset, bottom - inset, (0, 1))
+            if choices.headline:
+                headline.show(lettering.label, choices.headline, round(1.7 * text), right - left)
+                headline.at((left + right) / 2, top + inset, (0.5, 0))
             side = round(MAP * shot.pixel)
             if side > 5 * text and right - left > figures.size[0] + side + 3 * inset:
                 self._minimap.show(shot, right - inset, bottom - inset, side)

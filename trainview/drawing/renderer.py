@@ -14,14 +14,14 @@ from trainview.drawing import blocks
 from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.cars import SPECK, Cars, Glow
 from trainview.drawing.ground import SUN, Ground, Shadows, Sheet
-from trainview.drawing.models import ModelCars
+from trainview.drawing.models import Bodies, ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.ribbons import Spine
 from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
 from trainview.drawing.sky import Atlas, Dome, Stars
 from trainview.drawing.sparks import Sparks
 from trainview.drawing.stripes import Stripe
-from trainview.drawing.tracks import Decks, Threads
+from trainview.drawing.tracks import Barriers, Decks, Threads
 from trainview.errors import InputError
 from trainview.formats.skies import read_sky
 from trainview.scene import shapes
@@ -141,6 +141,12 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
         )
     yield from (ModelCars(canvas, model, np.flatnonzero(cars), ghosts=False) for model, cars in casts)
     yield blocks.Blocks(canvas, scenery.gates, space, blocks.GATE)
+    yield from (Bodies(canvas, troupe) for troupe in scene.troupes)
+    for index, line in enumerate(scene.lines):
+        if line.has_barriers:
+            yield Barriers(canvas, line, spine.of_line(index))
+    if scenery.ground is not None or scene.fleet.racers:  # among stars too, a racer needs a road
+        yield Decks(canvas, scene, spine)
     if scenery.ground is None:
         if not scene.sky:
             yield Stars(canvas, sky)
@@ -148,7 +154,6 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
         yield Glow(canvas)
     else:
         level = space.height(scenery.ground)
-        yield Decks(canvas, scene, spine)
         yield blocks.Blocks(canvas, scenery.pillars, space, blocks.PILLAR)
         for line in scene.lines:
             if line.sheet:

@@ -7,12 +7,14 @@ from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.ribbons import Ribbon, Spine
 from trainview.drawing.shot import Shot
-from trainview.scene.scene import Scene
+from trainview.scene.scene import Line, Scene
+from trainview.scenery import barriers
 from trainview.track import car
 
 GAUGE, RAIL_WIDTH, RAIL_HEIGHT = 0.18, 0.014, 0.016  # car lengths; the rails' tops are the line itself
 RAILS_FROM = 100  # pixels to a car length; further off, the rails painted on the deck are enough
-RAILWAY, ROAD, CONCRETE, STEEL = range(4)  # surfaces, as deck.glsl knows them
+BARRIERS_FROM = 8  # and the painted kerbs
+RAILWAY, ROAD, CONCRETE, STEEL, BARRIER = range(5)  # surfaces, as deck.glsl knows them
 
 
 class Decks:
@@ -40,6 +42,24 @@ class Decks:
         else:
             self._deck.hide()
             self._rails.hide()
+
+
+class Barriers:
+    def __init__(self, canvas: Canvas, line: Line, spine: Spine) -> None:
+        """Where there is none, it lies sunk in the deck."""
+        at = spine.along / spine.along.max() * line.track.length
+        tops = np.where(barriers.fenced(line.track, line.car_length, at), barriers.HEIGHT, -0.02)
+        half, self._sides = spine.half_width[..., None] - 0.002, []
+        for top, (right, left) in zip(
+            np.split(tops, 2, axis=-1),
+            ((-half, barriers.THICKNESS - half), (half - barriers.THICKNESS, half)),
+        ):
+            aside, above, facing = (part[..., :6] for part in _box_section(right, left, -0.03, top))
+            self._sides.append(_ribbon(canvas, spine, aside, above, facing, np.array(BARRIER)))
+
+    def update(self, shot: Shot) -> None:
+        for side in self._sides:
+            side.draw(shot.lenses, BARRIERS_FROM)
 
 
 class Threads:

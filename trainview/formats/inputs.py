@@ -9,6 +9,7 @@ import numpy as np
 
 from trainview.analysis.fitting import fit_reckoned
 from trainview.errors import InputError, concerning
+from trainview.formats import laps
 from trainview.formats.logs import Log
 from trainview.formats.points import draft_of
 from trainview.formats.runs import is_run, needs_course, run_of
@@ -48,7 +49,10 @@ class Inputs:
     def given(self) -> Mapping[str, Any]:
         return self._given
 
-    def source(self, name: str) -> Source:
+    def source(self, name: str) -> Source | Track | Run:
+        if name not in self._given and Path(name).suffix.lower() == laps.SUFFIX:
+            with concerning(name):
+                return laps.SavedLap.read(Path(name)).run()
         return self._given.get(name, Path(name))
 
     def is_timed_table(self, spec: LineSpec) -> bool:
@@ -58,12 +62,11 @@ class Inputs:
         return is_run(self.logs(spec.track, spec)[0])
 
     def logs(self, name: str, options: LogOptions) -> list[Log]:
+        source: Any = self.source(name)
         key = name, options.columns, options.part
         if key not in self._logs:
             with concerning(name):
-                self._logs[key] = read_logs(
-                    self.source(name), replace(options, origin=options.origin or self._origin)
-                )
+                self._logs[key] = read_logs(source, replace(options, origin=options.origin or self._origin))
             self._origin = self._origin or self._logs[key][0].origin
         return self._logs[key]
 
@@ -82,7 +85,7 @@ class Inputs:
             if isinstance(source, Track):
                 raise InputError("a Track has no times. Give a log or a Run.")
             if isinstance(source, Run):
-                return replace(source, name=spec.name or spec.log)
+                return replace(source, name=spec.name or source.name or spec.log)
             return run_of(only(self.logs(spec.log, spec)), spec.name or Path(spec.log).stem, course)
 
     def race(
@@ -92,7 +95,7 @@ class Inputs:
         placed = {
             index: self.run(spec, None)
             for index, spec in enumerate(specs)
-            if (spec.log in self._given and isinstance(self._given[spec.log], Run | Track))
+            if isinstance(self.source(spec.log), Run | Track)
             or not needs_course(self.logs(spec.log, spec)[0])
         }
         guide = min(placed, key=lambda index: placed[index].reckoned, default=None)

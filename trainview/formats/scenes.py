@@ -20,8 +20,10 @@ from trainview.motion.runs import Run
 from trainview.scene.assembly import assemble, assemble_rigs, with_default_car
 from trainview.scene.draft import Draft
 from trainview.scene.looks import LOOKS
+from trainview.scene.props import prop_troupes
 from trainview.scene.scene import Scene
 from trainview.scene.spec import LineSpec, RunSpec, SceneSpec
+from trainview.track.car import suited_length
 from trainview.track.spline import Track
 from trainview.validation import validated
 
@@ -39,7 +41,7 @@ def read_track(source: Input, **options: Any) -> tuple[Draft, Track]:
     spec = validated(LineSpec, {"track": _named(source, inputs), **options})
     with concerning(spec.track):
         draft = only(inputs.drafts(spec))
-        unsized = [] if spec.car_length else [draft.track]
+        unsized = [] if spec.car_length else [suited_length(draft.track)]
         return draft, with_default_car(unsized, lambda size: draft.laid(spec, spec.car_length or size, False))
 
 
@@ -122,6 +124,8 @@ def _built(spec: SceneSpec, implied: LineSpec, inputs: Inputs, names: Sequence[s
         title=spec.title if spec.title is not None else ", ".join(titles),
         look=LOOKS[look],
         lines=lines,
+        props=spec.prop,
+        troupes=tuple(prop_troupes(spec.prop, lines[0].track, lines[0].car_length)),
         follow=spec.follow if spec.follow is not None else trains * bool(runs),
         rigs=assemble_rigs(spec),
         layouts=spec.layout,

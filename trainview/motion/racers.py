@@ -13,7 +13,7 @@ from trainview.track import car
 from trainview.track.spline import Track
 
 WALL = 0.5  # where the track's up vector rises less than this, height cannot be read from a place in plan
-GHOSTLY = 0.42  # how opaque a racer is while another is followed
+GHOSTLY = 0.5  # how opaque a racer is while another is followed
 
 
 class Motion(NamedTuple):

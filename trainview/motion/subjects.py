@@ -1,5 +1,6 @@
 """The one question that cameras ask of anything: where are you at time t?"""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, Self
@@ -32,6 +33,11 @@ class Poses:
     @cached_property
     def rotations(self) -> Rotation:
         return Rotation.from_matrix(self.axes)
+
+
+def facing(headings: Array) -> Array:
+    """Level unit vectors, for angles anticlockwise from x."""
+    return np.stack([np.cos(headings), np.sin(headings), 0 * headings], axis=-1)
 
 
 class Subject(Protocol):
@@ -70,3 +76,17 @@ class Subject(Protocol):
 
     def figures(self, t: float) -> list[str]:
         """What the overlay says of it."""
+
+
+class Movers(ABC):
+    """Several bodies that are posed together."""
+
+    @abstractmethod
+    def poses(self, t: float) -> Poses: ...
+
+    def shown(self, t: float) -> Array | bool:
+        return True
+
+    def phases(self, t: float) -> Array | float:
+        """How many times each has been through its model's animation."""
+        return 0.0

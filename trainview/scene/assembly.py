@@ -24,7 +24,7 @@ from trainview.scene.looks import Look
 from trainview.scene.scene import Line
 from trainview.scene.spec import MAX_CARS, LineSpec, RunSpec, SceneSpec, TrainSpec
 from trainview.tracing.picture import read_picture
-from trainview.track import car
+from trainview.track import car, roads
 from trainview.track.spline import Track
 from trainview.validation import validated
 
@@ -44,25 +44,25 @@ def assemble(
     specs, drafts = (list(parts) for parts in zip(*drafted))
     logged = [run for _, run in runs]
     if runs:
-        road = next((run.road for run in logged if run.road), None)
-        size = specs[0].car_length or (road.car_length if road else car.suited_length(drafts[0].track))
-        width = (
-            road.width if road else drafts[0].track.width or racing.width_for(drafts[0].track, logged, size)
-        )
-        elevation = specs[0].elevation or (None if drafts[0].has_heights else "flat")
-        specs[0] = replace(specs[0], car_length=size, elevation=elevation)
-        drafts[0] = replace(drafts[0], track=replace(drafts[0].track, width=width))
+        specs[0], drafts[0] = racing.under_runs(specs[0], drafts[0], logged)
 
     def lay(size: float) -> list[tuple[Track, float]]:
         laid: list[tuple[Track, float]] = []
         for spec, draft in zip(specs, drafts):
             with concerning(spec.track):
                 own = spec.car_length or size
-                laid.append((draft.laid(spec, own, coupled=bool(laid or spec.trains or not runs)), own))
+                laid.append(
+                    (draft.laid(spec, own, coupled=bool(laid or spec.trains or spec.road or not runs)), own)
+                )
         return laid
 
+    specs = [
+        replace(spec, elevation="bridges") if spec.road and not roads.is_drivable(draft.track) else spec
+        for spec, draft in zip(specs, drafts)
+    ]
+    unsized = [(spec, draft.track) for spec, draft in zip(specs, drafts) if spec.car_length is None]
     laid = with_default_car(
-        [draft.track for spec, draft in zip(specs, drafts) if spec.car_length is None], lay
+        [roads.driving_length(t) if spec.road else car.suited_length(t) for spec, t in unsized], lay
     )
     fixed = [draft.keeps_heights(spec) or bool(spec.heights) for spec, draft in zip(specs, drafts)]
     colours, lines = cycle(look.palette), list[Line]()
@@ -74,16 +74,27 @@ def assemble(
             spots = tuple(Spot(spot.begin, spot.position) for spot in spec.spots)
             shown = draft.picture if spec.show_picture else None
             sheet = (read_picture(shown.path, page=spec.page).image, shown) if shown else None
-            lines.append(Line(track, size, trains, Path(spec.track), sheet, spots=spots, racers=racers))
+            lines.append(
+                Line(
+                    track,
+                    size,
+                    trains,
+                    Path(spec.track),
+                    sheet,
+                    spots=spots,
+                    racers=racers,
+                    has_barriers=spec.road,
+                )
+            )
     if sum(train.cars for line in lines for train in line.trains) > MAX_CARS:
         raise InputError(f"there are more than {MAX_CARS:,} cars. Use fewer.")
     return tuple(lines)
 
 
-def with_default_car(tracks: Sequence[Track], build: Callable[[float], Built]) -> Built:
-    """Build with the one car that suits all `tracks`; with a smaller one if corners or bridges need it."""
-    size = min(map(car.suited_length, tracks), default=1.0)
-    for shrunk in (1, 0.6, 0.35) if tracks else ():
+def with_default_car(sizes: Sequence[float], build: Callable[[float], Built]) -> Built:
+    """Build with the least of the cars that suit the lines; with a smaller one if corners or bridges need it."""
+    size = min(sizes, default=1.0)
+    for shrunk in (1, 0.6, 0.35) if sizes else ():
         try:
             return build(size * shrunk)
         except InputError:

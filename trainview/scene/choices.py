@@ -25,6 +25,8 @@ class Choices:
     overlay: bool = True
     status: str = ""
     """A few words that stay on screen, such as "paused"."""
+    headline: str = ""
+    """What a player must be able to read at a glance."""
     notice: str = ""
     notice_opacity: float = 0
     help: tuple[tuple[str, str], ...] = ()
@@ -48,4 +50,4 @@ class Choices:
         return scene.look.trails if self.trails is None else self.trails
 
     def shows_lines(self, scene: Scene) -> bool:
-        return scene.look.lines if self.lines is None else self.lines
+        return scene.look.lines or bool(scene.fleet.racers) if self.lines is None else self.lines

@@ -8,7 +8,7 @@ import numpy as np
 from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.errors import InputError
 from trainview.scene.spec import LineSpec, TrackOptions
-from trainview.track import car, corners
+from trainview.track import car, corners, roads
 from trainview.track.elevation import elevate
 from trainview.track.spline import Track
 from trainview.words import metres
@@ -104,6 +104,10 @@ class Draft:
             raise InputError('heights, grades and swap need solved elevation. Set elevation to "bridges".')
         if self.has_heights and not self.keeps_heights(spec):
             track = Track.from_points(track.points[:, :2], track.closed, track.width)
+        if spec.road:
+            if track.length > 2 * roads.LONGEST * car_length or track.length < 10 * car_length:
+                raise InputError(f"a road is 10 to {2 * roads.LONGEST:,} cars long. Give another car_length.")
+            track = replace(track, width=roads.road_width(track, car_length))
         if for_cars:
             track = corners.rounded(
                 track, max(car.LEAST_RADIUS * car_length * coupled, INNER_EDGE * (track.width or 0))

@@ -13,6 +13,8 @@ from trainview.colours import parse_colour
 from trainview.errors import InputError
 from trainview.motion.runs import Run
 from trainview.scene.draft import Draft
+from trainview.scene.spec import LineSpec
+from trainview.track.car import suited_length
 from trainview.track.outline import outline
 from trainview.track.spline import Track
 from trainview.words import metres
@@ -52,8 +54,19 @@ def require_on(track: Track, run: Run) -> None:
         )
 
 
-def width_for(track: Track, runs: Sequence[Run], car_length: float) -> float:
-    """A road that holds the runs."""
+def under_runs(spec: LineSpec, draft: Draft, runs: Sequence[Run]) -> tuple[LineSpec, Draft]:
+    """The line as a road with no invented heights: the one that they were driven on, or one that holds them."""
+    road = next((run.road for run in runs if run.road), None)
+    size = spec.car_length or (road.car_length if road else suited_length(draft.track))
+    width = road.width if road else draft.track.width or _width_for(draft.track, runs, size)
+    elevation = spec.elevation or (None if draft.has_heights else "flat")
+    return (
+        replace(spec, car_length=size, elevation=elevation, road=spec.road or bool(road)),
+        replace(draft, track=replace(draft.track, width=width)),
+    )
+
+
+def _width_for(track: Track, runs: Sequence[Run], car_length: float) -> float:
     widest = max(np.percentile(_apart(track, run), 95) for run in runs)
     return float(np.clip(2 * widest / car_length + 0.7, *WIDTHS) * car_length)
 

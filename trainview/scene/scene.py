@@ -26,7 +26,8 @@ from trainview.scene.draft import Placement
 from trainview.scene.looks import Look
 from trainview.scene.model import Model
 from trainview.scene.sky import Sky
-from trainview.scene.spec import ShotSpec
+from trainview.scene.spec import PropSpec, ShotSpec
+from trainview.scene.troupes import Troupe
 from trainview.scenery.structures import Scenery
 from trainview.track.spline import Track
 
@@ -44,6 +45,7 @@ class Line:
     model: Model | None = None
     spots: tuple[Spot, ...] = ()
     racers: tuple[Racer, ...] = ()
+    has_barriers: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,6 +53,9 @@ class Scene:
     title: str
     look: Look
     lines: tuple[Line, ...]
+    props: tuple[PropSpec, ...] = ()
+    troupes: tuple[Troupe, ...] = ()
+    """The bodies that are not cars."""
     follow: int = 0
     rigs: dict[str, Rig] = field(default_factory=RIGS.copy)
     layouts: dict[str, tuple[Pane, ...]] = field(default_factory=dict)
@@ -93,7 +98,9 @@ class Scene:
 
     @cached_property
     def scenery(self) -> Scenery:
-        return Scenery.around([(line.track, line.car_length) for line in self.lines], self.look.grounded)
+        return Scenery.around(
+            [(line.track, line.car_length, line.has_barriers) for line in self.lines], self.look.grounded
+        )
 
     @property
     def views(self) -> list[str]:

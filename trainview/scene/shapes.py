@@ -82,3 +82,31 @@ def racer() -> Model:
             for y in (-0.185, 0.185)
         ),
     )
+
+
+def crate() -> Model:
+    light, dark = (0.8, 0.6, 0.36, 0), (0.52, 0.35, 0.19, 0)
+    rings = [
+        (0, 0.5),
+        (0.14, 0.5),
+        (0.14, 0.46),
+        (0.48, 0.46),
+        (0.52, 0.46),
+        (0.86, 0.46),
+        (0.86, 0.5),
+        (1, 0.5),
+        (1, 0.38),
+        (0.97, 0.38),
+    ]
+    paints = [dark, dark, light, dark, light, dark, dark, dark, light]
+    posts = (
+        loft(BOX, [(0.1, 0.07, 0.07, 0), (0.9, 0.07, 0.07, 0)], dark, 2, (x, y, 0)) for x, y in 0.43 * BOX
+    )
+    return Model.join(loft(BOX, [(z, half, half, 0) for z, half in rings], paints, axis=2), *posts)
+
+
+def cone() -> Model:
+    orange = (1, 0.42, 0.08, 0)
+    rings = [(z, 0.38 - 0.24 * z, 0.38 - 0.24 * z, 0) for z in (0.08, 0.55, 0.88, 1.3)]
+    base = loft(BOX, [(0, 0.46, 0.46, 0), (0.08, 0.46, 0.46, 0)], orange, axis=2)
+    return Model.join(base, loft(polygon(10), rings, [orange, WHITE, orange], axis=2))

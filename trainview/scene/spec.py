@@ -85,6 +85,8 @@ class LineOptions(TrackOptions):
     """A glTF, GLB, OBJ or STL file to draw instead of each box car."""
     model_turn: float = 0
     """Degrees to turn the model left, such as 180 if it runs backward."""
+    road: bool = False
+    """Lay it as for driving: a road with barriers, and a car to suit."""
     show_picture: bool = False
     """Lay the traced picture on the ground under the track."""
 
@@ -108,6 +110,15 @@ class RunSpec(LogOptions):
     log: str
     name: str | None = None
     colour: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PropSpec:
+    kind: Literal["crate", "cone"]
+    at: float
+    """Metres along the first line."""
+    aside: float = 0
+    """Metres to the left."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,6 +149,7 @@ class SceneSpec(SceneOptions):
     shot: tuple[ShotSpec, ...] = ()
     line: Annotated[tuple[LineSpec, ...], MaxLen(MAX_LINES)] = ()
     run: Annotated[tuple[RunSpec, ...], MaxLen(MAX_RUNS)] = ()
+    prop: Annotated[tuple[PropSpec, ...], MaxLen(500)] = ()
 
 
 Side = Annotated[int, Interval(ge=16, le=8192)]

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from trainview.arrays import UP, Array, axes_from
+from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
 from trainview.track import car
 from trainview.track.spline import Track
@@ -32,13 +33,18 @@ class Scenery:
     """Where a camera may not be: in anything solid, or where cars pass."""
 
     @classmethod
-    def around(cls, lines: Sequence[tuple[Track, float]], grounded: bool) -> Self:
-        """The scenery for tracks, each given with its cars' length."""
+    def around(cls, given: Sequence[tuple[Track, float, bool]], grounded: bool) -> Self:
+        """The scenery for tracks, each given with its cars' length and whether it has barriers."""
+        lines = [(track, size) for track, size, _ in given]
         swept = Boxes.join(
             *(_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines)
         )
         gates = Boxes.join(
-            *(_gate(t, size, at) for t, size in lines for at in ([0] if t.closed else [0, t.length]))
+            *(
+                _gate(t, size, at)
+                for t, size, fenced in given
+                for at in (barriers.gates(t, size) if fenced else [0, t.length])[: 2 - t.closed]
+            )
         )
         if not grounded:
             return cls(None, Boxes.join(), gates, gates, Boxes.join(gates, swept))

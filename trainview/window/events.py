@@ -10,6 +10,7 @@ from typing import Any
 
 KINDS = {
     "KeyPressEvent": "key",
+    "KeyReleaseEvent": "key up",
     "LeftButtonPressEvent": "press",
     "LeftButtonDoubleClickEvent": "press",
     "LeftButtonReleaseEvent": "release",
@@ -33,6 +34,9 @@ class Event:
 class Events:
     def __init__(self, interactor: Any) -> None:
         self._interactor, self._pending = interactor, list[Event]()
+        self._down: dict[str, str] = {}
+        self.held: set[str] = set()
+        """The keys that are down, or that went down at all since the last `take`, so that a quick tap counts."""
         interactor.SetInteractorStyle(None)  # and with it, all of VTK's own keys
         interactor.RemoveAllObservers()
         interactor.SetEnableRender(False)
@@ -43,6 +47,12 @@ class Events:
     def take(self) -> list[Event]:
         self._interactor.ProcessEvents()
         events, self._pending = self._pending, []
+        for event in events:  # Shift may change a key's name while it is down
+            if event.kind == "key":
+                self._down[event.key.lower()] = event.key
+            elif event.kind == "key up":
+                self._down.pop(event.key.lower(), None)
+        self.held = {*self._down.values(), *(event.key for event in events if event.kind == "key")}
         return events
 
     def close(self) -> None:
@@ -50,7 +60,7 @@ class Events:
 
     def _note(self, kind: str, interactor: Any, _name: str) -> None:
         key = ""
-        if kind == "key" and not (interactor.GetControlKey() or interactor.GetAltKey()):
+        if kind == "key up" or (kind == "key" and not (interactor.GetControlKey() or interactor.GetAltKey())):
             key = interactor.GetKeySym() or ""
             key = {"comma": ",", "period": ".", "bracketleft": "[", "bracketright": "]"}.get(key, key)
         x, y = interactor.GetEventPosition()

@@ -1,6 +1,6 @@
 """The table of keys. It drives the window, its help and the manual."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,8 +21,11 @@ class Binding:
     keys: str
     """As the help shows them."""
     meaning: str
-    actions: dict[str, Action]
-    """By the key's character if it types one, and otherwise by its X11 name, which VTK uses everywhere."""
+    actions: dict[str, Action | str]
+    """By the key's character if it types one, and otherwise by its X11 name, which VTK uses everywhere.
+    A word instead of an action names a game's control, which works while the key is held."""
+    in_play: bool = True
+    """A game cannot be wound back or slowed down, and has one stage."""
 
 
 def _view(step: int) -> Action:
@@ -102,14 +105,14 @@ BINDINGS = (
     Binding("9", "The director, likewise", {"9": lambda state, scene: show_rig(state, DIRECTOR)}),
     Binding("x / z", "Next / previous train or run", {"x": _train(1), "z": _train(-1)}),
     Binding("g", "Glide or cut between rigs and trains", {"g": _gliding}),
-    Binding("n / b", "Next / previous stage", {"n": _stage(1), "b": _stage(-1)}),
+    Binding("n / b", "Next / previous stage", {"n": _stage(1), "b": _stage(-1)}, False),
     Binding("p", "Pause", {"p": _toggle("paused")}),
-    Binding(", / .", "Step a frame back / on", {",": _step(-FRAME), ".": _step(FRAME)}),
-    Binding("[ / ]", "Slower / faster", {"[": _rate(0.5), "]": _rate(2)}),
-    Binding("← / →", f"Seek {SEEK} s back / on", {"Left": _seek(-SEEK), "Right": _seek(SEEK)}),
+    Binding(", / .", "Step a frame back / on", {",": _step(-FRAME), ".": _step(FRAME)}, False),
+    Binding("[ / ]", "Slower / faster", {"[": _rate(0.5), "]": _rate(2)}, False),
+    Binding("← / →", f"Seek {SEEK} s back / on", {"Left": _seek(-SEEK), "Right": _seek(SEEK)}, False),
     Binding("t", "Trails", {"t": _trails}),
     Binding("l", "Lines", {"l": _lines}),
-    Binding("k", "Colour a run's line by speed, by gap, or not", {"k": _colouring}),
+    Binding("k", "Colour a run's line by speed, by gap, or not", {"k": _colouring}, False),
     Binding("i", "Labels, figures and minimap", {"i": _overlay}),
     Binding("Click", "Promote a small pane", {}),
     Binding("Drag, wheel", "Turn and zoom the rig under the pointer", {}),
@@ -118,10 +121,31 @@ BINDINGS = (
     Binding("h", "Help", {"h": _toggle("help")}),
     Binding("q or Escape", "Quit", dict.fromkeys(["q", "Escape"], _quit)),
 )
-ACTIONS = {key: action for binding in BINDINGS for key, action in binding.actions.items()}
-HELP = tuple((binding.keys, binding.meaning) for binding in BINDINGS)
 
 
-def press(state: State, scene: Scene, key: str) -> State:
-    action = ACTIONS.get(key) or ACTIONS.get(key.lower())  # so that Caps Lock does not disable the keys
-    return action(state, scene) if action else state
+class Keymap:
+    """The keys in force: a game's, if there is one, and then those of the viewer that it leaves."""
+
+    def __init__(self, game: Sequence[Binding] = ()) -> None:
+        taken = {key for binding in game for key in binding.actions}
+        left = (_without(binding, taken) for binding in BINDINGS if binding.in_play or not game)
+        bindings = [*game, *filter(None, left)]
+        self._actions = {key: action for binding in bindings for key, action in binding.actions.items()}
+        self.help = tuple((binding.keys, binding.meaning) for binding in bindings)
+
+    def press(self, state: State, scene: Scene, key: str) -> State:
+        action = self._action(key)
+        return action(state, scene) if callable(action) else state
+
+    def controls(self, held: Iterable[str]) -> set[str]:
+        return {action for action in map(self._action, held) if isinstance(action, str)}
+
+    def _action(self, key: str) -> Action | str | None:
+        return self._actions.get(key) or self._actions.get(key.lower())  # so that Caps Lock disables nothing
+
+
+def _without(binding: Binding, taken: set[str]) -> Binding | None:
+    actions = {key: action for key, action in binding.actions.items() if key not in taken}
+    if len(actions) == len(binding.actions):
+        return binding
+    return replace(binding, keys=" or ".join(actions), actions=actions) if actions else None

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from trainview.errors import InputError
 from trainview.outputs import unused, whole
 from trainview.video.stills import write_png
-from trainview.window import keys
 from trainview.window.events import Event, Events
+from trainview.window.games import Game
+from trainview.window.keys import Keymap
 from trainview.window.pointer import Pointer
 from trainview.window.stages import Stages
 from trainview.window.state import State
@@ -26,14 +27,23 @@ FADE = 0.8  # seconds
 
 class Viewer:
     def __init__(
-        self, renderer: "Renderer", stages: Stages, watch: bool, say: Callable[[str], object]
+        self,
+        renderer: "Renderer",
+        stages: Stages,
+        watch: bool,
+        say: Callable[[str], object],
+        game: Game | None = None,
+        keymap: Keymap | None = None,
     ) -> None:
+        self._game, self._keymap = game, keymap or Keymap()
         self._renderer, self._stages, self._watch, self._say = renderer, stages, watch, say
         self._pointer, self._stage, self._next_watch = Pointer(), 0, 0.0
         self._drawn: object = None
 
     def run(self) -> None:
-        state = State(choices=self._renderer.choices).telling(self._renderer.scene.title)
+        state = State(choices=self._renderer.choices).telling(
+            self._renderer.scene.title + ("  ·  h for the keys" if self._game else "")
+        )
         self._draw(state)
         events = Events(self._renderer.canvas.plotter.iren.interactor)
         try:
@@ -49,6 +59,10 @@ class Viewer:
                     )
                 if not state.running:
                     return
+                if self._game:
+                    self._game.advance(state.t, self._keymap.controls(events.held))
+                    while self._game.news:
+                        state = state.telling(self._game.news.pop(0), 4)
                 if self._watch and began > self._next_watch:
                     state, self._next_watch = self._attempt(self._reload, state), began + WATCH_INTERVAL
                 self._draw(state)
@@ -61,7 +75,7 @@ class Viewer:
     def _handle(self, state: State, event: Event) -> State:
         match event.kind:
             case "key":
-                return keys.press(state, self._renderer.scene, event.key)
+                return self._keymap.press(state, self._renderer.scene, event.key)
             case "close":
                 return replace(state, running=False)
             case "damage":
@@ -103,9 +117,10 @@ class Viewer:
         renderer.choices = choices = replace(
             state.choices,
             status=state.status,
+            headline=self._game.headline if self._game else "",
             notice=state.notice,
             notice_opacity=min(state.notice_left / FADE, 1),
-            help=keys.HELP if state.help else (),
+            help=self._keymap.help if state.help else (),
         )
         if self._drawn != (picture := (state.t, choices, renderer.canvas.size)):
             renderer.draw(state.t)

@@ -1,4 +1,4 @@
-// A deck's top is painted as a railway or a road. Its other faces are concrete, and rails are steel.
+// A deck's top is painted as a railway or a road. Its other faces are concrete, rails are steel, and barriers striped.
 uniform vec4 laps;  // 1 / the longest line's length
 PASS vec4 at;
 PASS vec4 lit;
@@ -8,7 +8,7 @@ in vec4 place;  // along; aside; half the deck's width; surface
 void main() {
     at = place;
     lit = vec4(light(facing), hidden(vertexMC.xyz));
-    if (place.w > 2.5) lit.rgb *= facing.z > 0.7 ? vec3(1.05, 1.08, 1.15) : vec3(0.48, 0.42, 0.40);
+    if (abs(place.w - 3.0) < 0.5) lit.rgb *= facing.z > 0.7 ? vec3(1.05, 1.08, 1.15) : vec3(0.48, 0.42, 0.40);
     gl_Position = clip * vertexMC;
     // Where a line crosses itself on the level, its earlier pass is a hair nearer, so the two do not fight.
     gl_Position.z += (place.x * laps.x) * (4e-6 * gl_Position.w + 2e-4);
@@ -28,6 +28,6 @@ void main() {
     vec3 kerb = mix(vec3(0.93), vec3(0.80, 0.17, 0.15), bands(at.x, 0.25, span.x));
     vec3 road = mix(kerb, mix(vec3(0.27, 0.28, 0.30), vec3(0.9), paint), band(at.y, at.z - 0.09, span.y));
 
-    vec3 colour = at.w < 0.5 ? railway : at.w < 1.5 ? road : CONCRETE;
+    vec3 colour = at.w < 0.5 ? railway : at.w < 1.5 ? road : at.w < 3.5 ? CONCRETE : kerb;
     gl_FragData[0] = vec4(mix(colour * lit.rgb, haze.rgb, lit.a), 1.0);
 }

@@ -1,11 +1,12 @@
 // A cube at infinity, textured from an atlas of three faces by two.
 uniform sampler2D picture;
-centroid PASS vec2 uv;  // or multisampling reads past a face's edge
+PASS vec2 uv;
 // vertex
 in vec4 place;  // the face's cell in the atlas; the corner, from -1 to 1
 void main() {
     vec2 size = vec2(textureSize(picture, 0)) / vec2(3.0, 2.0);
-    uv = (place.xy + 0.5 + 0.5 * place.zw * (1.0 - 1.0 / size)) / vec2(3.0, 2.0);
+    // Two texels in from each edge, or multisampling would read the next face in the atlas.
+    uv = (place.xy + 0.5 + 0.5 * place.zw * (1.0 - 4.0 / size)) / vec2(3.0, 2.0);
     gl_Position = behind(clip * vec4(vertexMC.xyz, 0.0));
 }
 // fragment

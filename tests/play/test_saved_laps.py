@@ -1,0 +1,123 @@
+import errno
+from pathlib import Path
+
+import numpy as np
+import pytest
+from figures import figure_eight, write_csv
+
+import trainview as tv
+from trainview.cli.main import main
+from trainview.formats.garage import Garage
+from trainview.formats.laps import SavedLap
+from trainview.play.autopilot import Autopilot
+from trainview.play.course import Course
+from trainview.play.driving import Drive
+from trainview.play.handling import PRESETS, Controls
+from trainview.play.race import Race
+
+
+@pytest.fixture
+def track(tmp_path):
+    return write_csv(tmp_path / "eight.csv", figure_eight(25))
+
+
+def started(track, said=None, preset="grip", **options):
+    say = [].append if said is None else said.append
+    return Drive(
+        tv.load_scene(track, road=True, car_length=2, elevation="hills", **options), Garage(say), say, preset
+    )
+
+
+def lapped(game, laps):
+    pilot = Autopilot(game.race.course, game.race.preset)
+    while len([news for news in game.news if "·" in news]) < laps:
+        held = [name for name, down in pilot.controls(game.race)._asdict().items() if down]
+        game.advance(game.race.world.time + 0.03 + 0.01 * len(game.news), held)
+    return game
+
+
+def podium(game):
+    return [ghost.replay.period for ghost in game.ghosts if ghost.replay]
+
+
+def test_the_best_three_are_there_after_a_restart_and_a_renaming(track, data_folder):
+    first = started(track)
+    assert len(podium(first)) == 1
+    other = started(track)  # a second window
+    other.advance(0.5, ["left"])
+    lapped(first, 3), lapped(other, 1)
+    times = sorted(SavedLap.read(path).heading.time for path in data_folder.iterdir())
+    assert len(times) == 5
+    assert podium(started(track.rename(track.with_name("renamed.csv")))) == times[:3]
+    for elsewhere in (
+        started(track.with_name("renamed.csv"), preset="snow"),
+        started(track.with_name("renamed.csv"), reverse=True),
+    ):
+        assert len(podium(elsewhere)) == 1
+
+
+def test_a_damaged_file_is_reported_and_kept(track, data_folder):
+    started(track)
+    (path,) = data_folder.iterdir()
+    damaged = path.with_name("cut.lap")
+    damaged.write_text(path.read_text()[:-40])
+    assert len(podium(started(track, said := []))) == 1
+    assert len(said) == 1 and "cut.lap: it is damaged" in said[0] and damaged.exists()
+
+
+def test_a_full_disk_loses_nothing(track, data_folder, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    game = started(track, said := [])
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_text", full)
+        lapped(game, 1)
+    assert len(list(data_folder.iterdir())) == 1 and "No space" in game.news[-1] and len(podium(game)) == 2
+    assert SavedLap.from_text(said[-1].splitlines()[-1]).run().duration > 10
+    lapped(game, 2)
+    assert len(list(data_folder.iterdir())) == 3
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(0.002, 0), (1, 0), (400, 5e6)])
+def test_a_rough_minute_is_shared_in_10_kb_and_true_to_a_hundredth_of_a_car(scale, offset):
+    line = tv.load_scene(
+        figure_eight(40) * scale + offset, road=True, car_length=2 * scale, elevation="hills"
+    ).lines[0]
+    course, random, lap = Course(line.track, line.car_length), np.random.default_rng(0), None
+    race, pilot = Race(course, PRESETS["snow"]), Autopilot(course, PRESETS["snow"])
+    while not lap:
+        wild = Controls(True, False, *(random.random(2) < 0.5).tolist())
+        controls = wild if race.world.time % 4 > 2 else pilot.controls(race)
+        lap = next(filter(None, [race.step(controls) for _ in range(10)]), None)
+    text = SavedLap.of(lap, line.track, "eight", "snow", "").text
+    run = SavedLap.from_text(f" `{text[:70]}\n{text[70:]}`\r\n").run()
+    assert len(text) < 10_000 * lap.duration / 60 and run.duration == pytest.approx(lap.duration, abs=1e-6)
+    assert np.linalg.norm(run.position(lap.times) - lap.points, axis=1).max() < 0.01 * line.car_length
+
+
+def test_laps_are_exported_imported_compared_and_replayed_on_their_own_hills(track, data_folder, capsys):
+    road = lapped(started(track), 1).race.course.track
+    first, second = sorted(data_folder.iterdir())
+    main(["laps", "export", first.name])
+    text = capsys.readouterr().out
+    first.unlink()
+    main(["laps", "import", text])
+    main(["laps"])
+    assert first.read_text() == text and str(first) in capsys.readouterr().out
+    main(["compare", str(first), str(second), "--json"])
+    assert '"sectors"' in capsys.readouterr().out
+    for inputs in ([], [track]):
+        line = tv.load_scene(*inputs, run=first).lines[0]
+        assert (line.car_length, line.track.width, line.has_barriers) == (2, road.width, True)
+        shares = np.linspace(0, 1, 50)
+        np.testing.assert_allclose(
+            *(t.position(shares * t.length)[:, 2] for t in (line.track, road)), atol=0.1
+        )
+
+
+def test_a_lap_of_format_1_opens():
+    run = tv.load_run(Path(__file__).parent / "format-1.lap")
+    assert (run.duration, run.length) == pytest.approx((14.134, 76.351), abs=1e-3)
+    with pytest.raises(tv.InputError, match="newer trainview"):
+        SavedLap.from_text("trainview-lap:2:a:b")

@@ -1,0 +1,33 @@
+"""What the window needs of something that is played in it, and the keys of each such thing."""
+
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Protocol
+
+from trainview.window.keys import Action, Binding
+
+if TYPE_CHECKING:
+    from trainview.play.driving import Drive
+
+
+class Game(Protocol):
+    news: list[str]
+
+    @property
+    def headline(self) -> str: ...
+
+    def advance(self, t: float, held: Collection[str]) -> None: ...
+
+
+def driving_keys(drive: "Drive") -> tuple[Binding, ...]:
+    return (
+        Binding("↑ or w", "Throttle", dict.fromkeys(["Up", "w"], "throttle")),
+        Binding("↓ or s", "Brake", dict.fromkeys(["Down", "s"], "brake")),
+        Binding("← / → or a / d", "Steer", {"Left": "left", "a": "left", "Right": "right", "d": "right"}),
+        Binding("m", "Handling: grip, drift or snow", {"m": _told(drive.next_preset)}),
+        Binding("r", "Back on the road", {"r": _told(drive.recover)}),
+        Binding("g", "Ghosts: off, translucent or solid", {"g": _told(drive.next_ghosts)}),
+    )
+
+
+def _told(act: Callable[[], str]) -> Action:
+    return lambda state, scene: state.telling(act())
