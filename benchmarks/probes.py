@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -15,12 +16,12 @@ from typing import Any
 import trainview as tv
 
 
-def rate(draw: Callable[[float], object], count: int = 120) -> float:
+def rate(draw: Callable[[float], object], count: int = 120, start: float = 10, step: float = 1 / 3) -> float:
     """Frames a second: the median, over moments spread along the lap."""
     seconds = []
     for index in range(count):
         began = time.perf_counter()
-        draw(10 + index / 3)
+        draw(start + index * step)
         seconds.append(time.perf_counter() - began)
     return 1 / median(seconds[5:])
 
@@ -47,6 +48,57 @@ def load(source: str) -> float:
 def frames(source: str, quality: str) -> float:
     with tv.Renderer(tv.load_scene(source), quality=quality) as renderer:
         return rate(renderer.frame)
+
+
+def ocean() -> list[float]:
+    with tv.Renderer(tv.load_scene("ocean")) as renderer:
+        tenth = renderer.scene.trains[0].period / 10
+        rates = [rate(renderer.frame, 25, n * tenth, tenth / 25) for n in range(10)]
+    return [median(rates), min(rates)]
+
+
+def seek() -> float:
+    load_scene, began = tv.load_scene, time.perf_counter()
+    load_scene("ocean").poses(86_400)
+    return time.perf_counter() - began
+
+
+def boids(count: str) -> float:
+    """Milliseconds. Both sizes start at one density."""
+    import numpy as np
+
+    from trainview.motion.boids import Boids, Habits
+
+    flock = Boids(int(count), np.full(3, 8 * int(count) ** (1 / 3)), Habits(), np.random.default_rng(0))
+    return 1000 / rate(lambda _: flock.step(), 80)
+
+
+def driving(folder: str) -> dict[str, float]:
+    from trainview.formats.garage import Garage
+    from trainview.play.autopilot import Autopilot
+    from trainview.play.driving import Drive
+
+    props = [{"kind": kind, "at": 0.5 + n / 4} for n, kind in enumerate(["crate", "cone"] * 10)]
+    drive = Drive(tv.load_scene("robotrace", road=True, prop=props), Garage(len, Path(folder) / "laps"), len)
+    pilot = Autopilot(drive.race.course, drive.race.preset)
+    for ghost in drive.ghosts:
+        ghost.take(drive.ghosts[0].replay)
+    drive.next_ghosts()
+
+    def advance(_: float) -> None:
+        held = [name for name, down in pilot.controls(drive.race)._asdict().items() if down]
+        drive.advance(drive.race.world.time + 1 / 60, held)
+
+    def frame(t: float) -> None:
+        advance(t)
+        renderer.choices = replace(renderer.choices, headline=drive.headline)
+        renderer.frame(drive.race.world.time)
+
+    figures = {"physics": 1000 / rate(advance, 1500)}
+    for view in ("chase", "all"):
+        with tv.Renderer(drive.scene, view=view) as renderer:
+            figures[view] = rate(frame)
+    return figures
 
 
 def plain(movie: str | None = None) -> float:
@@ -107,7 +159,7 @@ def window() -> dict[str, float]:
     def change(key: str) -> tuple[float, int]:
         """Seconds from a key until its picture is up, and the frames begun meanwhile, that one included."""
         before, pressed = log[-1][2], press(key)
-        time.sleep(1.5)
+        time.sleep(3)
         shown = next(row for row in log if row[1] > pressed - 0.1 and row[2] != before)
         return shown[1] - pressed, max(sum(pressed < row[0] <= shown[0] for row in log), 1)
 
@@ -118,7 +170,7 @@ def window() -> dict[str, float]:
         figures["fps"] = (len(steady) - 1) / (steady[-1][0] - steady[0][0])
         figures["drawing"] = 1 / median(end - began for began, end, _ in steady)
         figures["key"] = max(change(key)[1] for key in "351")
-        figures["stage"] = max(change("n")[0] for _ in range(3))
+        figures["stage"] = max(change("n")[0] for _ in range(4))
         press("p")
         time.sleep(3)
         busy = time.process_time()

@@ -75,6 +75,19 @@ def frames(folder: Path) -> Rows:
     yield "`day` on 100,000 points", f"{probe('frames', inputs.long_track(folder), 'live'):.0f} fps"
 
 
+def world(folder: Path) -> Rows:
+    yield "`ocean`", "{:.0f} fps; {:.0f} fps in its slowest tenth".format(*probe("ocean"))
+    yield "`ocean`, loaded and at 24 hours", f"{probe('seek'):.2f} s"
+    few, many = (probe("boids", count) for count in (2_000, 20_000))
+    yield "A step of 2,000 and of 20,000 boids", f"{few:.1f} and {many:.0f} ms"
+    figures = probe("driving", folder)
+    yield (
+        "Driving's physics, with 3 solid ghosts and 20 props",
+        "{:.2f} ms a frame".format(figures["physics"]),
+    )
+    yield "Driving, in `chase` and in `all`", "{chase:.0f} and {all:.0f} fps".format(**figures)
+
+
 def window(folder: Path) -> Rows:
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         yield "The window", "needs Xvfb and xdotool"
@@ -117,7 +130,7 @@ def memory(folder: Path) -> Rows:
 if __name__ == "__main__":
     print("| What | Figure |\n|---|---|")
     with TemporaryDirectory() as scratch:
-        for group in (tracing, loading, frames, window, export, memory):
+        for group in (tracing, loading, frames, world, window, export, memory):
             if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 for row in group(Path(scratch)):
                     print("| {} | {} |".format(*row), flush=True)

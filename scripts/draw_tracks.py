@@ -226,11 +226,20 @@ def draw(course: Course) -> Image.Image:
     return Image.fromarray(np.round(255 * white).astype(np.uint8))
 
 
+def write_ocean() -> None:
+    """The ocean stage's line, in metres: highest over the island at the origin, and deepest across from it."""
+    a = np.linspace(0, 2 * np.pi, 73)
+    x, y = 235 * np.sin(a) + 22 * np.sin(2 * a), 168 * (np.cos(a) - 1) + 16 * np.sin(2 * a) * np.sin(a)
+    points = np.c_[x, y, 27 * np.cos(a) - 10].round(2) + 0
+    np.savetxt(TRACKS / "ocean.csv", points, "%.2f", ",", header="x,y,z", comments="")
+
+
 def main() -> None:
     courses = {name: Course.from_bends(bends) for name, bends in COURSES.items()}
     if faults := [f"{name}: {rule}" for name, course in courses.items() for rule in broken_rules(course)]:
         raise SystemExit("\n".join(faults))
     TRACKS.mkdir(exist_ok=True)
+    write_ocean()
     for name, course in courses.items():
         picture = draw(course)
         picture.save(TRACKS / f"{name}.png", optimize=True)

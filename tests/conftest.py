@@ -46,6 +46,11 @@ def robotrace():
     return _bundled("robotrace")
 
 
+@pytest.fixture(scope="session")
+def ocean():
+    return _bundled("ocean")
+
+
 @pytest.fixture
 def eight(tmp_path):
     return write_csv(tmp_path / "eight.csv", figure_eight())

@@ -6,7 +6,7 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "skyboxes").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
 TRACKS = _ROOT / "tracks"
 SKIES = _ROOT / "skyboxes"
-STAGES = tuple(TRACKS / f"{name}.toml" for name in ("galaxy", "three-speeds", "duet"))
+STAGES = tuple(TRACKS / f"{name}.toml" for name in ("galaxy", "three-speeds", "duet", "ocean"))
 
 
 def locate(name: str | Path, folder: Path = Path()) -> Path:

@@ -192,3 +192,23 @@ def test_held_keys_drive_the_car_and_its_first_ghost_is_saved(display, eight, da
         until(lambda: len(list(data_folder.glob("*.lap"))) == 2, "the next preset's ghost")
         assert (window.pixels() != turned).any()
         window.quit()
+
+
+def test_held_keys_walk_and_the_mouse_turns_the_camera(display, eight):
+    with opened(display, eight.parent, "walk", eight, "--no-overlay") as window:
+        time.sleep(2.5)  # the title fades
+
+        def view():
+            return window.pixels()[200:]  # the ground, where no train passes
+
+        def moved(before):
+            until(lambda: (view() != before).mean() > 0.2, "the view to change")
+
+        standing = view()
+        window.xdotool("keydown", "w")
+        moved(standing)
+        window.xdotool("keyup", "w", "sleep", 1.5)
+        standing = view()
+        window.xdotool("mousemove", 260, 250, "sleep", 0.2, "mousemove", 320, 250)
+        moved(standing)
+        window.quit()

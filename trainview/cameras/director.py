@@ -86,7 +86,7 @@ class Director:
         for name in sorted(appeal, key=appeal.__getitem__, reverse=True):
             if appeal[name] > most:  # sight can only take away, so the rest need not be looked through
                 eyes = np.array([self._path(name).at(t, standing_at=times.mean()).position for t in times])
-                trouble = self._scenery.solid.hit(eyes, lead).mean()
+                trouble = self._scenery.spoils(eyes, lead).mean()
                 best, most = max(
                     (best, most), (name, appeal[name] - SIGHT * trouble), key=lambda pair: pair[1]
                 )

@@ -22,16 +22,15 @@ def dodged(eyes: Array, subject: Array | None, scenery: Scenery, size: float) ->
     """The path of `eyes`, lifted where it must be; also to keep the points `subject` in sight, if given."""
     rises = size * LIFTS[:, None] * UP
     if subject is not None:
-        hidden = scenery.solid.hit(eyes, subject)
+        hidden = scenery.hides(eyes, subject)
         hidden = maximum_filter1d(minimum_filter1d(hidden, MOMENT), MOMENT)
-        eyes = _lifted(
-            eyes, hidden, scenery.solid.hit(eyes[hidden, None] + rises, subject[hidden, None]), size
-        )
+        eyes = _lifted(eyes, hidden, scenery.hides(eyes[hidden, None] + rises, subject[hidden, None]), size)
 
-    floor = -np.inf if scenery.ground is None else scenery.ground + ELBOW_ROOM * size
+    def floor(points: Array) -> Array:
+        return scenery.floor(points) + ELBOW_ROOM * size
 
     def collides(start: Array, stop: Array) -> Array:
-        return scenery.forbidden.hit(start, stop, ELBOW_ROOM * size) | (start[..., 2] < floor)
+        return scenery.forbidden.hit(start, stop, ELBOW_ROOM * size) | (start[..., 2] < floor(start))
 
     for _ in range(ROUNDS):
         onward = np.vstack([eyes[1:], eyes[-1]])
@@ -39,7 +38,7 @@ def dodged(eyes: Array, subject: Array | None, scenery: Scenery, size: float) ->
         if not stuck.any():
             break
         eyes = _lifted(eyes, stuck, collides(eyes[stuck, None] + rises, onward[stuck, None] + rises), size)
-    return np.maximum(eyes, [-np.inf, -np.inf, floor])
+    return np.c_[eyes[:, :2], np.maximum(eyes[:, 2], floor(eyes))]
 
 
 def _lifted(eyes: Array, troubled: Array, still_troubled: Array, size: float) -> Array:

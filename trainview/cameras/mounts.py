@@ -42,7 +42,11 @@ def sample_rig(rig: Rig, subject: Subject, times: Array) -> tuple[Array, Array, 
     if rig.mount == "rail":
         near = (1 + subject.framing) / 2  # for a lone car it comes closer, and rises to show the road
         dolly = subject.way(times, rig.ahead * size * near)
-        return dolly.positions + dolly.axes @ [0, rig.aside, rig.above / near] * size, target, dolly.axes[..., 2]
+        return (
+            dolly.positions + dolly.axes @ [0, rig.aside, rig.above / near] * size,
+            target,
+            dolly.axes[..., 2],
+        )
 
     bearing = rig.spin * times
     if rig.mount == "boom":

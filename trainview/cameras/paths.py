@@ -21,12 +21,15 @@ from trainview.scenery.structures import Scenery
 BLOCK = 256  # samples
 SPIN_STEP = 0.08  # radians that a circling arm may turn between samples
 HELD = 2.0  # car lengths from the middle of a trackside picture to its top, however far off the train is
+WATCH, ASIDE = 5, (1.5, 3, 0.7)  # seconds, and car lengths
 # Cubic Lagrange weights for the four samples round a fraction u, by powers of u.
 CUBIC = np.linalg.inv(np.vander([-1, 0, 1, 2], increasing=True))
 
 
 class CameraPath:
-    def __init__(self, rig: Rig, subject: Subject, scenery: Scenery, spots: Spots, stagger: int = 0) -> None:
+    def __init__(
+        self, rig: Rig, subject: Subject, scenery: Scenery, spots: Spots | None, stagger: int = 0
+    ) -> None:
         """Paths of different `stagger` need their next block on different frames."""
         self._rig, self._subject, self._scenery, self._spots = rig, subject, scenery, spots
         self._shift = 29 * stagger + BLOCK // 8
@@ -42,9 +45,7 @@ class CameraPath:
         values = self._live(t) if self._subject.period == inf else self._planned(t)
         eye, target, up, fov = values[:3], values[3:6], unit(values[6:]), self._rig.fov
         if self._rig.mount == "trackside":
-            eye = self._spots.position(
-                float(self._subject.distance(t if standing_at is None else standing_at))
-            )
+            eye = self._standing(t if standing_at is None else standing_at)
             fov = min(
                 fov,
                 degrees(
@@ -52,6 +53,16 @@ class CameraPath:
                 ),
             )
         return Camera(eye, target, up, fov)
+
+    def _standing(self, t: float) -> Array:
+        subject = self._subject
+        if self._spots:
+            return self._spots.position(float(subject.distance(t)))
+        # With no line to stand by, it stands beside where the subject will be; or where it was, if that is not known.
+        watch = WATCH if subject.period == inf else subject.period / ceil(subject.period / WATCH)
+        way = subject.way((floor(t / watch) + 0.6 * (subject.period < inf)) * watch, 0)
+        eye = way.positions + way.axes @ ASIDE * subject.car_length
+        return np.r_[eye[:2], max(eye[2], self._scenery.floor(eye) + subject.car_length / 2)]
 
     def _planned(self, t: float) -> Array:
         sample = floor(t / self._step)

@@ -84,10 +84,11 @@ class Spots:
         aside = aside + np.sign(aside) * (car.deck_width(track, size) / size - car.DECK_WIDTH) / 2
         spots = track.position(at) + size * (left * aside[:, None] + UP * above[:, None])
 
+        spots[:, 2] = np.maximum(spots[:, 2], scenery.floor(spots) + STANDING_ROOM * size)
         glances = np.linspace(begin, begin + length, GLANCES)
         train = track.position(glances) + track.up(glances) * car.HEIGHT * size / 2
         sight = train - spots[:, None]
-        seen = 1 - scenery.solid.hit(spots[:, None], train).mean(axis=1)
+        seen = 1 - scenery.spoils(spots[:, None], train).mean(axis=1)
         bend = track.tangent(at + 3 * size) - track.tangent(at - 3 * size)
         outside = np.clip(-dot(bend, left) * np.sign(aside), -1, 1)
         bridges = self._bridges[norm(self._bridges - train[GLANCES // 2]) < length / 2] - spots[:, None]

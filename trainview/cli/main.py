@@ -153,6 +153,27 @@ def drive(
     playing.drive(source, preset, _given(scene, track), _given(view))
 
 
+@app.command
+def walk(
+    source: Annotated[Path, Parameter(name="INPUT")] = Path("ocean"),
+    /,
+    *,
+    view: View = ViewOptions(),
+    scene: Look = SceneOptions(),
+    track: Line = LineOptions(),
+) -> None:
+    """Explore a scene on foot, with the arrows or WASD and the mouse.
+
+    Parameters
+    ----------
+    source
+        A track file or a scene file. By default, the bundled ocean.
+    """
+    from trainview.cli import playing
+
+    playing.walk(source, _given(scene, track), _given(view))
+
+
 app.command(laps := App(name="laps", help="List your saved laps, or share them."))
 
 

@@ -1,4 +1,4 @@
-"""What the `drive` command does."""
+"""What the `drive` and `walk` commands do."""
 
 from pathlib import Path
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 from trainview.cli.console import say
 from trainview.cli.rendering import load
 from trainview.drawing.renderer import Renderer
-from trainview.errors import InputError
+from trainview.errors import InputError, concerning
 from trainview.formats.garage import Garage
 from trainview.play.driving import Drive
+from trainview.play.walking import Walk
 from trainview.scene.scene import Scene
 from trainview.window import games
 from trainview.window.keys import Binding, Keymap
@@ -19,6 +20,13 @@ from trainview.window.viewer import Viewer
 def drive(source: Path, preset: str, options: dict[str, Any], view: dict[str, Any]) -> None:
     game = Drive(load([source], options | {"road": True}), Garage(say), say, preset)
     _play(game, game.scene, games.driving_keys(game), {"view": "chase"} | view)
+
+
+def walk(source: Path, options: dict[str, Any], view: dict[str, Any]) -> None:
+    scene = load([source], options)
+    with concerning(source):
+        game = Walk(scene)
+    _play(game, game.scene, games.WALKING_KEYS, {"view": "chase"} | view)
 
 
 def _play(game: games.Game, scene: Scene, keys: tuple[Binding, ...], view: dict[str, Any]) -> None:

@@ -36,6 +36,7 @@ class Batch:
         *,
         points: bool = False,
         panes: slice = slice(-1),
+        define: str = "PLAIN",
         **uniforms: object,
     ) -> None:
         self.uniforms = uniforms
@@ -43,8 +44,11 @@ class Batch:
         self._points, self._arrays = vtkPoints(), dict[str, Any]()
         self._memory: dict[object, Array] = {}  # VTK borrows these arrays, so they must be kept alive
         self._used: list[str] | None = None  # the uniforms that the compiled shader has
+        self._visible: set[int] = set()
         self._cells: list[tuple[vtkCellArray, vtkTypeInt32Array]] = []
-        self._actors = [self._actor(shader, shared) for shared in canvas.uniforms[panes]]
+        self._actors = [
+            self._actor(_sources(shader, canvas.medium, define), shared) for shared in canvas.uniforms[panes]
+        ]
         for renderer, actor in zip(
             (canvas.backdrops if kind == "backdrop" else canvas.panes)[panes], self._actors
         ):
@@ -67,7 +71,9 @@ class Batch:
 
     def draw(self, pane: int, indices: Array) -> None:
         """From now on, draw these vertices in this pane: as points, or by threes as triangles."""
-        self._actors[pane].SetVisibility(indices.size > 0)
+        if (pane in self._visible) != (indices.size > 0):
+            self._actors[pane].SetVisibility(indices.size > 0)
+            self._visible ^= {pane}
         if indices.size:
             cells, connectivity = self._cells[pane]
             self._lend(pane, connectivity, np.ascontiguousarray(indices, np.int32))
@@ -87,8 +93,8 @@ class Batch:
         )
 
     def hide(self) -> None:
-        for actor in self._actors:
-            actor.SetVisibility(False)
+        while self._visible:
+            self._actors[self._visible.pop()].SetVisibility(False)
 
     def _lend(self, key: object, array: Any, values: Array) -> None:
         self._memory[key] = values
@@ -106,7 +112,7 @@ class Batch:
             mapper.GetInput().GetPointData().AddArray(array)
             mapper.MapDataArrayToVertexAttribute(name, name, vtkDataObject.FIELD_ASSOCIATION_POINTS, -1)
 
-    def _actor(self, shader: str, shared: dict[str, object]) -> vtkActor:
+    def _actor(self, sources: tuple[str, str], shared: dict[str, object]) -> vtkActor:
         mesh = vtkPolyData()
         mesh.SetPoints(self._points)
         self._cells.append((cells := vtkCellArray(), vtkTypeInt32Array()))
@@ -125,7 +131,7 @@ class Batch:
         actor.SetVisibility(False)
         actor.GetProperty().SetLighting(False)
         actor.GetProperty().SetBackfaceCulling(self._kind in ("solid", "glass"))
-        vertex, fragment = _sources(shader)
+        vertex, fragment = sources
         actor.GetShaderProperty().SetVertexShaderCode(vertex)
         actor.GetShaderProperty().SetFragmentShaderCode(fragment)
         return actor
@@ -145,12 +151,14 @@ class Batch:
 
 
 @cache
-def _sources(shader: str) -> tuple[str, str]:
+def _sources(shader: str, medium: str, define: str) -> tuple[str, str]:
     """A shader file holds what both stages share, then `// vertex` and `// fragment` on lines of their own."""
     shared, stages = (SHADERS / f"{shader}.glsl").read_text("utf-8").split("\n// vertex\n")
     vertex, fragment = stages.split("\n// fragment\n")
-    common = (SHADERS / "common.glsl").read_text("utf-8")
+    common = f"#define {define}\n" + "".join(
+        (SHADERS / f"{name}.glsl").read_text("utf-8") for name in ("common", medium)
+    )
     return (
         f"//VTK::System::Dec\n#define PASS out\nin vec4 vertexMC;\n{common}{shared}\n{vertex}",
-        f"//VTK::System::Dec\n//VTK::Output::Dec\n#define PASS in\n{common}{shared}\n{fragment}",
+        f"//VTK::System::Dec\n//VTK::Output::Dec\n#define FRAGMENT\n#define PASS in\n{common}{shared}\n{fragment}",
     )

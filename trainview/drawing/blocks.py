@@ -1,4 +1,4 @@
-"""Scenery that is drawn as the plain boxes that it is: pillars and start gates."""
+"""Scenery that is drawn as the plain boxes that it is: pillars, walls and start gates."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from trainview.drawing.meshes import CUBE, CUBE_NORMALS, CUBE_TRIANGLES, placed
 from trainview.drawing.shot import Shot, Space
 from trainview.scenery.boxes import Boxes
 
-PILLAR, GATE = range(2)  # as block.glsl knows them
+PILLAR, GATE, WALL = 0, 1, 3  # as block.glsl knows them
 SIDES = CUBE_TRIANGLES[CUBE_NORMALS[CUBE_TRIANGLES, 2] == 0]  # a pillar's ends are never seen
 THINNEST = 0.25  # pixels: a thinner block would only flicker
 
@@ -21,12 +21,15 @@ class Blocks:
         self._radii, self._thickness = norm(halves), 2 * np.sort(halves)[:, 1]
         corners = CUBE * halves[:, None]
         # Heights count from a block's foot, where the ground shades it. A gate's beam is its widest block.
-        surface = np.broadcast_to((kind * (1 + (halves[:, 1] > halves[:, 2])))[:, None], corners.shape[:2])
-        place = np.stack([corners[..., 1], corners[..., 2] + halves[:, 2:], surface], axis=-1)
+        surface = np.broadcast_to(
+            (kind + (kind == GATE) * (halves[:, 1] > halves[:, 2]))[:, None], corners.shape[:2]
+        )
+        across = corners[..., 0] + corners[..., 1] if kind == WALL else corners[..., 1]
+        place = np.stack([across, corners[..., 2] + halves[:, 2:], surface], axis=-1)
         facing = placed(CUBE_NORMALS, 0, boxes.axes)
         self._batch.load(placed(corners, self._centres, boxes.axes), facing=facing, place=place)
 
     def update(self, shot: Shot) -> None:
-        wanted = self._kind == GATE or shot.choices.shows_lines(shot.scene)
+        wanted = self._kind != PILLAR or shot.choices.shows_lines(shot.scene)
         seen = shot.lenses.scales(self._centres, self._radii) * self._thickness > THINNEST
-        self._batch.draw_items(seen & wanted, CUBE_TRIANGLES if self._kind == GATE else SIDES, len(CUBE))
+        self._batch.draw_items(seen & wanted, SIDES if self._kind == PILLAR else CUBE_TRIANGLES, len(CUBE))

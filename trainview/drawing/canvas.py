@@ -33,6 +33,8 @@ class Canvas:
         self._eraser.SetBackgroundAlpha(1)
         self.backdrops = [vtkRenderer() for _ in self.panes]
         """For each pane, what is drawn first."""
+        self.medium = "air"
+        """The shader file that says what lies between the eye and a point, for batches that are made next."""
         self._shown = 0
         self._copies = on_screen and not samples and self.window.GetClassName() == "vtkXOpenGLRenderWindow"
         self._swaps = on_screen and not self._copies

@@ -10,16 +10,16 @@ from PIL import Image
 from trainview.arrays import UP, Array, cross, norm, unit
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.meshes import SQUARE, SQUARE_TRIANGLES, placed
+from trainview.drawing.meshes import FANS, POLES, SQUARE, SQUARE_TRIANGLES, placed
 from trainview.drawing.ribbons import Ribbon, Spine
 from trainview.drawing.shot import Shot, Space
 from trainview.drawing.textures import texture
 from trainview.scene.draft import Placement
+from trainview.scene.troupes import Troupe
 from trainview.scenery.boxes import Boxes
 from trainview.track import car
 
 SUN = unit(np.array([0.45, -0.35, 0.82]))  # where the bundled day sky has it
-FAN = np.array([(corner, (corner + 1) % 4, 4) for corner in range(4)])  # from the horizon to the nadir
 TILES = 16  # along each side of a picture
 PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
 BLUR = 2.0  # pixels by which a soft shadow may be off
@@ -34,9 +34,9 @@ ON_GROUND = (0.34, 1, 0, 0)
 class Ground:
     def __init__(self, canvas: Canvas, level: float) -> None:
         self._batch = Batch(canvas, "ground", "backdrop", level=(level, 0, 0, 0))
-        self._batch.load(np.vstack([np.c_[SQUARE, np.zeros(4)], -UP]))
+        self._batch.load(POLES)
         for pane in range(OVERLAY):
-            self._batch.draw(pane, FAN)
+            self._batch.draw(pane, FANS[:4])
 
     def update(self, shot: Shot) -> None:
         """It is the same in every frame."""
@@ -88,7 +88,7 @@ class Shadows:
 
     def update(self, shot: Shot) -> None:
         lenses = shot.lenses
-        if shot.choices.shows_lines(shot.scene):
+        if shot.choices.shows_lines(shot.scene) and not shot.scene.sea:  # water blurs them away
             self._decks.draw(lenses)
             seen = lenses.scales(self._pillar_centres, self._pillar_radii) > FAINTEST
             self._pillars.draw_items(seen, SQUARE_TRIANGLES)
@@ -113,3 +113,20 @@ class Shadows:
 
     def _cast(self, points: Array) -> Array:
         return points - SUN * (points[..., 2:] - self._level) / SUN[2]
+
+
+class Blobs:
+    """Round shadows under bodies that leave the ground, by which their height is judged."""
+
+    def __init__(self, canvas: Canvas, troupe: Troupe) -> None:
+        self._troupe, self._batch = troupe, Batch(canvas, "shadow", "veil", depth=(0.5, 0, 0, 0))
+
+    def update(self, shot: Shot) -> None:
+        sizes, middles = self._troupe.sizes, self._troupe.movers.shadows(shot.t)
+        assert middles is not None
+        corners = middles[:, None] + 0.28 * sizes[:, None, None] * np.c_[SQUARE, np.zeros(4)]
+        floor = shot.scene.scenery.floor
+        on_land = middles[:, 2:] < floor(middles)[:, None] + 0.01 * sizes[:, None]
+        corners[..., 2] = np.where(on_land, floor(corners), corners[..., 2]) + 0.04 * sizes[:, None]
+        self._batch.load(shot.space(corners), place=np.tile(np.c_[SQUARE, np.ones(4)], (len(corners), 1)))
+        self._batch.draw_items(np.ones((len(shot.lenses), len(corners)), bool), SQUARE_TRIANGLES)

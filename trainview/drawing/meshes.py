@@ -21,6 +21,10 @@ CUBE = np.array(
 )
 CUBE_TRIANGLES = squares(6)
 
+# All directions: the horizon's corners, the nadir and the zenith; and the triangles below it, then above it.
+POLES = np.vstack([np.c_[SQUARE, np.zeros(4)], [0, 0, -1], [0, 0, 1]])
+FANS = np.array([(corner, (corner + 1) % 4, pole) for pole in (4, 5) for corner in range(4)])
+
 
 def placed(corners: Array, centres: Array | float, axes: Array) -> Array:
     """Copies of a mesh's corners, (V, 3) or (N, V, 3), each moved to a centre and its axes: (N, V, 3)."""

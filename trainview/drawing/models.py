@@ -12,7 +12,9 @@ from trainview.scene.model import Model
 from trainview.scene.troupes import Troupe
 from trainview.track import car
 
-DETAILS = ((0.5, 9), (22, 28), (90, 120))  # from so many pixels long, so many cells to the model's length
+# From so many pixels long, so many cells to the model's length.
+DETAILS = ((1.8, 3), (12, 7), (36, 28), (90, 120))
+FAITHFUL = 0.5  # of the surface: a coarser model that keeps less, as of a palm's fronds, is not used
 
 
 class Copies:
@@ -20,18 +22,29 @@ class Copies:
 
     def __init__(self, canvas: Canvas, model: Model, translucent: bool = False) -> None:
         kind: Kind = "glass" if translucent else "shell"
-        self._levels = [(Batch(canvas, "model", kind), model.coarsened(cells)) for _, cells in DETAILS]
+        models = [model.coarsened(DETAILS[-1][1])]
+        for _, cells in DETAILS[-2::-1]:
+            coarser = models[0].coarsened(cells)
+            models.insert(
+                0, coarser if coarser.areas.sum() > FAITHFUL * models[-1].areas.sum() else models[0]
+            )
+        self._levels = [(Batch(canvas, "model", kind), model) for model in models]
 
-    def draw(self, poses: Poses, pixels: Array, tints: Array) -> None:
+    def draw(self, poses: Poses, pixels: Array, tints: Array, phases: Array | float = 0) -> None:
         """`poses` are scaled, `pixels` are their lengths in each pane, and `tints` their colours and opacities."""
         level = np.digitize(pixels, [least for least, _ in DETAILS]) - 1
+        counts = np.bincount(level.ravel() + 1, minlength=len(DETAILS) + 1)
         for index, (batch, model) in enumerate(self._levels):
-            used = np.flatnonzero((level == index).any(axis=0))
-            if not (len(used) and len(model.triangles)):
+            if not (counts[index + 1] and len(model.triangles)):
                 batch.hide()
                 continue
+            used = np.flatnonzero((level == index).any(axis=0))
             batch.load(
-                placed(model.corners.astype(np.float32), poses.positions[used], poses.axes[used]),
+                placed(
+                    model.at(np.broadcast_to(phases, len(tints))[used]),
+                    poses.positions[used],
+                    poses.axes[used],
+                ),
                 colour=model.painted(tints[used]),
             )
             batch.draw_items(level[:, used] == index, model.triangles, len(model.corners))
@@ -52,7 +65,10 @@ class Bodies:
             poses.axes.astype(np.float32) * sizes[:, None, None],
         )
         pixels = shot.lenses.scales(poses.positions, 1.5 * sizes) * sizes * movers.shown(shot.t)
-        self._copies.draw(poses, pixels, self._tints)
+        for pane, rig in enumerate(shot.rigs):  # no one sees the inside of their own head
+            if movers is shot.subject and shot.scene.rigs[rig].mount == "car":
+                pixels[pane, 0] = 0
+        self._copies.draw(poses, pixels, self._tints, movers.phases(shot.t, shot.scene.beat(shot.t)))
 
 
 class ModelCars:

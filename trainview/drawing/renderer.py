@@ -7,16 +7,17 @@ from typing import Self
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from trainview.arrays import Array
+from trainview.arrays import Array, cross
 from trainview.bundled import SKIES
 from trainview.cameras.layouts import Pane, Rectangle
 from trainview.drawing import blocks
 from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.cars import SPECK, Cars, Glow
-from trainview.drawing.ground import SUN, Ground, Shadows, Sheet
+from trainview.drawing.ground import SUN, Blobs, Ground, Shadows, Sheet
 from trainview.drawing.models import Bodies, ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.ribbons import Spine
+from trainview.drawing.sea import Bed, Islands, Surface
 from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
 from trainview.drawing.sky import Atlas, Dome, Stars
 from trainview.drawing.sparks import Sparks
@@ -52,6 +53,8 @@ class Renderer:
         )  # refuse a wrong view or subject before any window opens
         scene.subject(subject)
         self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
+        self.bearing = 0.0
+        """The way that was ahead in the first pane of the last frame, anticlockwise from x."""
         self._closed = False
         self._atlas: Atlas | None = None
         self.show(scene)
@@ -60,12 +63,13 @@ class Renderer:
         """Change to another scene."""
         sky = scene.sky or read_sky(SKIES / scene.look.sky)
         self.canvas.clear()
+        self.canvas.medium = "sea" if scene.sea else "air"
         self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
         ground = scene.scenery.ground
         self._atlas = self._atlas if self._atlas and self._atlas.sky is sky else Atlas(sky)
         self._backdrops: list[Layer] = [Dome(self.canvas, self._atlas, -1 if ground is None else 0)]
         if ground is not None:
-            self._backdrops.append(Ground(self.canvas, self._space.height(ground)))
+            self._backdrops.append((Bed if scene.sea else Ground)(self.canvas, self._space.height(ground)))
         self._layers = list(_layers(self.canvas, scene, self._space, sky))
 
     def frame(self, t: float) -> Array:
@@ -84,6 +88,8 @@ class Renderer:
             for index, (left, top, right, bottom) in enumerate(rectangles)
         ]
         shot = Shot(self.scene, self._space, t, self.choices, self.canvas.size, panes, rectangles, cameras)
+        x, y, _ = cross(cameras[0].up, cameras[0].target - cameras[0].position)
+        self.bearing = float(np.arctan2(-x, y))
         self.canvas.arrange(rectangles)
         self._tell_shaders(shot)
         for layer in self._backdrops:
@@ -120,6 +126,10 @@ class Renderer:
                 sun=(*SUN.tolist(), ground is not None),
                 haze=(*self._horizon, 0 if ground is None else 1 / (HAZE + 4 * height) ** 2),
             )
+            if sea := self.scene.sea:
+                fog = lenses.submerged[pane] * (self._space.unit / sea.visibility) ** 2
+                water = self._space.height(sea.level), fog, self.scene.beat(shot.t), 0
+                self.canvas.uniforms[pane].update(water=water, slant=lenses.slant(pane, shot.size[1]))
         self.canvas.uniforms[OVERLAY]["pane"] = (*shot.size, shot.pixel, 0)
 
 
@@ -155,6 +165,10 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
     else:
         level = space.height(scenery.ground)
         yield blocks.Blocks(canvas, scenery.pillars, space, blocks.PILLAR)
+        if len(scenery.walls):
+            yield blocks.Blocks(canvas, scenery.walls, space, blocks.WALL)
+        if scene.sea and len(scene.sea.islands):
+            yield Islands(canvas, scene.sea, space)
         for line in scene.lines:
             if line.sheet:
                 yield Sheet(canvas, level, *line.sheet, space)
@@ -165,6 +179,9 @@ def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[La
     for model, cars in casts:
         if (cars & is_racer).any():
             yield ModelCars(canvas, model, np.flatnonzero(cars & is_racer), ghosts=True)
+    yield from (Blobs(canvas, troupe) for troupe in scene.troupes if troupe.movers.shadows(0) is not None)
+    if scene.sea:
+        yield Surface(canvas)
     yield Sparks(canvas, scene)
     yield Overlay(canvas, scene)
 

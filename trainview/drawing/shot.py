@@ -14,8 +14,10 @@ from trainview.cameras.layouts import Pane, Rectangle
 from trainview.motion.subjects import Poses, Subject
 from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene
+from trainview.scenery.sea import Sea
 
 NEAR = 0.04  # car lengths to the near plane; the far one is at infinity
+FOGGED = 2.1  # times the visibility: what is further off under water is 99% hidden, and is not drawn
 REFERENCE_SIDE = 720  # sizes in pixels are chosen for a picture whose shorter side is this
 TEXT, INSET = 13, 7  # reference pixels
 SMALLEST_TEXT = 10  # real pixels
@@ -42,14 +44,21 @@ class Space:
 class Lenses:
     """All panes' cameras, in drawing's coordinates."""
 
-    def __init__(self, cameras: Sequence[Camera], rectangles: Sequence[Rectangle], space: Space) -> None:
+    def __init__(
+        self, cameras: Sequence[Camera], rectangles: Sequence[Rectangle], space: Space, sea: Sea | None
+    ) -> None:
         position, target, up = np.array([(c.position, c.target, c.up) for c in cameras]).transpose(1, 0, 2)
         corners = np.array(rectangles)
         self.sizes = corners[:, 2:] - corners[:, :2]
         self.eyes = space(position)
         self.focal = self.sizes[:, 1] / 2 / np.tan(np.radians([camera.fov for camera in cameras]) / 2)
         """Pixels that one unit spans at a depth of one."""
-        rows = axes_from(target - position, up).transpose(0, 2, 1)
+        self.submerged = position[:, 2] < (sea.level if sea else -np.inf)
+        self._far = (
+            np.where(self.submerged, FOGGED * sea.visibility / space.unit, np.inf)[:, None] if sea else None
+        )
+        self._corners = corners
+        rows = self._rows = axes_from(target - position, up).transpose(0, 2, 1)
         depth, left, upward = np.concatenate([rows, -rows @ self.eyes[:, :, None]], axis=2).transpose(1, 0, 2)
         zoom = 2 * self.focal[:, None] / self.sizes
         x, y = -left * zoom[:, :1], upward * zoom[:, 1:]
@@ -64,7 +73,12 @@ class Lenses:
         """Pixels to a unit at the nearest point of each sphere, (panes, spheres); 0 where it is out of sight."""
         inside = self._towards(centres) + self._planes[..., 3:]
         depth = np.maximum(inside[4] - radii, np.float32(0.25))
-        return np.where(inside.min(axis=0) > -radii, self.focal[:, None].astype(np.float32) / depth, 0)
+        seen = inside.min(axis=0) > -radii
+        return np.where(
+            seen if self._far is None else seen & (depth < self._far),
+            self.focal[:, None].astype(np.float32) / depth,
+            0,
+        )
 
     def faces(self, directions: Array) -> Array:
         """Whether each pane sees each point at infinity."""
@@ -74,6 +88,12 @@ class Lenses:
         clip = vtkMatrix4x4()
         clip.DeepCopy(self._clip[pane].T.ravel().tolist())
         return {"clip": clip, "eye": (*self.eyes[pane].tolist(), float(self.focal[pane]))}
+
+    def slant(self, pane: int, height: int) -> tuple[float, ...]:
+        """How far up a pixel looks, as factors of its x, its y from the bottom of a window this high, and 1."""
+        (ahead, left, up), (x0, y0, x1, y1) = self._rows[pane, :, 2], self._corners[pane]
+        across, upward = -left / self.focal[pane], up / self.focal[pane]
+        return across, upward, ahead - across * (x0 + x1) / 2 - upward * (height - (y0 + y1) / 2), 0
 
     def _towards(self, points: Array) -> Array:
         normals = self._planes[..., :3].reshape(-1, 3)
@@ -121,7 +141,7 @@ class Shot:
 
     @cached_property
     def lenses(self) -> Lenses:
-        return Lenses(self.cameras, self.rectangles, self.space)
+        return Lenses(self.cameras, self.rectangles, self.space, self.scene.sea)
 
     @cached_property
     def cars(self) -> Poses:

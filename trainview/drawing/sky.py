@@ -49,11 +49,12 @@ class Dome:
         # One reduction for a whole pane does what mipmaps would, at half the cost.
         size = self._atlas.sky.size
         for pane, height in enumerate(shot.lenses.sizes[:, 1].tolist()):
-            reduction = max(size // (3 * height), 1)
+            reduction = 0 if shot.lenses.submerged[pane] else max(size // (3 * height), 1)
             if self._reductions.get(pane) != reduction:
                 self._reductions[pane] = reduction
-                self._batch.paint(pane, self._atlas.reduced(reduction))
-                self._batch.draw(pane, self._triangles)
+                if reduction:
+                    self._batch.paint(pane, self._atlas.reduced(reduction))
+                self._batch.draw(pane, self._triangles[: None if reduction else 0])
 
 
 class Stars:

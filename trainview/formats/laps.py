@@ -20,7 +20,7 @@ from trainview import words
 from trainview.arrays import Array, norm
 from trainview.errors import InputError
 from trainview.motion.runs import Road, Run
-from trainview.scene.spec import Metres
+from trainview.scene.spec import Metres, Place
 from trainview.track.spline import Track
 from trainview.validation import validated
 
@@ -32,8 +32,6 @@ TOLERANCE = 0.006  # car lengths by which any part of the car may be off; sample
 LANDMARKS = 24
 MAX_BYTES, MAX_SAMPLES = 8_000_000, 1_000_000
 DAMAGED = "it is damaged or cut short. Copy the whole line again."
-
-Place = Annotated[float, Interval(ge=-1e9, le=1e9)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,75 +1,85 @@
-"""Car models from glTF, GLB, OBJ and STL files."""
+"""Models from glTF, GLB, OBJ and STL files."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from trainview.arrays import Array
 from trainview.errors import InputError, concerning
+from trainview.formats.gltf import MOST_BYTES, UNPAINTED, read_gltf
 from trainview.scene.model import Model
 
-MAX_BYTES = 100_000_000
 Y_UP = Rotation.from_euler("xz", [90, 90], degrees=True)  # glTF's front, +z, becomes +x
 UPRIGHT = {".glb": Y_UP, ".gltf": Y_UP, ".obj": Y_UP, ".stl": Rotation.identity()}
+GREY, OWN = (0.7, 0.7, 0.7, 0), (1, 1, 1, 1)
 
 
-def read_model(path: Path, turn: float) -> Model:
-    """The model with its longer side along the track, and then turned left by `turn` degrees."""
-    import trimesh
+def read_model(path: Path, turn: float, creature: bool = False, clip: str | None = None) -> Model:
+    """The model turned left by `turn` degrees, and made one unit long.
 
+    A car's longer side is first laid along the track, and it stands on z = 0. A creature is centred, and animated.
+    """
     with concerning(path):
-        if path.suffix.lower() not in UPRIGHT:
+        if (suffix := path.suffix.lower()) not in UPRIGHT:
             raise InputError(f"its kind is not known. A model is one of: {' '.join(UPRIGHT)}.")
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Export it with less detail.")
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"it is larger than {MOST_BYTES // 10**6} MB. Export it with less detail.")
         try:
-            parts = [
-                part
-                for part in trimesh.load_scene(path, process=False).dump()
-                if isinstance(part, trimesh.Trimesh)
-            ]
-            colours = [_colours(part) for part in parts]
-        except Exception as error:  # trimesh passes on whatever its parsers raise
-            raise InputError(f"it is not a model that can be read ({error}). Export it again.") from None
-        corners = np.vstack([np.empty((0, 3)), *(part.vertices for part in parts)])
-        if (
-            not any(len(part.faces) for part in parts)
-            or not np.isfinite(corners).all()
-            or not np.ptp(corners)
+            with np.errstate(all="ignore"):
+                parts = read_gltf(path, creature, clip) if suffix.startswith(".gl") else _read_mesh(path)
+        except InputError:
+            raise
+        except Exception as error:  # a damaged file can fail anywhere in its parser, and in any way
+            raise InputError(
+                f"it is not a model that can be read ({error!r:.80}). Export it again."
+            ) from None
+        model = Model.join(*parts) if parts else None
+        if not (
+            model
+            and len(model.triangles)
+            and np.abs(model.posed).max() < 1e30
+            and np.ptp(model.corners, axis=0).any()
         ):
             raise InputError("it has no triangles to draw. Export it as a mesh.")
-    corners = UPRIGHT[path.suffix.lower()].apply(corners)
-    lengthwise = 90 * (np.ptp(corners[:, 1]) > 1.001 * np.ptp(corners[:, 0]))
-    corners = Rotation.from_euler("z", lengthwise + turn, degrees=True).apply(corners)
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    corners = (corners - [*(low + high)[:2] / 2, low[2]]) / max(high[0] - low[0], 1e-3 * (high - low).max())
-    offsets = np.cumsum([0, *(len(part.vertices) for part in parts)])
-    triangles = np.vstack([part.faces + offset for part, offset in zip(parts, offsets)])
-    plain = [1, 1, 1, 1] if all(colour is None for colour in colours) else [0.7, 0.7, 0.7, 0]
-    paints = (
-        np.tile(plain, (len(part.vertices), 1)) if c is None else np.c_[c, 0 * c[:, 0]]
-        for c, part in zip(colours, parts)
+    sides = np.ptp(UPRIGHT[suffix].apply(model.corners), axis=0)
+    lengthwise = 90 * (not creature and sides[1] > 1.001 * sides[0])
+    posed = (
+        model.posed
+        @ (Rotation.from_euler("z", lengthwise + turn, degrees=True) * UPRIGHT[suffix]).as_matrix().T
     )
-    return Model(corners, triangles, np.vstack(list(paints)))
+    low, high = posed.mean(axis=0).min(axis=0), posed.mean(axis=0).max(axis=0)
+    middle = (low + high) / 2 if creature else [*(low + high)[:2] / 2, low[2]]
+    posed = (posed - middle) / max(high[0] - low[0], 1e-3 * (high - low).max(), 1e-30)
+    plain = np.isnan(model.colours[:, :1])
+    colours = np.where(plain, OWN if plain.all() else GREY, model.colours)
+    return replace(model, corners=posed[0], colours=colours, frames=None if model.frames is None else posed)
 
 
-def _colours(part: Any) -> Array | None:
+def _read_mesh(path: Path) -> list[Model]:
+    import trimesh
+
+    parts = (
+        part for part in trimesh.load_scene(path, process=False).dump() if isinstance(part, trimesh.Trimesh)
+    )
+    return [
+        Model(
+            np.array(part.vertices),
+            np.array(part.faces),
+            np.pad(np.broadcast_to(_colours(part), part.vertices.shape), ((0, 0), (0, 1))),
+        )
+        for part in parts
+    ]
+
+
+def _colours(part: Any) -> Any:
     """Each corner's colour, from its own, its texture's or its material's."""
     visual = part.visual
     if visual.kind is None:
-        return None
+        return UNPAINTED
     material = getattr(visual, "material", None)
     if material is None:
-        colours = visual.vertex_colors / 255
-    elif visual.uv is not None and (
-        getattr(material, "image", None) or getattr(material, "baseColorTexture", None)
-    ):
-        colours = material.to_color(visual.uv) / 255
-    else:
-        colours = material.main_color / 255
-        colours = (
-            colours ** (1 / 2.2) if hasattr(material, "baseColorFactor") else colours
-        )  # glTF's are linear
-    return np.broadcast_to(colours[..., :3], part.vertices.shape)
+        return visual.vertex_colors[:, :3] / 255
+    textured = visual.uv is not None and material.image
+    return (material.to_color(visual.uv) if textured else material.main_color)[..., :3] / 255

@@ -19,6 +19,7 @@ from trainview.formats.tracks import only
 from trainview.motion.runs import Run
 from trainview.scene.assembly import assemble, assemble_rigs, with_default_car
 from trainview.scene.draft import Draft
+from trainview.scene.habitat import populated, sea_of
 from trainview.scene.looks import LOOKS
 from trainview.scene.props import prop_troupes
 from trainview.scene.scene import Scene
@@ -112,7 +113,7 @@ def _built(spec: SceneSpec, implied: LineSpec, inputs: Inputs, names: Sequence[s
         f"{Path(of.log).name}: {run.note}; {run.duration:,.3f} s, {words.metres(run.length)}"
         for of, run in zip(spec.run, runs)
     ]
-    files = [*names, spec.sky, *(run.log for run in spec.run)]
+    files = [*names, spec.sky, *(run.log for run in spec.run), *(flock.model for flock in spec.flock)]
     files += [
         name
         for line, draft in drafted
@@ -120,10 +121,12 @@ def _built(spec: SceneSpec, implied: LineSpec, inputs: Inputs, names: Sequence[s
     ]
     trains = sum(len(line.trains) for line in lines)
     titles = [Path(name).stem for name in names] or [run.name for run in runs]
-    return Scene(
+    scene = Scene(
         title=spec.title if spec.title is not None else ", ".join(titles),
         look=LOOKS[look],
         lines=lines,
+        sea=sea_of(spec.sea, lines) if spec.sea else None,
+        walker=spec.walker,
         props=spec.prop,
         troupes=tuple(prop_troupes(spec.prop, lines[0].track, lines[0].car_length)),
         follow=spec.follow if spec.follow is not None else trains * bool(runs),
@@ -137,3 +140,7 @@ def _built(spec: SceneSpec, implied: LineSpec, inputs: Inputs, names: Sequence[s
         sources=tuple(Path(name) for name in dict.fromkeys(files) if name and name not in inputs.given),
         notes=tuple(notes),
     )
+    models = [
+        read_model(Path(of.model), of.model_turn, True, of.clip) if of.model else None for of in spec.flock
+    ]
+    return populated(scene, spec, models)

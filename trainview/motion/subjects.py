@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,6 +40,7 @@ def facing(headings: Array) -> Array:
     return np.stack([np.cos(headings), np.sin(headings), 0 * headings], axis=-1)
 
 
+@runtime_checkable
 class Subject(Protocol):
     """What cameras can follow. Methods that take `t` take one time or many."""
 
@@ -87,6 +88,10 @@ class Movers(ABC):
     def shown(self, t: float) -> Array | bool:
         return True
 
-    def phases(self, t: float) -> Array | float:
-        """How many times each has been through its model's animation."""
+    def phases(self, t: float, beat: float) -> Array | float:
+        """How many times each has been through its model's animation. `beat` is the phase of the scene's waves."""
         return 0.0
+
+    def shadows(self, t: float) -> Array | None:
+        """The places on the floor under them, if they have shadows there."""
+        return None

@@ -36,6 +36,8 @@ HINDSIGHT = 0.4  # seconds over which the car's speed is judged, to tell where i
 class Drive:
     """`scene` is the given one, whose first line must be a road, with the car and three ghosts on it."""
 
+    mouse_looks = False
+
     def __init__(
         self, scene: Scene, garage: Garage, say: Callable[[str], object], preset: str = "grip"
     ) -> None:
@@ -60,8 +62,8 @@ class Drive:
         follow = sum(len(line.trains) for line in lines)
         self.scene = replace(scene, lines=lines, troupes=troupes, follow=follow, shots=())
 
-    def advance(self, t: float, held: Collection[str]) -> None:
-        """Step until `t` seconds with these controls held."""
+    def advance(self, t: float, held: Collection[str], bearing: float = 0) -> None:
+        """Step until `t` seconds with these controls held. The camera's bearing makes no difference to a car."""
         race, controls = self.race, Controls(*(name in held for name in Controls._fields))
         while race.world.time < t - 1e-9:
             for ghost in self.ghosts:

@@ -178,6 +178,30 @@ class World:
             )
         return wall
 
+    def add_block(
+        self,
+        size: Pair,
+        position: Sequence[float],
+        heading: float = 0,
+        *,
+        level: float = 0,
+        height: float = 1,
+    ) -> Body:
+        """A box that never moves."""
+        block, (x, y) = (
+            Body(self._space.static_body, min(size), level, height),
+            (side / 2 for side in _pair(size)),
+        )
+        placing = pymunk.Transform.translation(*_pair(position)).rotated(heading)
+        self._enter(
+            pymunk.Poly(self._space.static_body, [(x, y), (-x, y), (-x, -y), (x, -y)], placing),
+            block,
+            block,
+            1,
+            0.5,
+        )
+        return block
+
     def step(self) -> list[tuple[Body, Body]]:
         """Advance by 1/120 s. Returns each pair that touched, once. Their restitutions and frictions multiply."""
         self._touching.clear()
@@ -190,11 +214,11 @@ class World:
         self.steps += 1
         return list(self._touching.values())
 
-    def near(self, body: Body, place: Sequence[float], reach: float) -> list[tuple[float, pymunk.Vec2d]]:
-        """What a body would meet within `reach` of a place: each thing's distance, and the way out from it."""
+    def near(self, place: Sequence[float], reach: float) -> list[tuple[float, pymunk.Vec2d, Body]]:
+        """Each fixed piece within `reach` of a place, on any level, after its distance and the way out from it."""
         hits = self._space.point_query(_pair(place), reach, pymunk.ShapeFilter())
-        parts = ((hit, self._owners[hit.shape][0]) for hit in hits)
-        return [(hit.distance, hit.gradient) for hit, part in parts if part is not body and part.meets(body)]
+        fixed = (hit for hit in hits if hit.shape.body is self._space.static_body)
+        return [(hit.distance, hit.gradient, self._owners[hit.shape][0]) for hit in fixed]
 
     def _enter(
         self, shape: pymunk.Shape, part: Body, whole: Body, restitution: float, friction: float

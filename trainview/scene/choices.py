@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import inf
 
 from trainview.cameras.camera import Adjustment, Camera
 from trainview.scene.scene import Scene
@@ -36,9 +37,12 @@ class Choices:
         """The camera of the pane with this index."""
         rig = scene.panes(self.view, self.main, aspect)[pane].rig
         camera = scene.camera(rig, t, self.subject, aspect)
-        if rig in self.adjustments:
+        subject = scene.subjects[self.subject]
+        if rig in self.adjustments or subject.period == inf:
             mount = scene.rigs[scene.rig_at(rig, t, self.subject)].mount
-            camera = scene.above_ground(camera.adjusted(self.adjustments[rig], mount in ("car", "trackside")))
+            if rig in self.adjustments:
+                camera = camera.adjusted(self.adjustments[rig], mount in ("car", "trackside"))
+            camera = scene.cleared(camera, self.subject, pulls_in=mount == "rail" and not subject.track)
         return (
             self.leaving.camera(scene, pane, t, aspect).toward(camera, self.glide) if self.leaving else camera
         )

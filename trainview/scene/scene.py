@@ -18,6 +18,7 @@ from trainview.cameras.rigs import DIRECTOR, RIGS, Rig
 from trainview.cameras.spots import Spot, Spots
 from trainview.errors import InputError, require_known
 from trainview.motion.fleet import Fleet
+from trainview.motion.flocks import Flock
 from trainview.motion.racers import Racer
 from trainview.motion.schedules import looped
 from trainview.motion.subjects import Poses, Subject
@@ -26,11 +27,14 @@ from trainview.scene.draft import Placement
 from trainview.scene.looks import Look
 from trainview.scene.model import Model
 from trainview.scene.sky import Sky
-from trainview.scene.spec import PropSpec, ShotSpec
+from trainview.scene.spec import PropSpec, ShotSpec, WalkerSpec
 from trainview.scene.troupes import Troupe
+from trainview.scenery.boxes import Boxes
+from trainview.scenery.sea import Sea
 from trainview.scenery.structures import Scenery
 from trainview.track.spline import Track
 
+SWELL = 24  # seconds after which the waves repeat
 MOST_RIVALS = 40  # other trains that the director watches for a meeting
 
 
@@ -56,6 +60,9 @@ class Scene:
     props: tuple[PropSpec, ...] = ()
     troupes: tuple[Troupe, ...] = ()
     """The bodies that are not cars."""
+    sea: Sea | None = None
+    walls: Boxes = field(default_factory=Boxes.join)
+    walker: WalkerSpec = field(default_factory=WalkerSpec)
     follow: int = 0
     rigs: dict[str, Rig] = field(default_factory=RIGS.copy)
     layouts: dict[str, tuple[Pane, ...]] = field(default_factory=dict)
@@ -84,8 +91,8 @@ class Scene:
 
     @cached_property
     def subjects(self) -> tuple[Subject, ...]:
-        """What cameras can follow: the trains, line by line, and then the runs."""
-        return tuple(self.fleet.vehicles)
+        """What cameras can follow: the trains, line by line, and then the runs and the flocks."""
+        return *self.fleet.vehicles, *(t.movers for t in self.troupes if isinstance(t.movers, Subject))
 
     @cached_property
     def replays(self) -> list[Replay]:
@@ -99,7 +106,10 @@ class Scene:
     @cached_property
     def scenery(self) -> Scenery:
         return Scenery.around(
-            [(line.track, line.car_length, line.has_barriers) for line in self.lines], self.look.grounded
+            [(line.track, line.car_length, line.has_barriers) for line in self.lines],
+            self.look.grounded,
+            self.sea,
+            self.walls,
         )
 
     @property
@@ -107,8 +117,9 @@ class Scene:
         return list(dict.fromkeys([*LAYOUTS, *self.layouts, *self.rigs, DIRECTOR]))
 
     def poses(self, t: float) -> Poses:
-        """Every car at `t` seconds: train by train, lead car first, and then the runs'."""
-        return self.fleet.poses(t)
+        """Every body at `t` seconds: train by train, lead car first; then the runs' cars; then the flocks' members."""
+        flocks = (troupe.movers.poses(t) for troupe in self.troupes if isinstance(troupe.movers, Flock))
+        return Poses.join(self.fleet.poses(t), *flocks)
 
     def camera(self, rig: str, t: float, subject: int = 0, aspect: float = 16 / 9) -> Camera:
         """What a rig sees of subject number `subject`, counted from 0, at `t` seconds."""
@@ -132,13 +143,29 @@ class Scene:
         )
         turn = 2 * np.pi / duration
         rigs = {name: replace(rig, spin=round(rig.spin / turn) * turn) for name, rig in self.rigs.items()}
-        return replace(self, lines=lines, rigs=rigs, loop=duration)
+        trains = [train for line in lines for train in line.trains]
+        troupes = tuple(
+            replace(t, movers=t.movers.recorded(trains, self.scenery, duration))
+            if isinstance(t.movers, Flock)
+            else t
+            for t in self.troupes
+        )
+        return replace(self, lines=lines, rigs=rigs, troupes=troupes, loop=duration)
 
-    def above_ground(self, camera: Camera) -> Camera:
-        if self.scenery.ground is None:
-            return camera
-        lowest = self.scenery.ground + 2 * ELBOW_ROOM * self.lines[0].car_length
-        return replace(camera, position=np.maximum(camera.position, [-np.inf, -np.inf, lowest]))
+    def cleared(self, camera: Camera, subject: int, pulls_in: bool) -> Camera:
+        """A camera that could not plan: kept above the floor and, if it `pulls_in`, before what hides its target."""
+        room, eye = 2 * ELBOW_ROOM * self.subjects[subject].car_length, camera.position
+        eye = np.r_[
+            eye[:2], max(eye[2], self.scenery.floor(eye) + max(room, ELBOW_ROOM * self.lines[0].car_length))
+        ]
+        if pulls_in and self.scenery.solid.hit(camera.target, eye, room / 2):
+            places = np.linspace(camera.target, eye, 80)[12:]
+            eye = places[max(int(self.scenery.solid.hit(camera.target, places, room / 2).argmax()) - 1, 0)]
+        return replace(camera, position=eye)
+
+    def beat(self, t: float) -> float:
+        """The phase, from 0 to 1, of waves and of what sways with them."""
+        return t / (self.loop / max(round(self.loop / SWELL), 1) if self.loop else SWELL) % 1
 
     def subject(self, index: int) -> Subject:
         if not 0 <= index < len(self.subjects):
@@ -165,7 +192,7 @@ class Scene:
         if (rig, subject) not in self._paths:
             require_known("rig", rig, [*self.rigs, DIRECTOR])
             train, stagger = self.subject(subject), list(self.rigs).index(rig)
-            path = CameraPath(self.rigs[rig], train, self.scenery, self.spots[train.track], stagger)
+            path = CameraPath(self.rigs[rig], train, self.scenery, self.spots.get(train.track), stagger)
             self._paths[rig, subject] = path
         return self._paths[rig, subject]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from trainview.arrays import Array
 from trainview.scene.model import Model
@@ -44,8 +45,15 @@ def loft(
     return Model(
         np.roll(bands.reshape(-1, 3), axis, axis=1) + at,
         (faces + 2 * sides * np.arange(len(bands))[:, None, None]).reshape(-1, 3),
-        paints.repeat(2 * sides, axis=0),
+        paints.repeat(2 * sides, axis=0).astype(float),
     ).without_slivers()
+
+
+def sheet(outline: ArrayLike, paint: Paint) -> Model:
+    """A flat, convex piece."""
+    corners = np.array(outline, float)
+    fan = np.array([(0, n, n + 1) for n in range(1, len(corners) - 1)])
+    return Model(corners, fan, np.tile(np.array(paint, float), (len(corners), 1))).without_slivers()
 
 
 def racer() -> Model:
@@ -64,7 +72,7 @@ def racer() -> Model:
         (0.21, 0.12, 0.004, 0.135),
     ]
     tyre = [(-0.04, 0.045, 0.045, 0), (-0.036, 0.045, 0.045, 0), (-0.036, 0.078, 0.078, 0)]
-    tyre += [(-place, *sizes) for place, *sizes in tyre[::-1]]  # type: ignore[misc]
+    tyre += [(-place, wide, high, 0) for place, wide, high, _ in tyre[::-1]]
     return Model.join(
         loft(hull, body, OWN),
         loft(hull, cabin, GLASS),
@@ -110,3 +118,48 @@ def cone() -> Model:
     rings = [(z, 0.38 - 0.24 * z, 0.38 - 0.24 * z, 0) for z in (0.08, 0.55, 0.88, 1.3)]
     base = loft(BOX, [(0, 0.46, 0.46, 0), (0.08, 0.46, 0.46, 0)], orange, axis=2)
     return Model.join(base, loft(polygon(10), rings, [orange, WHITE, orange], axis=2))
+
+
+def gem() -> Model:
+    rings = [(-0.6, 0, 0, 0), (0.1, 0.5, 0.5, 0), (0.4, 0.3, 0.3, 0)]
+    return loft(polygon(6), rings, [(1.25, 0.92, 0.15, 0), (1.35, 1.15, 0.45, 0)], axis=2)
+
+
+def palm() -> Model:
+    """One unit tall."""
+    bark = [(0.55, 0.42, 0.28, 0), (0.62, 0.49, 0.33, 0), (0.55, 0.42, 0.28, 0)]
+    trunk = loft(
+        polygon(5),
+        [
+            (z, girth, girth, 0.1 * z * z)
+            for z, girth in ((-0.1, 0.04), (0.3, 0.026), (0.62, 0.02), (0.9, 0.017))
+        ],
+        bark,
+        axis=2,
+    )
+    fronds = []
+    for n in range(8):
+        out, rise = np.array([np.cos(2.4 * n), np.sin(2.4 * n), 0]), 0.05 + 0.05 * (n % 3)
+        across, top = np.array([-out[1], out[0], -0.45]) * 0.065, np.array([0, 0.081, 0.9])
+        knee, tip = top + 0.22 * out + [0, 0, rise], top + 0.46 * out + [0, 0, 2 * rise - 0.24]
+        for side, green in ((across, (0.2, 0.55, 0.2, 0)), (across * [-1, -1, 1], (0.3, 0.64, 0.24, 0))):
+            fronds.append(sheet([knee, top, knee + side, tip], green))
+    return Model.join(trunk, *fronds)
+
+
+def coral() -> Model:
+    """One unit tall."""
+    tubes = [(0, 0, 1), (0.24, 0.08, 0.7), (-0.12, 0.22, 0.55), (-0.1, -0.22, 0.78)]
+    paints = [(0.75, 0.75, 0.75, 1), (1.15, 1.15, 1.15, 1)]
+    return Model.join(
+        *(
+            loft(
+                polygon(5),
+                [(-0.2, 0.07, 0.07, 0), (0.75 * z, 0.14, 0.14, y / 2), (z, 0.09, 0.09, 0.7 * y)],
+                paints,
+                2,
+                (x, y, 0),
+            )
+            for x, y, z in tubes
+        )
+    )

@@ -14,6 +14,11 @@ from trainview.tracing.hints import Hints
 MAX_CARS = 100_000
 MAX_LINES = 100
 MAX_RUNS = 40
+MAX_BOIDS = 20_000
+Place = Annotated[float, Interval(ge=-1e9, le=1e9)]
+Speed = Annotated[float, Interval(ge=1e-4, le=1e4)]
+Weight = Annotated[float, Interval(ge=0, le=100)]
+Lengths = Annotated[float, Interval(ge=0.01, le=1000)]
 Metres = Annotated[float, Interval(ge=1e-4, le=1e7)]
 Cars = Annotated[int, Interval(ge=1, le=MAX_CARS)]
 
@@ -95,7 +100,7 @@ class LineOptions(TrackOptions):
 class LineSpec(LineOptions):
     track: str
     trains: Annotated[tuple[Cars | TrainSpec, ...], MinLen(1)] | None = None
-    speed: Annotated[float, Interval(ge=1e-4, le=1e4)] | None = None
+    speed: Speed | None = None
     heights: tuple[tuple[float, float], ...] = ()
     """Pairs of a distance along the line and its height, in metres."""
     grades: tuple[tuple[float, Annotated[float, Interval(ge=-0.149, le=0.149)]], ...] = ()
@@ -122,6 +127,66 @@ class PropSpec:
 
 
 @dataclass(frozen=True, kw_only=True)
+class IslandSpec:
+    at: tuple[Place, Place]
+    radius: Metres
+    """Of its shore."""
+    height: Metres
+    """Above the sea."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeaSpec:
+    level: Place | None = None
+    depth: Metres | None = None
+    visibility: Metres | None = None
+    islands: Annotated[tuple[IslandSpec, ...], MaxLen(20)] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlockSpec:
+    kind: Literal["fish", "birds"] = "fish"
+    name: str | None = None
+    count: Annotated[int, Interval(ge=1, le=MAX_BOIDS)] = 120
+    size: Metres | None = None
+    centre: tuple[Place, Place, Place] | None = None
+    extent: tuple[Metres, Metres, Metres] | None = None
+    edges: Literal["turn", "wrap"] = "turn"
+    speed: Speed | None = None
+    turn: Annotated[float, Interval(ge=0.01, le=20)] | None = None
+    cohesion: Weight = 1
+    alignment: Weight = 1
+    separation: Weight = 1
+    radii: tuple[Lengths, Lengths, Lengths] = (14, 5, 1.3)
+    leaders: Annotated[int, Interval(ge=0, le=MAX_BOIDS)] = 0
+    pull: Annotated[float, Interval(ge=1, le=1000)] = 8
+    wander: bool = False
+    colour: str | None = None
+    model: str | None = None
+    model_turn: float = 0
+    clip: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WallSpec:
+    points: Annotated[tuple[tuple[Place, Place], ...], MinLen(2), MaxLen(200)]
+    height: Metres
+    thickness: Metres | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemSpec:
+    at: Annotated[tuple[Place, ...], MinLen(2), MaxLen(3)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WalkerSpec:
+    at: tuple[Place, Place] | None = None
+    heading: float | None = None
+    """Degrees anticlockwise from east."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class SceneOptions:
     """How a scene looks."""
 
@@ -132,7 +197,7 @@ class SceneOptions:
     sky: str | None = None
     """A panorama, or a folder of six faces."""
     seed: Annotated[int, Ge(0)] = 0
-    """Gives the director other cuts."""
+    """Gives the director other cuts, and flocks other paths."""
     colour_by: Literal["speed", "gap", "none"] | None = None
     """Colour the line by the followed run's speed (the default), or by the time that it gains and loses."""
 
@@ -150,6 +215,11 @@ class SceneSpec(SceneOptions):
     line: Annotated[tuple[LineSpec, ...], MaxLen(MAX_LINES)] = ()
     run: Annotated[tuple[RunSpec, ...], MaxLen(MAX_RUNS)] = ()
     prop: Annotated[tuple[PropSpec, ...], MaxLen(500)] = ()
+    sea: SeaSpec | None = None
+    flock: Annotated[tuple[FlockSpec, ...], MaxLen(20)] = ()
+    wall: Annotated[tuple[WallSpec, ...], MaxLen(200)] = ()
+    item: Annotated[tuple[ItemSpec, ...], MaxLen(2000)] = ()
+    walker: WalkerSpec = WalkerSpec()
 
 
 Side = Annotated[int, Interval(ge=16, le=8192)]

@@ -9,12 +9,13 @@ import numpy as np
 from trainview.arrays import UP, Array, axes_from
 from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
+from trainview.scenery.sea import Sea
 from trainview.track import car
 from trainview.track.spline import Track
 
 SLAB = 0.7  # a straight box this long follows the tightest curve to within SWAY
 SWAY = 0.06  # how far a car or a deck stands outside the straight box that stands for it
-PILLAR_SPACING = 3.0
+PILLAR_SPACING, SEA_SPACING = 3.0, 5.0
 PILLAR_SECTION = (0.14, 0.5)  # along the line, and as a share of the deck's width across it
 GATE_HEADROOM = 0.88  # between the chase camera and the underside of a bridge
 GATE_SETBACK = 0.35  # from the deck's edge to a post, which leaves room for the lead camera
@@ -23,22 +24,24 @@ GATE_SETBACK = 0.35  # from the deck's edge to a post, which leaves room for the
 @dataclass(frozen=True, eq=False)
 class Scenery:
     ground: float | None
-    """The ground's height. With no ground, the tracks hang in space and have no decks or pillars."""
+    """The height of the ground or the sea bed. With none, tracks hang in space with no decks or pillars."""
     pillars: Boxes
     gates: Boxes
     """Each is two posts, a beam and a sill. An open line has one at each end."""
+    walls: Boxes
+    sea: Sea | None
     solid: Boxes
     """Everything that blocks a view."""
     forbidden: Boxes
     """Where a camera may not be: in anything solid, or where cars pass."""
 
     @classmethod
-    def around(cls, given: Sequence[tuple[Track, float, bool]], grounded: bool) -> Self:
+    def around(
+        cls, given: Sequence[tuple[Track, float, bool]], grounded: bool, sea: Sea | None, walls: Boxes
+    ) -> Self:
         """The scenery for tracks, each given with its cars' length and whether it has barriers."""
         lines = [(track, size) for track, size, _ in given]
-        swept = Boxes.join(
-            *(_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines)
-        )
+        swept = Boxes.join(*(along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines))
         gates = Boxes.join(
             *(
                 _gate(t, size, at)
@@ -46,33 +49,58 @@ class Scenery:
                 for at in (barriers.gates(t, size) if fenced else [0, t.length])[: 2 - t.closed]
             )
         )
-        if not grounded:
-            return cls(None, Boxes.join(), gates, gates, Boxes.join(gates, swept))
-        ground = min(track.points[:, 2].min() - car.DECK_DEPTH * size for track, size in lines)
-        decks = Boxes.join(
-            *(_along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines)
+        if not (grounded or sea):
+            return cls(None, Boxes.join(), gates, walls, None, gates, Boxes.join(gates, swept))
+        ground = (
+            sea.bed if sea else min(track.points[:, 2].min() - car.DECK_DEPTH * size for track, size in lines)
         )
-        pillars = Boxes.join(*(_pillars(track, size, ground, decks) for track, size in lines))
-        solid = Boxes.join(decks, pillars, gates)
-        return cls(ground, pillars, gates, solid, Boxes.join(solid, swept))
+        decks = Boxes.join(
+            *(along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines)
+        )
+        pillars = Boxes.join(
+            *(
+                _pillars(track, size, ground, decks, SEA_SPACING if sea else PILLAR_SPACING)
+                for track, size in lines
+            )
+        )
+        solid = Boxes.join(decks, pillars, gates, walls)
+        return cls(ground, pillars, gates, walls, sea, solid, Boxes.join(solid, swept))
+
+    def floor(self, points: Array) -> Array:
+        """The height of whatever land is under each point."""
+        if self.sea:
+            return self.sea.floor(points)
+        return np.full(points.shape[:-1], -np.inf if self.ground is None else self.ground)
+
+    def spoils(self, eyes: Array, things: Array) -> Array:
+        """Whether each sight is hidden, or dimmed by the sea's surface."""
+        level = self.sea.level if self.sea else -np.inf
+        return self.hides(eyes, things) | ((eyes[..., 2] < level) != (things[..., 2] < level))
+
+    def hides(self, eyes: Array, things: Array) -> Array:
+        hidden = self.solid.hit(eyes, things)
+        if self.sea and len(self.sea.islands):
+            between = eyes + np.multiply.outer([0, 0.25, 0.5, 0.75], things - eyes)
+            hidden |= (between[..., 2] < self.sea.floor(between)).any(axis=0)
+        return hidden
 
 
-def _along(track: Track, size: float, width: float, bottom: float, top: float) -> Boxes:
+def along(track: Track, size: float, width: float, bottom: float, top: float, slab: float = SLAB) -> Boxes:
     """A chain of boxes that fills a band along the track."""
-    at = track.stations(SLAB * size)
+    at = track.stations(slab * size)
     axes = track.axes(at)
     centres = track.position(at) + axes[..., 2] * (top + bottom) / 2 * size
     return Boxes.of(centres, axes, [0.55 * at[1], width * size / 2, (top - bottom) * size / 2])
 
 
-def _pillars(track: Track, size: float, ground: float, decks: Boxes) -> Boxes:
-    at = track.stations(PILLAR_SPACING * size)
+def _pillars(track: Track, size: float, ground: float, decks: Boxes, spacing: float) -> Boxes:
+    at = track.stations(spacing * size)
     at = at[track.up(at)[:, 2] > 0.7]
     tops = track.position(at) - UP * car.DECK_DEPTH * size * 0.6
     height = tops[:, 2] - ground
     feet = tops - UP * height[:, None]
-    along, across = PILLAR_SECTION[0] * size, PILLAR_SECTION[1] * car.deck_width(track, size)
-    halves = np.stack(np.broadcast_arrays(along, across, height), axis=1) / 2
+    thick, across = PILLAR_SECTION[0] * size, PILLAR_SECTION[1] * car.deck_width(track, size)
+    halves = np.stack(np.broadcast_arrays(thick, across, height), axis=1) / 2
     pillars = Boxes.of((tops + feet) / 2, axes_from(track.tangent(at) * [1, 1, 0], UP), halves)
 
     # Plumb lines down the pillar, starting under its own deck, find any track beneath it.

@@ -11,11 +11,29 @@ if TYPE_CHECKING:
 
 class Game(Protocol):
     news: list[str]
+    mouse_looks: bool
+    """The mouse turns a lone pane's camera with no button held."""
 
     @property
     def headline(self) -> str: ...
 
-    def advance(self, t: float, held: Collection[str]) -> None: ...
+    def advance(self, t: float, held: Collection[str], bearing: float) -> None: ...
+
+
+WALKING_KEYS = (
+    Binding(
+        "Arrows or WASD",
+        "Walk or swim",
+        {
+            key: way
+            for way, *keys in map(str.split, ("forward Up w", "left Left a", "back Down s", "right Right d"))
+            for key in keys
+        },
+    ),
+    Binding("Space", "Jump, or swim up", {"space": "up"}),
+    Binding("f or Shift", "Dive", dict.fromkeys(["f", "Shift_L", "Shift_R"], "down")),
+    Binding("Mouse", "Turn the camera", {}),
+)
 
 
 def driving_keys(drive: "Drive") -> tuple[Binding, ...]:

@@ -11,6 +11,7 @@ from trainview.window.keys import show_rig
 from trainview.window.state import State
 
 CLICK = 4  # pixels that a press may wander and still be a click
+LEAP = 150  # pixels: a longer move is the pointer coming back into the window
 TURN = 0.006  # radians to a pixel
 MOST_TILT = 1.5  # radians
 NOTCH = 1.15
@@ -18,7 +19,9 @@ ZOOMS = (0.05, 4)
 
 
 class Pointer:
-    def __init__(self) -> None:
+    def __init__(self, looks: bool) -> None:
+        """If it `looks`, moving over a lone pane turns its camera with no button held."""
+        self._looks = looks
         self._held: str | None = None
         self._last, self._wandered = (0, 0), 0.0
 
@@ -33,6 +36,8 @@ class Pointer:
                 self._wandered += hypot(dx, dy)
                 if self._wandered > CLICK:
                     return _adjust(state, self._held, turn=-TURN * dx, tilt=TURN * dy)
+            case "move" if self._looks and under and len(layout) == 1 and hypot(dx, dy) < LEAP:
+                return _adjust(state, under, turn=-TURN * dx, tilt=TURN * dy / 2)
             case "release" if self._held:
                 rig, self._held = self._held, None
                 if self._wandered <= CLICK:

@@ -37,7 +37,7 @@ class Viewer:
     ) -> None:
         self._game, self._keymap = game, keymap or Keymap()
         self._renderer, self._stages, self._watch, self._say = renderer, stages, watch, say
-        self._pointer, self._stage, self._next_watch = Pointer(), 0, 0.0
+        self._pointer, self._stage, self._next_watch = Pointer(bool(game and game.mouse_looks)), 0, 0.0
         self._drawn: object = None
 
     def run(self) -> None:
@@ -60,7 +60,7 @@ class Viewer:
                 if not state.running:
                     return
                 if self._game:
-                    self._game.advance(state.t, self._keymap.controls(events.held))
+                    self._game.advance(state.t, self._keymap.controls(events.held), self._renderer.bearing)
                     while self._game.news:
                         state = state.telling(self._game.news.pop(0), 4)
                 if self._watch and began > self._next_watch:

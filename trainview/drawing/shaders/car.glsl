@@ -9,7 +9,7 @@ in vec3 colour;
 void main() {
     at = place.xy;
     livery = vec4(colour, place.z);
-    lit = vec4(light(normalize(facing)), hidden(vertexMC.xyz));
+    lit = vec4(light(normalize(facing), vertexMC.xyz), hidden(vertexMC.xyz));
     gl_Position = clip * vertexMC;
 }
 // fragment
@@ -50,5 +50,5 @@ void main() {
     if (side) glass = mix(glass, vec3(1.0, 0.90, 0.62) + 0.25 * away.y, night);
     colour = mix(colour, roof ? mix(pale, livery.rgb, 0.25) * lit.rgb * 0.92 : side || cab ? glass : dark, feature);
     if (cab) colour = mix(colour, face < 3.5 ? vec3(1.0, 0.98, 0.85) : vec3(1.0, 0.16, 0.12), disc);
-    gl_FragData[0] = vec4(mix(colour, haze.rgb, lit.a), 1.0);
+    gl_FragData[0] = vec4(mix(colour, distant(), lit.a), 1.0);
 }

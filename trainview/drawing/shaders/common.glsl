@@ -5,18 +5,19 @@ uniform vec4 pane;  // width and height in pixels; pixels to a reference pixel
 uniform vec4 sun;   // direction; 1 by day and 0 among stars
 uniform vec4 haze;  // colour; 1 / the squared distance at which it hides half, or 0
 
-// How much of a point the haze hides.
-float hidden(vec3 point) {
-    vec2 away = point.xy - eye.xy;
+// How much the haze hides at this offset.
+float hazed(vec2 away) {
     float depth = dot(away, away) * haze.a;
     return depth / (1.0 + depth);
 }
 
+vec3 daylight(vec3 point);
+
 // Warm sun and blue sky by day; a soft light from above among stars.
-vec3 light(vec3 facing) {
+vec3 light(vec3 facing, vec3 point) {
     vec3 ambient = mix(vec3(0.62, 0.66, 0.62), vec3(0.72, 0.76, 0.84), 0.5 + 0.5 * facing.z);
     ambient += 0.1 * dot(facing.xy, vec2(0.6, 0.8));  // so that faces in shade still differ
-    return ambient + vec3(0.38, 0.33, 0.23) * max(dot(facing, sun.xyz), 0.0);
+    return daylight(point) * (ambient + vec3(0.38, 0.33, 0.23) * max(dot(facing, sun.xyz), 0.0));
 }
 
 // The share of a pixel that lies within `reach` of zero, where the pixel is at x and spans `span`.

@@ -7,7 +7,7 @@ in vec3 facing;
 in vec4 place;  // along; aside; half the deck's width; surface
 void main() {
     at = place;
-    lit = vec4(light(facing), hidden(vertexMC.xyz));
+    lit = vec4(light(facing, vertexMC.xyz), hidden(vertexMC.xyz));
     if (abs(place.w - 3.0) < 0.5) lit.rgb *= facing.z > 0.7 ? vec3(1.05, 1.08, 1.15) : vec3(0.48, 0.42, 0.40);
     gl_Position = clip * vertexMC;
     // Where a line crosses itself on the level, its earlier pass is a hair nearer, so the two do not fight.
@@ -29,5 +29,5 @@ void main() {
     vec3 road = mix(kerb, mix(vec3(0.27, 0.28, 0.30), vec3(0.9), paint), band(at.y, at.z - 0.09, span.y));
 
     vec3 colour = at.w < 0.5 ? railway : at.w < 1.5 ? road : at.w < 3.5 ? CONCRETE : kerb;
-    gl_FragData[0] = vec4(mix(colour * lit.rgb, haze.rgb, lit.a), 1.0);
+    gl_FragData[0] = vec4(mix(colour * lit.rgb, distant(), lit.a), 1.0);
 }

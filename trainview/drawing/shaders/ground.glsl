@@ -13,5 +13,5 @@ void main() {
     vec2 span = fwidth(cell) + 0.004;
     vec2 wave = clamp((2.0 * abs(fract(cell) - 0.5) - 0.5) / span, -1.0, 1.0) * max(1.0 - 2.0 * span, 0.0);
     vec3 lawn = vec3(0.49, 0.65, 0.39) + vec3(0.016, 0.016, 0.009) * (wave.x + 0.6 * wave.y);
-    gl_FragData[0] = vec4(mix(lawn, haze.rgb, hidden(vec3(place, 0.0))), 1.0);
+    gl_FragData[0] = vec4(mix(lawn, distant(), hidden(vec3(place, 0.0))), 1.0);
 }

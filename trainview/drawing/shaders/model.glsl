@@ -12,5 +12,5 @@ void main() {
 void main() {
     vec3 facing = normalize(cross(dFdx(sight), dFdy(sight)));
     float opacity = paint.a > 0.99 ? 1.0 : paint.a * clamp(length(sight) / 2.5 - 0.2, 0.0, 1.0);  // a ghost never blocks a lens
-    gl_FragData[0] = vec4(mix(paint.rgb * light(facing), haze.rgb, hidden(sight + eye.xyz)), 1.0) * opacity;
+    gl_FragData[0] = vec4(mix(paint.rgb * light(facing, sight + eye.xyz), distant(), hidden(sight + eye.xyz)), 1.0) * opacity;
 }

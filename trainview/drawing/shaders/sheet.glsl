@@ -9,5 +9,5 @@ void main() {
 }
 // fragment
 void main() {
-    gl_FragData[0] = vec4(mix(texture(picture, at.xy).rgb * 0.96, haze.rgb, hidden(vec3(at.zw, 0.0))), 1.0);
+    gl_FragData[0] = vec4(mix(texture(picture, at.xy).rgb * 0.96, distant(), hidden(vec3(at.zw, 0.0))), 1.0);
 }

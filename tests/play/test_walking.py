@@ -1,0 +1,108 @@
+from math import pi
+
+import numpy as np
+import pytest
+from figures import circle
+
+import trainview as tv
+from trainview.play.walking import DRAUGHT, HEIGHT, Walk
+from trainview.window.games import WALKING_KEYS
+from trainview.window.keys import Keymap
+
+SIZE = HEIGHT / 0.22  # a car length at which the walker's units are metres
+WALLS = [
+    {"points": [[-9, -9], [9, -9], [9, 9], [-9, 9], [-9, -9]], "height": 4},
+    {"points": [[0, 9], [3, 2], [3.5, 9]], "height": 3, "thickness": 0.05},
+    {"points": [[-5, -4], [-3, -4]], "height": 0.9, "thickness": 2},
+]
+
+
+def walk(**keys):
+    return Walk(
+        tv.load_scene(np.c_[circle(90), np.full(200, 9)], car_length=SIZE, walker={"at": [0, 0]}, **keys)
+    )
+
+
+def go(game, seconds, *held, bearing=0):
+    """Its places and states after each twentieth of a second."""
+    rows = []
+    for _ in range(round(20 * seconds)):
+        game.advance(game.walker.world.time + 0.05, held, bearing)
+        rows.append(((*game.walker.body.position, game.walker.body.level), game.walker.state))
+    return np.array([place for place, _ in rows]), [state for _, state in rows]
+
+
+def in_turn(states):
+    return [state for state, before in zip(states, [None, *states]) if state != before]
+
+
+def test_keys_move_it_relative_to_the_camera_and_it_faces_its_way():
+    game = walk()
+    x, y, _ = go(game, 2, "left", bearing=pi / 2)[0][-1]
+    assert x < -10 and abs(y) < 1e-6 and np.cos(game.walker.body.heading) == pytest.approx(-1, abs=1e-4)
+    with tv.Renderer(game.scene, size=(64, 36), view="chase") as renderer:
+        renderer.frame(2)
+        camera = game.scene.camera("chase", 2, game.scene.follow)
+        assert renderer.bearing == pytest.approx(
+            np.arctan2(*(camera.target - camera.position)[1::-1]), abs=1e-6
+        )
+    keymap = Keymap(WALKING_KEYS)
+    assert (
+        keymap.controls(["space", "Shift_L", "A"]) == {"up", "down", "left"}
+        and ("c", "Next view") in keymap.help
+    )
+
+
+def test_it_slides_along_a_wall_and_jumps_onto_a_low_one():
+    game = walk(wall=WALLS)
+    places, _ = go(game, 6, "forward", bearing=-0.3)
+    assert places[:, 0].max() < 8.5 - 0.34 and places[-1, 1] < -7.5
+    game = walk(wall=WALLS)
+    ground = go(game, 0.7, "forward", bearing=-0.75 * pi)[0][-1, 2]
+    places, states = go(game, 0.35, "forward", "up", bearing=-0.75 * pi)
+    more, later = go(game, 1, "up")
+    assert in_turn(states + later) == ["rising", "falling", "on the ground"]
+    assert more[-1, 2] == pytest.approx(ground + 0.9)
+
+
+def test_ten_minutes_of_random_walking_never_end_inside_anything():
+    game, random, places = walk(wall=WALLS), np.random.default_rng(5), []
+    while game.walker.world.time < 600:
+        places += [
+            go(
+                game,
+                random.uniform(0.1, 1.5),
+                "forward",
+                *["up"] * (random.random() < 0.3),
+                bearing=random.uniform(0, 7),
+            )[0]
+        ]
+    places = np.vstack(places)
+    chests = places + [0, 0, HEIGHT / 2]
+    assert not game.scene.scenery.solid.hit(chests, chests, 0.24).any()
+    assert np.abs(places[:, :2]).max() < 8.2 and np.ptp(places[-2000:, :2], axis=0).min() > 12
+
+
+def test_it_floats_dives_to_the_bed_swims_up_and_settles():
+    game = walk(sea={"level": 0, "depth": 8})
+    assert go(game, 1)[1][-1] == "afloat"
+    places, states = go(game, 0.2, "down")
+    places, later = go(game, 5, "forward")
+    assert in_turn(states + later) == ["falling", "on the ground"] and places[-1, 2] == pytest.approx(-8)
+    places, states = go(game, 9, "up")
+    assert in_turn(states) == ["rising", "afloat"] and places[-1, 2] == pytest.approx(-DRAUGHT, abs=1e-3)
+    go(game, 0.1)
+    places, states = go(game, 9, "up")  # a fresh press leaps out of the water
+    assert places[:, 2].max() > -0.3 and states[-40:] == ["afloat"] * 40 and np.ptp(places[-40:, 2]) < 1e-4
+
+
+def test_it_wades_ashore_and_picks_items_up(ocean):
+    game = Walk(ocean)
+    items = next(troupe.movers for troupe in game.scene.troupes if troupe.name == "items")
+    assert game.headline.endswith("0 of 8")
+    way = items.places[0] - game.walker.origin
+    go(game, 2.5, "forward", bearing=np.arctan2(way[1], way[0]))
+    assert game.headline.endswith("1 of 8") and items.shown(0).all() and items.shown(2.5).sum() == 7
+    assert in_turn(go(game, 12, "back", bearing=pi / 2)[1])[-1] == "afloat"
+    assert go(game, 10, "forward", bearing=pi / 2)[1][-1] == "on the ground"
+    assert Walk(ocean).headline.endswith("0 of 8")
