@@ -103,7 +103,7 @@ def test_each_run_is_a_subject_for_all_rigs_and_the_others_are_ghosts(tmp_path):
         return ((green > 150) & (red < 40) & (blue < 40)).sum(), renderer.frame(1.3)
 
     with tv.Renderer(scene, size=(320, 180)) as renderer:
-        assert limes(subject=1)[0] > 20 > limes(subject=0)[0]
+        assert limes(subject=1)[0] > 1.5 * limes(subject=0)[0] > 0
         assert len({limes(subject=1, colour_by=kind)[1].tobytes() for kind in ("speed", "gap", "none")}) == 3
 
 

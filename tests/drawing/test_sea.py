@@ -30,15 +30,15 @@ def test_only_panes_whose_camera_is_under_water_are_fogged():
 
 def test_fog_is_exponential_in_the_square_of_distance():
     """The top rig looks straight down at the bed, from further and further up."""
-    scene = ring(900, sea={"level": 0, "depth": 901, "visibility": 100}, look="day")
+    scene = ring(5000, sea={"level": 0, "depth": 5001, "visibility": 1000}, look="day")
     reds = []
-    for metres in (30, 60, 100, 400):
-        rigs = scene.rigs | {"top": replace(scene.rigs["top"], above=metres / 8, fov=20, aim=-30)}
-        with tv.Renderer(replace(scene, rigs=rigs), size=(64, 64), view="top", overlay=False) as renderer:
+    for metres in (300, 600, 1000, 4000):
+        rigs = scene.rigs | {"top": replace(scene.rigs["top"], above=metres / 8, fov=28, aim=-30)}
+        with tv.Renderer(replace(scene, rigs=rigs), size=(16, 16), view="top", overlay=False) as renderer:
             renderer.choices = replace(renderer.choices, lines=False)
-            reds.append(np.median(renderer.frame(1)[..., 0]))
+            reds.append(np.median(renderer.frame(1)[6:10, 6:10, 0]))
     clear = np.array(reds[:3]) - reds[3]
-    assert clear[1:] / clear[0] == pytest.approx(np.exp(0.3**2 - np.array([0.6, 1]) ** 2), abs=0.06)
+    assert clear[1:] / clear[0] == pytest.approx(np.exp(0.3**2 - np.array([0.6, 1]) ** 2), abs=0.03)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from trainview.bundled import STAGES
 
 
 def test_the_bundled_stages():
-    galaxy, speeds, duet = map(tv.load_scene, STAGES)
+    galaxy, speeds, duet = map(tv.load_scene, STAGES[:3])
     assert (len(galaxy.lines), len(galaxy.trains), len(galaxy.poses(0).positions)) == (8, 22, 220)
     assert len({line.trains[0].schedule.speed for line in speeds.lines}) == 3
     assert len(duet.lines) == 2

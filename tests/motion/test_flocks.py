@@ -13,11 +13,11 @@ from trainview.motion.flocks import Flock
 def settled(seed=0, **habits):
     boids = Boids(150, np.array([400, 400, 120.0]), Habits(**habits), np.random.default_rng(seed))
     orders = []
-    for _ in range(160):
+    for _ in range(240):
         boids.step()
         orders.append(np.linalg.norm(boids.headings.mean(axis=0)))
     gap = np.percentile(KDTree(boids.positions).query(boids.positions, 2)[0][:, 1], 10)
-    return orders[0], np.mean(orders[30:]), gap, np.linalg.norm(boids.positions.std(axis=0))
+    return orders[0], np.mean(orders[120:]), gap, np.linalg.norm(boids.positions.std(axis=0))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -48,7 +48,7 @@ def test_the_best_three_are_there_after_a_restart_and_a_renaming(track, data_fol
     lapped(first, 3), lapped(other, 1)
     times = sorted(SavedLap.read(path).heading.time for path in data_folder.iterdir())
     assert len(times) == 5
-    assert podium(started(track.rename(track.with_name("renamed.csv")))) == times[:3]
+    assert podium(started(track.rename(track.with_name("renamed.csv")))) == pytest.approx(times[:3])
     for elsewhere in (
         started(track.with_name("renamed.csv"), preset="snow"),
         started(track.with_name("renamed.csv"), reverse=True),

@@ -158,8 +158,9 @@ def test_stages_change(display, tmp_path):
         for key, title in (
             ("n", "Slow, normal and fast"),
             ("n", "Duet"),
+            ("n", "Ocean"),
             ("n", "Galaxy Express"),
-            ("b", "Duet"),
+            ("b", "Ocean"),
         ):
             window.press(key)
             window.titled(title)

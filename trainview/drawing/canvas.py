@@ -35,6 +35,7 @@ class Canvas:
         """For each pane, what is drawn first."""
         self.medium = "air"
         """The shader file that says what lies between the eye and a point, for batches that are made next."""
+        self.is_smooth = samples > 0
         self._shown = 0
         self._copies = on_screen and not samples and self.window.GetClassName() == "vtkXOpenGLRenderWindow"
         self._swaps = on_screen and not self._copies

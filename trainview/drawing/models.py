@@ -13,7 +13,7 @@ from trainview.scene.troupes import Troupe
 from trainview.track import car
 
 # From so many pixels long, so many cells to the model's length.
-DETAILS = ((1.8, 3), (12, 7), (36, 28), (90, 120))
+DETAILS = ((1.8, 3), (12, 10), (36, 28), (90, 120))
 FAITHFUL = 0.5  # of the surface: a coarser model that keeps less, as of a palm's fronds, is not used
 
 
@@ -22,6 +22,7 @@ class Copies:
 
     def __init__(self, canvas: Canvas, model: Model, translucent: bool = False) -> None:
         kind: Kind = "glass" if translucent else "shell"
+        self._least = np.array([least for least, _ in DETAILS]) / (2.5 if canvas.is_smooth else 1)
         models = [model.coarsened(DETAILS[-1][1])]
         for _, cells in DETAILS[-2::-1]:
             coarser = models[0].coarsened(cells)
@@ -32,7 +33,7 @@ class Copies:
 
     def draw(self, poses: Poses, pixels: Array, tints: Array, phases: Array | float = 0) -> None:
         """`poses` are scaled, `pixels` are their lengths in each pane, and `tints` their colours and opacities."""
-        level = np.digitize(pixels, [least for least, _ in DETAILS]) - 1
+        level = np.digitize(pixels, self._least) - 1
         counts = np.bincount(level.ravel() + 1, minlength=len(DETAILS) + 1)
         for index, (batch, model) in enumerate(self._levels):
             if not (counts[index + 1] and len(model.triangles)):

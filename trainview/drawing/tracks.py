@@ -13,7 +13,7 @@ from trainview.track import car
 
 GAUGE, RAIL_WIDTH, RAIL_HEIGHT = 0.18, 0.014, 0.016  # car lengths; the rails' tops are the line itself
 RAILS_FROM = 100  # pixels to a car length; further off, the rails painted on the deck are enough
-BARRIERS_FROM = 8  # and the painted kerbs
+BARRIERS_FROM = 22  # and the painted kerbs
 RAILWAY, ROAD, CONCRETE, STEEL, BARRIER = range(5)  # surfaces, as deck.glsl knows them
 
 

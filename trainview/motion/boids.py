@@ -14,10 +14,12 @@ STEP = 1 / 8  # seconds
 NEIGHBOURS = 6
 SCOUTS = 12  # one boid in this many looks out as far as cohesion reaches, and tells those nearest to it
 STEEPEST = 0.45  # the sine of the pitch
+WHIM = 0.25  # by which each would stray, were it not for the others
+LEVELLING = 0.5  # of its climb, that it wants to keep
 DRAG = 2.0  # a second
 FRIGHT = 1.5  # by which thrust grows when it flees
 # Against a weight of 1 for carrying straight on:
-COHESION, ALIGNMENT, SEPARATION, BOUNDS, FLEEING = 0.22, 1.0, 1.6, 2.5, 6.0
+COHESION, ALIGNMENT, SEPARATION, BOUNDS, FLEEING = 0.2, 2.0, 2.2, 2.5, 6.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +29,7 @@ class Habits:
     """Radians a second, at most."""
     weights: tuple[float, float, float] = (1, 1, 1)
     """Of cohesion, alignment and separation."""
-    radii: tuple[float, float, float] = (14, 5, 1.3)
+    radii: tuple[float, float, float] = (20, 5, 1.3)
     leaders: int = 0
     pull: float = 8
     """How many others a leader counts for."""
@@ -38,7 +40,7 @@ class Boids:
     """In a box from the origin to `extent`. They start in its middle, heading anywhere."""
 
     def __init__(self, count: int, extent: Array, habits: Habits, random: np.random.Generator) -> None:
-        self.habits, self.extent = habits, extent
+        self.habits, self.extent, self._random = habits, extent, random
         crowd = np.minimum(1.5 * habits.radii[2] * count ** (1 / 3) * np.array([1.4, 1.4, 0.7]), extent)
         self.positions = extent / 2 + crowd * (random.random((count, 3)) - 0.5)
         self.headings = _level_enough(random.normal(size=(count, 3)))
@@ -64,13 +66,17 @@ class Boids:
     def step(self, urges: Array | float = 0, fears: Array | None = None, haste: Array | float = 0) -> None:
         """`urges` add to where each wants to go, `fears` point away from danger, and `haste` adds to its thrust."""
         habits, places = self.habits, self.inside
-        wish = self.headings + self._from_neighbours(places) + urges
+        wish = self.headings * [1, 1, LEVELLING] + self._from_neighbours(places) + urges
+        wish += WHIM * self._random.normal(size=wish.shape) * [1, 1, 0.4]
         margin = np.minimum(1.6 * habits.speed / habits.turn * np.array([1.5, 1.5, 0.7]), self.extent / 2)
         beyond = np.maximum(margin - places, 0) - np.maximum(places - self.extent + margin, 0)
-        wish += BOUNDS * beyond / margin * ~self.wraps
+        wish += BOUNDS * beyond * np.abs(beyond) / margin**2 * ~self.wraps
         if fears is not None:
             wish, haste = wish + FLEEING * fears, haste + FRIGHT * np.minimum(norm(fears), 1)
-        self.headings = _turned(self.headings, _level_enough(wish), habits.turn * STEP)
+        room = np.stack([places[:, 2:], self.extent[2] - places[:, 2:]]) / (
+            2 * margin[2]
+        )  # it levels off in time
+        self.headings = _turned(self.headings, _level_enough(wish, *room), habits.turn * STEP)
         self.speeds += (DRAG * habits.speed * (self._vigour + haste) - DRAG * self.speeds) * STEP
         moved = self.positions + self.headings * (self.speeds * STEP)[:, None]
         self.positions = np.where(self.wraps, moved, np.clip(moved, 0, self.extent))
@@ -110,16 +116,16 @@ class Boids:
         toward = (
             self.between(middles[nearest] - places) * (apart < far)[:, None] * [1, 1, 2]
         )  # wider than it is deep
-        return toward / np.maximum(norm(toward), 2 * self.habits.radii[2])[:, None]
+        return toward / np.maximum(norm(toward) / 3, 2 * self.habits.radii[2])[:, None]
 
     def _tree(self, places: Array) -> KDTree:
         box = self.extent * [1 + 1e-9, 1 + 1e-9, 0] if self.habits.wraps else None
         return KDTree(places, balanced_tree=False, compact_nodes=False, boxsize=box)
 
 
-def _level_enough(directions: Array) -> Array:
+def _level_enough(directions: Array, below: Array | float = 1, above: Array | float = 1) -> Array:
     directions = unit(directions + [1e-9, 0, 0])
-    rise = np.clip(directions[:, 2:], -STEEPEST, STEEPEST)
+    rise = np.clip(directions[:, 2:], -STEEPEST * np.minimum(below, 1), STEEPEST * np.minimum(above, 1))
     return np.hstack([unit(directions[:, :2]) * np.sqrt(1 - rise**2), rise])
 
 
@@ -130,6 +136,6 @@ def _turned(headings: Array, wishes: Array, most: float) -> Array:
     )
     pitch = np.arcsin(headings[:, 2])
     rise = np.arcsin(wishes[:, 2]) - pitch
-    share = np.minimum(most / (np.hypot(yaw, rise) + 1e-12), 1)
+    share = np.minimum(most / (np.hypot(yaw, rise) + 1e-12), min(4 * most, 1))  # a slow turner eases in
     bearing, pitch = np.arctan2(headings[:, 1], headings[:, 0]) + share * yaw, pitch + share * rise
     return np.stack([np.cos(bearing) * np.cos(pitch), np.sin(bearing) * np.cos(pitch), np.sin(pitch)], axis=1)

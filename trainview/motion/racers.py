@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview.arrays import Array, axes_from, cross, dot
+from trainview.arrays import Array, axes_from, dot
 from trainview.colours import Colour
 from trainview.motion.subjects import Poses
 from trainview.track import car
@@ -51,20 +51,16 @@ class Racer(ABC):
     def way(self, t: ArrayLike, ahead: float) -> Poses:
         """It keeps to the racer's side of the track, so a camera on it is not swung about by a spin."""
         place, _, distance = self.motion(t)
-        (here, there), (now, then) = (
-            part(np.add.outer([0, ahead], distance)) for part in (self.track.position, self.track.axes)
-        )
+        (here, there), (now, then) = self.track.frames(np.add.outer([0, ahead], distance))
         off = _on_surface(here, now[..., 2], place) - here
         return Poses(there + off + (then[..., 1] - now[..., 1]) * dot(off, now[..., 1])[..., None], then)
 
 
 def seated(track: Track, place: Array, forward: Array, distance: Array) -> Poses:
     """Frames on the track's surface, over the places and with the headings given."""
-    up = track.axes(distance)[..., 2]
-    forward = _on_surface(np.zeros(3), up, forward)
-    return Poses(
-        _on_surface(track.position(distance), up, place), axes_from(cross(cross(up, forward), up), up)
-    )
+    middle, axes = track.frames(distance)
+    up = axes[..., 2]
+    return Poses(_on_surface(middle, up, place), axes_from(_on_surface(np.zeros(3), up, forward), up))
 
 
 def _on_surface(origin: Array, up: Array, place: Array) -> Array:

@@ -176,10 +176,8 @@ class DrivenCar(Racer):
             return Motion(place, forward, along)
         earlier, now = self.tape.at([self.tape.now - HINDSIGHT, self.tape.now])[:, 4]
         later = along + ahead * (now - earlier) / HINDSIGHT * course.unit
-        (here, there), (left, then) = (
-            self.track.position([along, later]),
-            self.track.axes([along, later])[..., 1],
-        )
+        (here, there), axes = self.track.frames([along, later])
+        left, then = axes[..., 1]
         return Motion(
             place + there - here + (then - left) * dot(place - here, left)[..., None], forward, later
         )

@@ -101,12 +101,12 @@ class Walker(Movers):
 
     def _look_ahead(self, here: complex, there: complex) -> tuple[complex, float, float]:
         """Where the step ends once it has slid along what is in the way, and the floor and the ceiling there."""
-        feet = self.body.level
+        feet, kerb = self.body.level, KERB if self.state in ("on the ground", "afloat") else KERB / 5
         for place in (there, None, None, None, here):
             there = there if place is None else place
             floor, ceiling, push = self._land(there), inf, 0j
             for gap, out, part in self.world.near((there.real, there.imag), GIRTH):
-                if part.level + part.height <= feet + KERB:
+                if part.level + part.height <= feet + kerb:
                     floor = max(floor, part.level + part.height)
                 elif part.level >= feet + HEIGHT:
                     ceiling = min(ceiling, part.level)
@@ -135,7 +135,9 @@ class Walker(Movers):
             self._climb = wanted + (self._climb - wanted) * exp(-BUOYANCY * STEP)
         level = min(level + self._climb * STEP, ceiling - HEIGHT - 1e-9)
         downhill = settled and self.state == "on the ground" and level < floor + KERB and self._climb <= 0
-        if level <= floor or (downhill and (floor > surface or self._diving)):
+        if self._climb > 1 and self.state != "on the ground":
+            level, self.state = max(level, floor), "rising"
+        elif level <= floor or (downhill and (floor > surface or self._diving)):
             level, self._climb, self.state = floor, 0, "on the ground"
         elif abs(level - surface) < 0.15 and abs(self._climb) < 0.6 and not self._diving:
             self.state = "afloat"

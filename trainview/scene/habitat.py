@@ -9,7 +9,8 @@ from trainview.arrays import UP, Array, axes_from
 from trainview.colours import parse_colour
 from trainview.errors import InputError, concerning
 from trainview.motion.boids import Habits
-from trainview.motion.flocks import CLEARANCE, Flock
+from trainview.motion.flocks import Flock
+from trainview.motion.loops import CLEARANCE
 from trainview.motion.subjects import Movers, Poses, facing
 from trainview.scene import creatures, shapes
 from trainview.scene.model import Model
@@ -115,7 +116,7 @@ def _flock(spec: FlockSpec, scene: Scene, model: Model | None, seed: tuple[int, 
     speed = spec.speed / size if spec.speed else species.speed
     habits = Habits(
         speed=speed,
-        turn=spec.turn or min(speed, 2.2),
+        turn=spec.turn or min(1.5 * speed, 2.2),
         weights=(spec.cohesion, spec.alignment, spec.separation),
         radii=spec.radii,
         leaders=spec.leaders,

@@ -157,7 +157,7 @@ class FlockSpec:
     cohesion: Weight = 1
     alignment: Weight = 1
     separation: Weight = 1
-    radii: tuple[Lengths, Lengths, Lengths] = (14, 5, 1.3)
+    radii: tuple[Lengths, Lengths, Lengths] = (20, 5, 1.3)
     leaders: Annotated[int, Interval(ge=0, le=MAX_BOIDS)] = 0
     pull: Annotated[float, Interval(ge=1, le=1000)] = 8
     wander: bool = False

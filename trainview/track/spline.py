@@ -15,6 +15,7 @@ from trainview.track import polyline
 from trainview.track.frames import up_vectors
 
 SPAN_TURN = np.radians(3)  # spans that turn less than this are travelled at very nearly unit speed
+TABLE_ROWS = 40_000
 SAME_POINT = 1e-9  # of the length: points closer than this are one point
 
 
@@ -106,6 +107,14 @@ class Track:
         """Rotation matrices (..., 3, 3) whose columns are forward, left and up."""
         return axes_from(self.tangent(s), self.up(s))
 
+    def frames(self, s: ArrayLike) -> tuple[Array, Array]:
+        """`position` and `axes` from a table: a little less exact, and ten times as quick for a few places."""
+        table, share = self._table, np.asarray(s) / self.length
+        share = (share % 1 if self.closed else share) * TABLE_ROWS
+        row = np.minimum(np.maximum(share.astype(int), 0), TABLE_ROWS - 1)
+        values = table[row, 0] + table[row, 1] * (share - row)[..., None, None]
+        return values[..., 0], values[..., 1:]
+
     def curvature(self, s: ArrayLike) -> Array:
         velocity, acceleration = (self.spline(self._inside(s), order) for order in (1, 2))
         return norm(cross(velocity, acceleration)) / norm(velocity) ** 3
@@ -116,6 +125,17 @@ class Track:
 
     def _inside(self, s: ArrayLike) -> Array:
         return np.asarray(s) if self.closed else np.clip(s, 0, self.length)
+
+    @cached_property
+    def _table(self) -> Array:
+        at = np.linspace(0, self.length, TABLE_ROWS + 1)
+        rows = np.concatenate([self.position(at)[..., None], self.axes(at)], axis=-1)
+        steps = np.diff(rows, axis=0)
+        steps[[0, -1], :, 1:] *= self.closed  # so that an open track carries straight on
+        return np.stack([rows[:-1], steps], axis=1)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_table"}
 
     @cached_property
     def up_spline(self) -> CubicSpline:
