@@ -6,12 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from PIL import Image, ImageOps
 
 import trainview as tv
+from trainview.analysis.chart import write_chart
+from trainview.analysis.comparison import Comparison
 from trainview.cameras.rigs import RIGS
+from trainview.formats.garage import Garage
 from trainview.formats.overlays import write_overlay, write_refusal
 from trainview.formats.scenes import read_track
+from trainview.play.autopilot import Autopilot
+from trainview.play.driving import Drive
+from trainview.play.walking import Walk
 from trainview.tracing.trace import Untraceable
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -34,7 +41,7 @@ def checked(picture: Image.Image, **hints: object) -> Image.Image:
     with TemporaryDirectory() as folder:
         picture.save(source := Path(folder) / "in.png")
         try:
-            write_overlay(read_track(source, **hints)[0], source, 1, source)
+            write_overlay(read_track(source, **hints)[0], 1, source)
         except Untraceable as refusal:
             write_refusal(refusal, source)
         return Image.open(source).copy()
@@ -55,13 +62,46 @@ def gallery(name: str, source: str, t: float) -> None:
     sheet(name, tiles, 4, (400, 225))
 
 
+def playing() -> None:
+    def still(scene: tv.Scene, view: str, t: float, **choices: object) -> Image.Image:
+        with tv.Renderer(scene, size=(640, 360), view=view, quality="high") as renderer:
+            renderer.choices = replace(renderer.choices, **choices)
+            return Image.fromarray(renderer.frame(t))
+
+    ocean, runs = tv.load_scene("ocean"), tv.load_scene("sprint", run=["sprint-fast.csv", "sprint-slow.csv"])
+    write_chart(Comparison.of(runs.replays), PICTURES / "chart.png")
+    sheet("ocean.jpg", [still(ocean, "drone", 0.5), still(ocean, "drone", 26.5)], 2, (640, 360))
+    with TemporaryDirectory() as folder:
+        props = [
+            {"kind": kind, "at": 1.5 + n / 12, "aside": -0.07}
+            for n, kind in enumerate(["cone", "cone", "crate"])
+        ]
+        drive = Drive(tv.load_scene("sprint", road=True, prop=props), Garage(len, Path(folder)), len, "drift")
+    pilot, walk = Autopilot(drive.race.course, drive.race.preset), Walk(ocean)
+    for t in np.arange(0.6, 5, 0.05):
+        drive.advance(
+            t,
+            [
+                name
+                for name, down in pilot.controls(drive.race)._asdict().items()
+                if down and not 2.6 < t < 3.5
+            ],
+        )
+    walk.advance(0.7, ["forward"], 1.9)
+    tiles = (
+        still(drive.scene, "chase", t, headline=drive.headline),
+        still(walk.scene, "chase", 0.7, headline=walk.headline),
+    )
+    sheet("playing.jpg", tiles, 2, (640, 360))
+
+
 def animation(fps: int = 15) -> None:
     frames = []
-    for source, start, seconds in (("robotrace", 15.5, 4.5), ("galaxy", 22.5, 3)):
+    for source, start, seconds in (("robotrace", 15.5, 2.6), ("ocean", 24, 3), ("galaxy", 22.5, 1.8)):
         with tv.Renderer(tv.load_scene(source), size=(960, 540), quality="high") as renderer:
             frames += (Image.fromarray(renderer.frame(start + n / fps)) for n in range(round(seconds * fps)))
     frames[0].save(
-        PICTURES / "clip.webp", save_all=True, append_images=frames[1:], duration=1000 // fps, quality=62
+        PICTURES / "clip.webp", save_all=True, append_images=frames[1:], duration=1000 // fps, quality=55
     )
 
 
@@ -69,4 +109,5 @@ if __name__ == "__main__":
     tracing()
     gallery("rigs-day.jpg", "robotrace", 17)
     gallery("rigs-galaxy.jpg", "galaxy", 24)
+    playing()
     animation()

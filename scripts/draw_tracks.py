@@ -226,6 +226,24 @@ def draw(course: Course) -> Image.Image:
     return Image.fromarray(np.round(255 * white).astype(np.uint8))
 
 
+def write_runs(course: Course) -> None:
+    """Two simulated logs of a course. The second brakes harder, but has less grip in left-hand bends."""
+    distances, points = course.sample(step=0.5)
+    bends = np.angle(course.at(distances + 2)[1] / course.at(distances - 2)[1]) / 0.04
+    at, points = np.arange(len(points) + 1) * course.length / len(points) / 100, 10 * np.r_[points, points[0]]
+    for name, left_grip, push in (("fast", 11, 7), ("slow", 7, 8.5)):
+        squared = np.minimum(np.where(bends > 0, left_grip, 11) / (np.abs(bends) + 1e-9), 3.5**2)
+        apart = np.abs((at[:, None] - at[:-1] + at[-1] / 2) % at[-1] - at[-1] / 2)
+        speeds = np.sqrt((squared + 2 * push * apart).min(axis=1))
+        times = np.r_[0, np.cumsum(np.diff(at) / speeds[:-1])]
+        ticks = np.r_[np.arange(0, times[-1] - 0.005, 0.01), times[-1]].round(3)
+        rows = np.c_[1000 * ticks, xy(np.interp(ticks, times, points))]
+        header = "# A simulated run\nt_ms,x_mm,y_mm"
+        np.savetxt(
+            TRACKS / f"sprint-{name}.csv", rows, ["%.0f", "%.1f", "%.1f"], ",", header=header, comments=""
+        )
+
+
 def write_ocean() -> None:
     """The ocean stage's line, in metres: highest over the island at the origin, and deepest across from it."""
     a = np.linspace(0, 2 * np.pi, 73)
@@ -240,6 +258,7 @@ def main() -> None:
         raise SystemExit("\n".join(faults))
     TRACKS.mkdir(exist_ok=True)
     write_ocean()
+    write_runs(courses["sprint"])
     for name, course in courses.items():
         picture = draw(course)
         picture.save(TRACKS / f"{name}.png", optimize=True)

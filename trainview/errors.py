@@ -20,6 +20,11 @@ def concerning(subject: object) -> Iterator[None]:
         raise
     except FileNotFoundError:
         raise InputError(f"{subject}: there is no such file or folder. Check the path.") from None
+    except PermissionError:
+        remedy = (
+            "Check its permissions, and close any program that has it open."  # which Windows does not allow
+        )
+        raise InputError(f"{subject}: access is denied. {remedy}") from None
     except OSError as error:
         cause = error.strerror or error
         raise InputError(f"{subject}: {cause}. Check the path, its permissions and the free space.") from None

@@ -121,3 +121,9 @@ def test_the_command_prints_times_draws_a_chart_and_speaks_json(tmp_path, capsys
     assert sum(slow["sectors"]) == pytest.approx(slow["time"]) == pytest.approx(fast["time"] + 0.5)
     main(["trace", logs[0], "--json"])
     assert json.loads(capsys.readouterr().out)["plan_length"] == pytest.approx(COURSE.length, rel=1e-3)
+
+
+def test_two_losses_with_a_plateau_between_are_two_stretches():
+    scene = tv.load_scene(run=["sprint-fast.csv", "sprint-slow.csv"])
+    first, second, *_ = Comparison.of(scene.replays).entries[1].stretches
+    assert first.stop < 7 and second.start > 13

@@ -1,8 +1,13 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pytest
 from figures import figure_eight, write_csv
+from PIL import Image
 
 import trainview as tv
 
@@ -77,3 +82,38 @@ def test_map_coordinates_draw_as_steadily_as_small_ones(eight):
 def test_wrong_options_are_refused(robotrace, options, words):
     with pytest.raises(tv.InputError, match=words):
         tv.Renderer(robotrace, **options)
+
+
+def test_with_no_usable_opengl_the_package_is_named_and_tracing_still_works(tmp_path):
+    def run(*words):
+        environment = os.environ | {"MESA_GL_VERSION_OVERRIDE": "2.1"}
+        command = [sys.executable, "-m", "trainview", *words]
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+
+    refused = run("render", "sprint.csv", "-o", "a.png")
+    assert (
+        refused.returncode == 1 and "libgl1-mesa-dri" in refused.stderr and "Traceback" not in refused.stderr
+    )
+    assert run("trace", "sprint.csv").returncode == 0 and not list(tmp_path.iterdir())
+
+
+def test_a_notebook_shows_tracks_and_scenes_as_pictures(robotrace):
+    for shown in (robotrace, robotrace.lines[0].track):
+        assert np.asarray(Image.open(BytesIO(shown._repr_png_()))).std() > 20 and len(repr(shown)) < 80
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda scene: tv.Renderer("robotrace"),
+        lambda scene: tv.export(scene.lines[0].track, "a.mp4"),
+        lambda scene: scene.poses(float("nan")),
+        lambda scene: scene.camera("cab", [1, 2]),
+        lambda scene: tv.load_track(None),
+        lambda scene: tv.load_track("a\0b.csv"),
+        lambda scene: tv.load_track("~$nobody.csv"),
+    ],
+)
+def test_misuse_from_python_is_refused(robotrace, misuse):
+    with pytest.raises(tv.InputError):
+        misuse(robotrace)

@@ -96,7 +96,11 @@ def _draw_map(plot: Any, comparison: Comparison) -> None:
         if not mark:
             tail = place - 0.04 * span * left[:2]
             plot.annotate(
-                "", tail + 0.07 * span * onward[:2], tail, arrowprops={"arrowstyle": "-|>", "color": INK}
+                "",
+                tail + 0.07 * span * onward[:2],
+                tail,
+                annotation_clip=False,
+                arrowprops={"arrowstyle": "-|>", "color": INK},
             )
     plot.set(aspect="equal", xmargin=0.08, ymargin=0.08)
     plot.set_axis_off()

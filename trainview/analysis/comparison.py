@@ -15,6 +15,7 @@ SAMPLES = 2000
 SECTORS = 3
 MOST_STRETCHES = 3
 MINOR = 0.1  # of the largest loss or gain: a smaller one is not worth a line
+TOLL = 0.8  # of the mean change in the gap, which each metre of a stretch costs
 TICK = 0.002  # seconds: nor is one smaller than this
 
 
@@ -105,7 +106,7 @@ def _stretches(distances: Array, losses: Array) -> list[Stretch]:
     """The stretches that lose most and gain most. Each metre costs a little, so none trails off into a plateau."""
     found = []
     for sign in (1, -1):
-        worth = sign * losses - 0.25 * np.abs(losses).mean()
+        worth = sign * losses - TOLL * np.abs(losses).mean()
         for _ in range(MOST_STRETCHES):
             totals = np.r_[0, np.cumsum(worth)]
             stop = int((totals - np.minimum.accumulate(totals)).argmax())

@@ -13,13 +13,14 @@ from trainview.motion.subjects import Subject
 from trainview.track import car
 
 STEP = 0.5
+SLOWEST = 0.2  # car lengths a second
 TAILS = 3.5  # standard deviations that an average reaches
 
 
 def sample_rig(rig: Rig, subject: Subject, times: Array) -> tuple[Array, Array, Array]:
     """Eyes, targets and up vectors. The first and last `margin(rig, ...)` of them are not to be used."""
     size = subject.car_length
-    spacing = (times[1] - times[0]) * subject.pace / size
+    spacing = (times[1] - times[0]) * pace(subject) / size
 
     def average(values: Array, reach: float) -> Array:
         return (
@@ -62,6 +63,11 @@ def sample_rig(rig: Rig, subject: Subject, times: Array) -> tuple[Array, Array, 
         return eye, target, np.broadcast_to(UP, eye.shape)
     top = np.exp(1j * bearing) * (1 if rig.mount == "boom" else 1j)  # looking straight down
     return eye, target, unit(np.c_[top.real, top.imag, np.zeros(len(times))])
+
+
+def pace(subject: Subject) -> float:
+    """The speed by which its rigs are timed. For a crawl they are timed as for a walk, or averages would span hours."""
+    return max(subject.pace, SLOWEST * subject.car_length)
 
 
 def margin(rig: Rig, spacing: float) -> int:

@@ -33,7 +33,7 @@ class CameraPath:
         """Paths of different `stagger` need their next block on different frames."""
         self._rig, self._subject, self._scenery, self._spots = rig, subject, scenery, spots
         self._shift = 29 * stagger + BLOCK // 8
-        step = mounts.STEP * subject.car_length / subject.pace
+        step = mounts.STEP * subject.car_length / mounts.pace(subject)
         step = min(step, SPIN_STEP / abs(rig.spin)) if rig.spin else step
         self._step = (
             step if subject.period == inf else subject.period / ceil(subject.period / step - 1e-6)
@@ -73,13 +73,13 @@ class CameraPath:
     def _live(self, t: float) -> Array:
         """A subject that is being steered only guesses at its future, so nothing can be kept, or dodged in time."""
         step = self._step * (2 if self._rig.lag else 1)
-        middle = mounts.margin(self._rig, step * self._subject.pace / self._subject.car_length)
+        middle = mounts.margin(self._rig, step * mounts.pace(self._subject) / self._subject.car_length)
         times = t + step * np.arange(-middle, middle + 1)
         return np.hstack(mounts.sample_rig(self._rig, self._subject, times))[middle]
 
     def _work_out(self, block: int) -> Array:
         rig, subject = self._rig, self._subject
-        outer = mounts.margin(rig, self._step * subject.pace / subject.car_length)
+        outer = mounts.margin(rig, self._step * mounts.pace(subject) / subject.car_length)
         inner = dodging.MARGIN
         samples = np.arange(-1 - outer - inner, BLOCK + 2 + outer + inner) + block * BLOCK - self._shift
         times = samples * self._step

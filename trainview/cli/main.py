@@ -5,13 +5,15 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
+from trainview.bundled import TRACKS, locate
 from trainview.cli.console import say
-from trainview.errors import InputError
+from trainview.errors import InputError, require_known
 from trainview.scene.spec import ExportOptions, LineOptions, SceneOptions, TrackOptions, ViewOptions
 
 app = App(
@@ -20,6 +22,7 @@ app = App(
     default_parameter=Parameter(show_default=False),
     result_action="return_value",
 )
+app.register_install_completion_command()
 Track = Annotated[TrackOptions, Parameter(name="*", group="Track")]
 Line = Annotated[LineOptions, Parameter(name="*", group="Track")]
 Look = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
@@ -227,21 +230,37 @@ def _given(*groups: Any) -> dict[str, Any]:
 
 def _pairs_split(words: Sequence[str]) -> list[str]:
     """Options of several numbers are also typed as one word, such as `--size 1280x720` or `--start-at 3,4`."""
-    number, result = r"-?\d+\.?\d*", list[str]()
-    for word in words:
+    number, result = r"-?\d+\.?\d*(?:e-?\d+)?", list[str]()
+    for index, word in enumerate(words):
         option, _, value = word.rpartition("=") if word.startswith("--") else ("", "", word)
         numbers = re.fullmatch(rf"{number}([xX×,]{number})+", value)
         if numbers and (option or (result and result[-1].startswith("--"))):
             result += [*filter(None, [option]), *re.findall(number, value)]
+        elif (option or (result and result[-1])) == "--size" and not (
+            value.isdecimal() and "".join(words[index + 1 : index + 2]).isdecimal()
+        ):
+            raise InputError(f"{value!r} is not a size. Give width and height, such as --size 1280x720.")
         else:
             result.append(word)
     return result
 
 
+def _require_command(words: Sequence[str]) -> None:
+    """A first word that is no file, but is like a command, is a mistyped command."""
+    if words and words[0].isalpha() and words[0] not in app and not locate(words[0]).exists():
+        commands = [name for name in app if name.isalpha()]
+        bundled = sorted({path.stem for path in TRACKS.iterdir()})
+        require_known("file, command or bundled track", words[0], commands + bundled)
+
+
 def main(words: Sequence[str] | None = None) -> None:
     gc.set_threshold(100_000)  # starting up makes many objects and little garbage
+    if isinstance(sys.stdout, TextIOWrapper):  # on Windows, a pipe may have no letters for a Japanese name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(_pairs_split(sys.argv[1:] if words is None else words))
+        words = _pairs_split(sys.argv[1:] if words is None else words)
+        _require_command(words)
+        app(words)
     except InputError as refusal:
         say(f"trainview: {refusal}")
         sys.exit(1)

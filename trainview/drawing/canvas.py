@@ -1,6 +1,6 @@
 """The PyVista plotter: its panes, and getting pixels out of it."""
 
-import os
+import re
 import sys
 from collections.abc import Sequence
 from ctypes import CDLL
@@ -27,6 +27,7 @@ class Canvas:
         self.plotter = _plotter(size, on_screen)
         self.window = self.plotter.render_window
         self.window.SetMultiSamples(samples)
+        self._require_opengl()
         # One renderer clears the whole window, to the gutters' colour; the others draw over it.
         self._eraser, *self.panes = self.plotter.renderers
         self._eraser.set_background(GUTTER_COLOUR)
@@ -63,6 +64,20 @@ class Canvas:
         """False where a window was asked for but there is no display to put it on."""
         headless = self.window.GetClassName() in ("vtkEGLRenderWindow", "vtkOSOpenGLRenderWindow")
         return not (headless or self.plotter.off_screen)
+
+    def _require_opengl(self) -> None:
+        """With none, or with one that is too old, VTK's first frame would crash the process."""
+        self.window.Initialize()
+        found = self.window.GetInitialized() and re.search(
+            r"OpenGL version string:\s*(\d+\.\d+)", self.window.ReportCapabilities()
+        )
+        if not (found and float(found[1]) >= 3.2):
+            self.plotter.close()
+            raise InputError(
+                "no OpenGL 3.2 was found, so nothing can be drawn. Update the graphics driver or, on Linux, "
+                "install Mesa: `apt install libegl1 libgl1 libgl1-mesa-dri`, or "
+                "`dnf install mesa-libEGL mesa-dri-drivers`."
+            )
 
     def arrange(self, rectangles: Sequence[Rectangle]) -> None:
         width, height = self.size
@@ -138,13 +153,6 @@ def _opengl() -> CDLL | None:
 
 
 def _plotter(size: tuple[int, int], on_screen: bool) -> pv.Plotter:
-    # With no OpenGL library at all, VTK crashes the process instead of raising.
-    libraries = ["EGL", "OSMesa", *(["GL"] if os.environ.get("DISPLAY") else [])]
-    if sys.platform == "linux" and not any(map(find_library, libraries)):
-        raise InputError(
-            "no OpenGL library was found, so nothing can be drawn. Install Mesa: on Debian or Ubuntu, "
-            "`apt install libegl1 libgl1 libgl1-mesa-dri`; on Fedora, `dnf install mesa-libEGL mesa-dri-drivers`."
-        )
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_ERROR)  # falling back from X to EGL is no news
     theme = pv.themes.Theme()
     theme.anti_aliasing = None

@@ -27,7 +27,7 @@ from trainview.errors import InputError
 from trainview.formats.skies import read_sky
 from trainview.scene import shapes
 from trainview.scene.choices import Choices
-from trainview.scene.scene import Scene
+from trainview.scene.scene import Scene, require_scene
 from trainview.scene.sky import Sky
 from trainview.scene.spec import ViewOptions
 from trainview.validation import validated
@@ -45,6 +45,7 @@ class Renderer:
     """
 
     def __init__(self, scene: Scene, *, on_screen: bool = False, **options: object) -> None:
+        require_scene(scene)
         view = validated(ViewOptions, options)
         subject = scene.follow if view.follow is None else view.follow
         self.choices = Choices(view=view.view or scene.view, subject=subject, overlay=view.overlay)

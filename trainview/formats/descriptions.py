@@ -79,7 +79,7 @@ def _meant_by(columns: str, files: list[tuple[dict[str, Any], str]], inputs: Inp
 
 def _found(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     def found(key: str, value: Any) -> Any:
-        if key in FILE_KEYS and isinstance(value, str) and value:
+        if key in FILE_KEYS and isinstance(value, str):
             return str(locate(value, folder))
         return (
             [_found(item, folder) if isinstance(item, dict) else item for item in value]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from trainview.analysis.fitting import fit_reckoned
+from trainview.bundled import locate
 from trainview.errors import InputError, concerning
 from trainview.formats import laps
 from trainview.formats.logs import Log
@@ -31,7 +32,7 @@ class Inputs:
 
     def admit(self, item: object) -> str:
         if isinstance(item, str | Path):
-            return str(item)
+            return str(locate(item))
         if not isinstance(item, Track | Run | np.ndarray | list | tuple):
             raise InputError(f"{item!r:.60} is not a path, an array, a Track or a Run. Give one of those.")
         name = (

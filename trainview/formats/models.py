@@ -13,6 +13,7 @@ from trainview.scene.model import Model
 
 Y_UP = Rotation.from_euler("xz", [90, 90], degrees=True)  # glTF's front, +z, becomes +x
 UPRIGHT = {".glb": Y_UP, ".gltf": Y_UP, ".obj": Y_UP, ".stl": Rotation.identity()}
+FARTHEST = 1e4  # times its length
 GREY, OWN = (0.7, 0.7, 0.7, 0), (1, 1, 1, 1)
 
 
@@ -33,7 +34,7 @@ def read_model(path: Path, turn: float, creature: bool = False, clip: str | None
             raise
         except Exception as error:  # a damaged file can fail anywhere in its parser, and in any way
             raise InputError(
-                f"it is not a model that can be read ({error!r:.80}). Export it again."
+                f"it is not a model that can be read ({error!s:.80}). Export it again."
             ) from None
         model = Model.join(*parts) if parts else None
         if not (
@@ -52,6 +53,8 @@ def read_model(path: Path, turn: float, creature: bool = False, clip: str | None
     low, high = posed.mean(axis=0).min(axis=0), posed.mean(axis=0).max(axis=0)
     middle = (low + high) / 2 if creature else [*(low + high)[:2] / 2, low[2]]
     posed = (posed - middle) / max(high[0] - low[0], 1e-3 * (high - low).max(), 1e-30)
+    if np.abs(posed).max() > FARTHEST:
+        raise InputError(f"{path}: its animation flings it far from its own size. Export it again.")
     plain = np.isnan(model.colours[:, :1])
     colours = np.where(plain, OWN if plain.all() else GREY, model.colours)
     return replace(model, corners=posed[0], colours=colours, frames=None if model.frames is None else posed)

@@ -8,7 +8,7 @@ from typing import Any
 
 from trainview import words
 from trainview.arrays import Array
-from trainview.bundled import STAGES, locate
+from trainview.bundled import STAGES
 from trainview.cameras.rigs import DIRECTOR
 from trainview.errors import InputError, concerning, require_known
 from trainview.formats.descriptions import is_scene_file, overridden, read_description
@@ -39,7 +39,7 @@ def load_track(source: Input, **options: Any) -> Track:
 def read_track(source: Input, **options: Any) -> tuple[Draft, Track]:
     """The line as the file gives it, and with its elevation."""
     inputs = Inputs()
-    spec = validated(LineSpec, {"track": _named(source, inputs), **options})
+    spec = validated(LineSpec, {"track": inputs.admit(source), **options})
     with concerning(spec.track):
         draft = only(inputs.drafts(spec))
         unsized = [] if spec.car_length else [suited_length(draft.track)]
@@ -52,10 +52,10 @@ def load_run(source: Input, *, track: Input | None = None, **options: Any) -> Ru
     A log of distances along a course needs `track`, and one of encoder and gyro counts is fitted to it.
     """
     inputs = Inputs()
-    spec = validated(RunSpec, {"log": _named(source, inputs), **options})
+    spec = validated(RunSpec, {"log": inputs.admit(source), **options})
     if track is None:
         return inputs.run(spec, None)
-    line = LineSpec(track=_named(track, inputs))
+    line = LineSpec(track=inputs.admit(track))
     with concerning(line.track):
         course = only(inputs.drafts(line))
     return inputs.race(line, course, [spec])[2][0]
@@ -68,7 +68,7 @@ def load_scene(*sources: Input, **options: Any) -> Scene:
     replay. With no input at all, this is the first bundled stage.
     """
     inputs = Inputs()
-    names = [_named(source, inputs) for source in sources] or ([] if options.get("run") else [str(STAGES[0])])
+    names = [inputs.admit(source) for source in sources] or ([] if options.get("run") else [str(STAGES[0])])
     described = next((Path(name) for name in names if is_scene_file(name)), None)
     with concerning(described) if described else nullcontext():
         if described and len(names) > 1:
@@ -87,10 +87,6 @@ def load_scene(*sources: Input, **options: Any) -> Scene:
         for subject in (scene.follow, *(shot.follow or 0 for shot in spec.shot)):
             scene.subject(subject)
     return scene
-
-
-def _named(source: Input, inputs: Inputs) -> str:
-    return str(locate(source)) if isinstance(source, str | Path) else inputs.admit(source)
 
 
 def _built(spec: SceneSpec, implied: LineSpec, inputs: Inputs, names: Sequence[str]) -> Scene:

@@ -65,12 +65,8 @@ class Table:
         """The given columns, (rows, columns). An empty cell is NaN."""
         if not isinstance(self.source, Path):
             return self.source[:, list(columns)].astype(float)
-        blocks = []
-        for rows in self._blocks(self.source):
-            blocks.append(self._values(rows, columns))
-            if sum(map(len, blocks)) > MAX_ROWS:
-                raise InputError(f"it has more than {MAX_ROWS:,} rows. Keep only the part that you need.")
-        return np.vstack(blocks)
+        _require_within_limits(self.source)
+        return np.vstack([self._values(rows, columns) for rows in self._blocks(self.source)])
 
     def _blocks(self, path: Path) -> Iterator[list[str]]:
         with _opened(path) as file:
@@ -125,6 +121,17 @@ def _require_plain_commas(columns: list[list[str]], separator: str) -> None:
         raise InputError(
             f"{marked[0][1]!r} may have a decimal comma or a thousands mark. Save it with neither."
         )
+
+
+def _require_within_limits(path: Path) -> None:
+    with path.open("rb") as file:
+        ends = [
+            block.count(b"\n") or block.count(b"\r") for block in iter(lambda: file.read(LONGEST_LINE), b"")
+        ]
+    if sum(ends) > MAX_ROWS:
+        raise InputError(f"it has more than {MAX_ROWS:,} rows. Keep only the part that you need.")
+    if 0 in ends[:-1]:
+        raise InputError(f"a row of it is longer than {LONGEST_LINE:,} characters. Give a point on each row.")
 
 
 def _opened(path: Path) -> TextIO:

@@ -61,7 +61,7 @@ def read_logs(source: Source, options: LogOptions) -> list[Log]:
     if not logs:
         raise InputError("it holds no line of two points or more. Export it with its track.")
     if (options.part or 1) > len(logs) or (len(logs) > MAX_LINES and not options.part):
-        raise InputError(f"it holds {len(logs):,} lines. Choose one with --part, counting from 1.")
+        raise InputError(f"its lines are numbered 1 to {len(logs):,}. Choose one with --part.")
     origin = options.origin or logs[0].tidied(None).origin if len(logs) > 1 else options.origin
     return [log.tidied(origin) for log in (logs[options.part - 1 : options.part] if options.part else logs)]
 

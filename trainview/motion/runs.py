@@ -9,6 +9,7 @@ from scipy.interpolate import CubicHermiteSpline
 
 from trainview.arrays import Array, norm
 from trainview.track import polyline
+from trainview.words import metres
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Road:
     width: float
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Run:
     """In metres and seconds. Before its start and after its end it stands still."""
 
@@ -58,6 +59,9 @@ class Run:
     def speed(self, t: ArrayLike) -> Array:
         t = np.asarray(t)
         return np.interp(t, *self._speeds) * ((t >= 0) & (t <= self.duration + 1e-9))
+
+    def __repr__(self) -> str:
+        return f"<Run {self.name!r}: {self.duration:.3f} s, {metres(self.length)}>"
 
     def thinned(self, most: int) -> "Run":
         if len(self.times) <= most:

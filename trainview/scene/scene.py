@@ -3,11 +3,14 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
+from io import BytesIO
+from numbers import Real
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+import trainview
 from trainview.analysis.replays import Replay
 from trainview.cameras.camera import Camera
 from trainview.cameras.director import Director
@@ -36,6 +39,17 @@ from trainview.track.spline import Track
 
 SWELL = 24  # seconds after which the waves repeat
 MOST_RIVALS = 40  # other trains that the director watches for a meeting
+LATEST = 1e9  # seconds
+
+
+def require_time(t: object) -> None:
+    if not (isinstance(t, Real) and -LATEST < float(t) < LATEST):
+        raise InputError(f"{t!r:.40} is not a time. Give one number of seconds, under {LATEST:.0e}.")
+
+
+def require_scene(scene: object) -> None:
+    if not isinstance(scene, Scene):
+        raise InputError(f"{scene!r:.60} is not a Scene. Make one with load_scene.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +66,7 @@ class Line:
     has_barriers: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Scene:
     title: str
     look: Look
@@ -118,11 +132,13 @@ class Scene:
 
     def poses(self, t: float) -> Poses:
         """Every body at `t` seconds: train by train, lead car first; then the runs' cars; then the flocks' members."""
+        require_time(t)
         flocks = (troupe.movers.poses(t) for troupe in self.troupes if isinstance(troupe.movers, Flock))
         return Poses.join(self.fleet.poses(t), *flocks)
 
     def camera(self, rig: str, t: float, subject: int = 0, aspect: float = 16 / 9) -> Camera:
         """What a rig sees of subject number `subject`, counted from 0, at `t` seconds."""
+        require_time(t)
         camera = self._directed(t, subject) if rig == DIRECTOR else self._path(rig, subject).at(t)
         return camera.fitted(aspect)
 
@@ -183,6 +199,15 @@ class Scene:
         return {
             line.track: Spots(line.track, line.car_length, self.scenery, line.spots) for line in self.lines
         }
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.title!r}: {len(self.lines)} lines, {len(self.subjects)} subjects>"
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows its first frame. This is the one place where a scene reaches for what draws it."""
+        with trainview.Renderer(self, size=(960, 540), quality="high") as renderer:
+            Image.fromarray(renderer.frame(0)).save(file := BytesIO(), "PNG")
+        return file.getvalue()
 
     def __getstate__(self) -> dict[str, object]:
         """Without its caches, which a worker process fills for itself."""

@@ -10,8 +10,19 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from trainview.arrays import Array
 from trainview.errors import InputError
-from trainview.tracing.vectors import RASTERISERS
+from trainview.tracing.vectors import VECTORS, rasterise
 
+KINDS = (
+    "PNG",
+    "JPEG",
+    "WEBP",
+    "TIFF",
+    "BMP",
+    "GIF",
+    "AVIF",
+    "PPM",
+    "TGA",
+)  # and never EPS, which is a program
 MAX_PIXELS = 120_000_000
 WORKING_AREA = 4_900_000  # pixels: larger pictures are reduced, as a line under a pixel wide there is rare
 SMALLEST_SIDE = 700  # smaller pictures are enlarged, so that a one-pixel line has a middle and two edges
@@ -60,12 +71,12 @@ def read_picture(path: Path, crop: tuple[int, int, int, int] | None = None, page
 
 def open_upright(path: Path, page: int = 1, enough: int | None = None) -> tuple[Image.Image, tuple[int, int]]:
     """The decoded picture and its own size. A JPEG may be decoded smaller, down to `enough` pixels."""
-    if rasterise := RASTERISERS.get(path.suffix.lower()):
+    if path.suffix.lower() in VECTORS:
         image = rasterise(path, page)
         return image, image.size
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            image = Image.open(file)
+            image = Image.open(file, formats=KINDS)
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             size = image.size

@@ -18,6 +18,7 @@ from trainview.track.spline import Track
 REPEATED = 1e-4  # of the mean step: points this close are one point, written twice
 DOUBLING_BACK = np.radians(178)
 CUSP = np.radians(110)
+SCRIBBLE = 100  # points: so many that mostly turn back are no drawing
 SHORT_OF_START = 0.06  # of the length: a loop may stop this far short, if it is heading for its start
 NEAR_START = 0.015  # and this far, wherever it is heading
 LAP_WANDER = (0.003, 0.03)  # of the extent: how far laps may differ in drawn points, and in a log
@@ -42,6 +43,10 @@ def outline(points: Array, times: Array | None, closed: bool | None, accuracy: f
         raise InputError("all its points are in one place. Check that x and y are the right columns.")
     extent, remarks = float(norm(np.ptp(points, axis=0))), []
     noise = max(noise_in(points[:, :2]), accuracy if len(points) > 8 else 0)
+    if not noise and len(points) > SCRIBBLE and np.median(polyline.turns(points, False)) > CUSP:
+        raise InputError(
+            "its points do not follow a line. Put them in order, and check that x and y are the right columns."
+        )
     logged = bool(noise) or times is not None
     if logged:
         points = _calmed(points, times, noise, extent)

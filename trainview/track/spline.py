@@ -13,13 +13,15 @@ from trainview.arrays import Array, axes_from, cross, dot, norm, ragged, unit
 from trainview.errors import InputError
 from trainview.track import polyline
 from trainview.track.frames import up_vectors
+from trainview.track.sketch import sketch
+from trainview.words import metres
 
 SPAN_TURN = np.radians(3)  # spans that turn less than this are travelled at very nearly unit speed
 TABLE_ROWS = 40_000
 SAME_POINT = 1e-9  # of the length: points closer than this are one point
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Track:
     """A smooth line in metres, z up.
 
@@ -122,6 +124,12 @@ class Track:
     def stations(self, step: float) -> Array:
         """Even distances, about `step` apart, that cover the track once."""
         return polyline.stations(self.length, step, self.closed)
+
+    def __repr__(self) -> str:
+        return f"<Track: {'closed' if self.closed else 'open'}, {metres(self.length)}>"
+
+    def _repr_png_(self) -> bytes:
+        return sketch(self.position(np.linspace(0, self.length, 8000)))
 
     def _inside(self, s: ArrayLike) -> Array:
         return np.asarray(s) if self.closed else np.clip(s, 0, self.length)

@@ -11,7 +11,7 @@ import loky
 
 from trainview.errors import InputError, concerning
 from trainview.outputs import protect, staging
-from trainview.scene.scene import Scene
+from trainview.scene.scene import Scene, require_scene
 from trainview.scene.spec import ExportOptions
 from trainview.validation import validated
 from trainview.video.encoders import MOVIES, join_movies
@@ -31,6 +31,7 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     `options` are those of `trainview render`. `progress` is told the frames done and their total.
     Nothing at `path` changes unless the whole export succeeds.
     """
+    require_scene(scene)
     path, asked = Path(path).expanduser(), validated(ExportOptions, options)
     scene.panes(asked.view or scene.view, "drone", 1)
     lap = scene.subject(scene.follow if asked.follow is None else asked.follow).period

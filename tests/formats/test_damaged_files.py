@@ -1,0 +1,163 @@
+"""Every parser, given seeded damage to a sound file, reads it or refuses it. None fails in any other way."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from figures import circle
+from gltfs import glb, swinging_slab
+from logs import lap
+
+import trainview as tv
+from trainview.formats.columns import ROLES, columns_of
+from trainview.formats.models import read_model
+
+LAP = lap(rate=6)
+DEGREES = (circle(0.004, 24) + [139, 35]).round(6).tolist()
+POINT = '<trkpt lat="{1}" lon="{0}"><ele>4</ele><time>2027-01-01T10:00:{2:02}Z</time></trkpt>'
+SOUND = {
+    "a.csv": "# Run 2\nt_ms,x (m),y (m),heading\n"
+    + "".join(
+        f"{1000 * t:.0f},{x:.3f},{y:.3f},{a:.2f}\n"
+        for t, x, y, a in zip(*map(LAP.get, ["t", "x", "y", "heading"]))
+    ),
+    "arcs.txt": "length;curvature;width\n" + "3;0;0,3\n1,5708;2;0,3\n" * 2,
+    "a.gpx": "<gpx><trk><trkseg>\n"
+    + "\n".join(POINT.format(*p, n) for n, p in enumerate(DEGREES))
+    + "</trkseg></trk></gpx>",
+    "a.geojson": json.dumps(
+        {"features": [{"geometry": {"type": "MultiLineString", "coordinates": [DEGREES[:9], DEGREES[8:]]}}]},
+        indent=0,
+    ),
+    "a.yaml": "image: missing.png\nresolution: 0.05\norigin: [-1.0, 2.0, 0.0]\n",
+    "a.lap": (Path(__file__).parents[1] / "play" / "format-1.lap").read_text(),
+    "a.toml": '[[line]]\ntrack = "ring.csv"\ntrains = [2, 1]\nspeed = 3\ncar_length = 1\n[sea]\nlevel = -1\n'
+    '[[wall]]\npoints = [[0, 0], [1, 1]]\nheight = 1\n[[item]]\nat = [1, 2]\n[[prop]]\nkind = "cone"\nat = 3\n'
+    '[rig.top]\nabove = 9\n[[shot]]\nat = 1\nrig = "top"\n',
+}
+ODD = [
+    "",
+    "0",
+    "-1",
+    "1e-320",
+    "1e19",
+    "1e308",
+    "nan",
+    "inf",
+    "9" * 400,
+    "1:2",
+    '"',
+    "[]",
+    "{}",
+    "null",
+    "\0",
+    "\n",
+    "é",
+    "<",
+    "true",
+]
+
+
+def damaged(text, random):
+    for _ in range(random.integers(1, 4)):
+        parts, kind = re.split(r"([-\w.]+)", text), random.integers(5)
+        a, b = sorted(random.integers(len(text) + 1, size=2))
+        if kind < 2:
+            parts[random.integers(len(parts))] = ODD[random.integers(len(ODD))]
+            text = "".join(parts)
+        else:
+            text = [text[:b], text[:a] + text[min(a + 9, b) :], text[:b] + text[a:]][kind - 2]
+    return text
+
+
+def opens_or_refuses(load, path):
+    try:
+        return load(path)
+    except tv.InputError as refusal:
+        assert path.name in str(refusal) and re.search(r"[.?]$", str(refusal)) and len(str(refusal)) < 900
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_text_files(tmp_path, name, seeds=range(70)):
+    np.savetxt(tmp_path / "ring.csv", circle(9, 24), delimiter=",")
+    path = tmp_path / name
+    for seed in seeds:
+        path.write_text(damaged(SOUND[name], np.random.default_rng(seed)), "utf-8")
+        if scene := opens_or_refuses(tv.load_scene, path):
+            assert (
+                np.isfinite(scene.poses(1.5).axes).all() and np.isfinite(scene.poses(1.5).positions).all()
+            ), seed
+
+
+def test_models(tmp_path, seeds=range(300)):
+    path = tmp_path / "a.glb"
+    for seed in seeds:
+        random, (document, buffer) = np.random.default_rng(seed), swinging_slab()
+        parts = re.split(r"(?<=[ \[])(\d+)", json.dumps(document))
+        parts[2 * random.integers(len(parts) // 2) + 1] = random.choice(
+            ["-1", "0", "1", "3", "99", "4000000000", "null", "[]", "1e30"]
+        )
+        noise = np.frombuffer(buffer, np.uint8) ^ (
+            (random.random(len(buffer)) < 0.002 * (seed % 3)) * np.uint8(127)
+        )
+        path.write_bytes(glb(json.loads("".join(parts)), noise.tobytes()))
+        if model := opens_or_refuses(lambda path: read_model(path, 0, True), path):
+            assert np.isfinite(model.coarsened(7).posed).all(), seed
+
+
+def test_the_columns_option():
+    random, words = (
+        np.random.default_rng(0),
+        [*ROLES, *"=,,*/:-_ ", "a", "2", "0", "1e999", "mm", "deg/s", "²"],
+    )
+    for _ in range(3000):
+        with suppress(tv.InputError):
+            columns = columns_of(["a", "x (mm)", ""], "".join(random.choice(words, random.integers(1, 7))))
+            assert all(
+                0 <= column.index < 3 and np.isfinite(column.scale) and column.scale
+                for column in columns.values()
+            )
+
+
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">{}</svg>'
+
+
+def test_an_svg_reads_no_other_file_and_cannot_fill_the_memory(tmp_path):
+    from trainview.bundled import TRACKS
+
+    path = tmp_path / "a.svg"
+    for body, words in (
+        (f'<image href="{TRACKS / "sprint.png"}" width="100" height="100"/>', "no line"),
+        ('<g opacity=".9"><rect width="99" height="99"/>' * 400 + "</g>" * 400, "too much memory|no line"),
+    ):
+        path.write_text(SVG.format(body))
+        with pytest.raises(tv.InputError, match=words):
+            tv.load_track(path)
+
+
+@pytest.mark.parametrize(
+    "uri", ["../secret.bin", "/etc/passwd", "http://localhost/a.bin", "//host/share/a.bin"]
+)
+def test_a_model_reads_nothing_outside_its_folder(tmp_path, uri):
+    document, _ = swinging_slab()
+    document["buffers"][0]["uri"] = uri
+    (tmp_path / "a.gltf").write_text(json.dumps(document))
+    with pytest.raises(tv.InputError, match="not in its folder"):
+        read_model(tmp_path / "a.gltf", 0)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("x,y\n" + "1,2\n3,4\n" * 2_600_000, "5,000,000 rows"),
+        ("x,y\n1,2\n3,4\n" + "1," * 200_000, "longer than"),
+    ],
+    ids=["rows", "row"],
+)
+def test_tables_past_the_limits_are_refused(tmp_path, content, words):
+    (tmp_path / "a.csv").write_text(content)
+    with pytest.raises(tv.InputError, match=words):
+        tv.load_track(tmp_path / "a.csv")

@@ -1,0 +1,76 @@
+import subprocess
+import sys
+
+import numpy as np
+import psutil
+from windows import opened
+
+from trainview.window.keys import BINDINGS
+
+SPELT = {",": "comma", ".": "period", "[": "bracketleft", "]": "bracketright"}
+KEYS = [
+    SPELT.get(key, key)
+    for binding in BINDINGS
+    for key in binding.actions
+    if key not in ("q", "Escape", "n", "b", "o", "F12")
+]
+
+
+def test_a_window_takes_two_thousand_random_events_and_does_not_grow(display, tmp_path):
+    random = np.random.default_rng(0)
+
+    def event():
+        place = ["mousemove", *random.integers(0, 500, 2)]
+        kinds = [
+            ["key", random.choice(KEYS)],
+            [*place, "click", "--delay", 0, random.choice([1, 4, 5])],
+            ["mousedown", 1, *place, "mouseup", 1],
+            ["windowsize", window.id, *random.integers(1, 640, 2), "windowfocus", window.id],
+            ["key", random.choice(["n", "b"])],
+        ]
+        return [*kinds[random.choice(5, p=[0.7, 0.15, 0.1, 0.035, 0.015])], "sleep", 0.003]
+
+    def endure(count):
+        for _ in range(count // 100):
+            window.xdotool(*(word for _ in range(100) for word in event()))
+        window.xdotool("windowsize", window.id, 640, 360, "mousemove", 200, 200)
+        for _ in range(4):  # all stages answer, and it ends on the one that it was on
+            stage = window.stage_after_settling()
+            window.press("n")
+            window.retitled(stage)
+        return psutil.Process(window.process.pid).memory_info().rss / 1e6
+
+    with opened(display, tmp_path) as window:
+        early, late = endure(500), endure(1500)
+        window.quit()
+    assert late < early + 80, (early, late)
+
+
+def test_fifty_renderers_leak_nothing():
+    """In a process of their own, so that no other test's garbage counts."""
+    code = """
+import gc, psutil, trainview as tv
+scene, me = tv.load_scene("sprint.csv"), psutil.Process()
+for n in range(51):
+    with tv.Renderer(scene, size=(320, 180)) as renderer:
+        renderer.frame(n)
+    if n in (10, 50):
+        gc.collect()
+        print(me.memory_info().rss / 1e6, me.num_threads(), len(me.open_files()), len(gc.get_objects()))
+"""
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    early, late = np.loadtxt(printed.splitlines())
+    assert (late - early <= [20, 0, 0, 1000]).all(), (early, late)
+
+
+def test_motion_after_a_day_is_as_smooth_as_at_the_start(ocean, robotrace):
+    for scene in (robotrace, ocean):
+
+        def roughness(start, scene=scene):
+            times = start + np.arange(60) / 600
+            bodies = [scene.poses(t).positions for t in times]
+            eyes = [[scene.camera(rig, t).position for rig in ("drone", "cab", "chase")] for t in times]
+            return np.array([np.abs(np.diff(places, 3, axis=0)).max() for places in (bodies, eyes)])
+
+        lap = scene.trains[0].period
+        assert (roughness(lap * np.ceil(86_400 / lap) + 1) < 1.05 * roughness(1) + 1e-9).all()

@@ -1,0 +1,88 @@
+"""The command in a real window, worked by real key presses."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import ImageGrab
+
+
+def until(condition, what):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+class Window:
+    def __init__(self, display, process):
+        self.display, self.process = display, process
+        self.id = until(lambda: self.xdotool("search", "--name", " - trainview"), "the window").split()[0]
+        self.xdotool("windowmove", self.id, 0, 0, "mousemove", 200, 250, "windowfocus", self.id)
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(
+            command, env=os.environ | {"DISPLAY": self.display}, capture_output=True, text=True
+        ).stdout
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+
+    def titled(self, words):
+        until(lambda: words in self.xdotool("getwindowname", self.id), f"the title {words!r}")
+
+    def stage_after_settling(self):
+        def title():
+            return self.xdotool("getwindowname", self.id).partition(" - ")[0]
+
+        return until(
+            lambda: (before := title()) and not time.sleep(0.3) and title() == before and before, "a title"
+        )
+
+    def retitled(self, stage):
+        until(lambda: not self.xdotool("getwindowname", self.id).startswith(stage), "another stage")
+
+    def pixels(self):
+        return np.asarray(ImageGrab.grab((0, 0, 640, 360), xdisplay=self.display), int)
+
+    def still(self):
+        """The picture, once it has stopped changing."""
+
+        def settled():
+            before = self.pixels()
+            time.sleep(0.25)
+            return [before] if (before == self.pixels()).all() else None
+
+        return until(settled, "a still picture")[0]
+
+    def changed(self, before):
+        until(lambda: (self.pixels() != before).any(), "a new picture")
+        return self.still()
+
+    def pause(self):
+        self.press("p")
+        time.sleep(2.5)  # the title fades meanwhile
+        return self.still()
+
+    def quit(self, key="q"):
+        self.press(key)
+        errors = self.process.communicate(timeout=60)[1]
+        assert self.process.returncode == 0, errors
+        assert "Traceback" not in errors
+        return errors
+
+
+@contextmanager
+def opened(display, folder, *words):
+    command = [sys.executable, "-m", "trainview", *map(str, words), "--size", "640x360"]
+    environment = os.environ | {"DISPLAY": display}
+    with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield Window(display, process)
+        finally:
+            process.kill()
