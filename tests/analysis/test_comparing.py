@@ -127,3 +127,32 @@ def test_two_losses_with_a_plateau_between_are_two_stretches():
     scene = tv.load_scene(run=["sprint-fast.csv", "sprint-slow.csv"])
     first, second, *_ = Comparison.of(scene.replays).entries[1].stretches
     assert first.stop < 7 and second.start > 13
+
+
+def test_a_crashed_run_given_first_is_partial_and_not_the_reference(tmp_path):
+    comparison = Comparison.of(raced(tmp_path, lap(laps=0.55), lap()).replays)
+    whole, crashed = comparison.entries
+    assert whole.lap.whole and whole.lap.duration == pytest.approx(COURSE.length / 2, abs=1e-3)
+    assert not crashed.lap.whole and comparison.sectors(crashed.lap)[1:] == [None, None]
+
+
+def test_a_lap_with_margins_is_timed_from_line_to_line(tmp_path):
+    (only,) = raced(tmp_path, lap(laps=1.07, start=-0.6), course=[COURSE]).replays[0].laps
+    assert only.duration == pytest.approx(COURSE.length / 2, abs=1e-3)
+
+
+def test_a_steady_loss_is_found_through_noise_and_stray_fixes(tmp_path):
+    random, logs = np.random.default_rng(0), [lap(), lap(slow=(0, COURSE.length, 0.4))]
+    for log in logs:
+        log["x"], log["y"] = random.normal([log["x"], log["y"]], 0.003)
+        log["x"][100::250] += 0.5
+    scene = raced(tmp_path, *logs)
+    stretches = Comparison.of(scene.replays).entries[1].stretches
+    assert "stray fixes" in scene.notes[0] and sum(s.seconds for s in stretches) == pytest.approx(
+        0.4, abs=0.08
+    )
+
+
+def test_a_run_the_other_way_round_is_refused(tmp_path):
+    with pytest.raises(tv.InputError, match="other way"):
+        raced(tmp_path, lap(), lap() | {name: lap()[name][::-1] for name in "xy"})

@@ -59,7 +59,15 @@ def test_a_skin_follows_its_bones_through_the_chosen_clip(slab):
 
 def test_a_skinned_model_moves_in_rendered_frames_and_members_differ(slab):
     def outlines(clip):
-        bird = {"kind": "birds", "count": 1, "model": str(slab), "clip": clip, "speed": 0.01, "size": 8}
+        bird = {
+            "kind": "birds",
+            "count": 1,
+            "model": str(slab),
+            "clip": clip,
+            "speed": 2,
+            "turn": 0.01,
+            "size": 8,
+        }
         with tv.Renderer(
             ring(0, flock=[bird]), size=(200, 200), view="side", follow=1, overlay=False
         ) as renderer:

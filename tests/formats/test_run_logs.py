@@ -70,6 +70,7 @@ def test_columns_go_to_the_file_that_they_suit(tmp_path):
         lambda t: f"2027-01-02T10:30:{t:07.4f}+09:00",
         lambda t: f"02.01.2027 {'23:59' if t < 5 else '00:00'}:{(55 + t) % 60:07.4f}",
         lambda t: f"1/2/2027 {'12:59' if t < 5 else '1:00'}:{(55 + t) % 60:07.4f} PM",
+        lambda t: f"{103055 + t if t < 5 else 103100 + t - 5:.4f}",
         lambda t: f"{1.8e9 + t:.4f}",
         lambda t: f"{1.8e12 + 1000 * t:.1f}",
         lambda t: f"{1.8e18 + 1e9 * t:.0f}",
@@ -124,3 +125,42 @@ def test_a_car_faces_its_logged_heading_whatever_the_convention(tmp_path, name, 
     scene = tv.load_scene(write(tmp_path / "a.csv", LAP, **{name: spelt(sliding)}))
     forward = scene.poses(LAP["t"][300]).axes[0, :, 0]
     np.testing.assert_allclose(forward, [np.cos(sliding[300]), np.sin(sliding[300]), 0], atol=1e-3)
+
+
+@pytest.mark.parametrize("extra", ["Session ended", "t,x,y", "Average,1.5,2.5", "Lap 2"])
+def test_rows_of_text_and_totals_are_passed_over(tmp_path, extra):
+    with (path := write(tmp_path / "a.csv", LAP)).open("a") as file:
+        file.write(f"{extra}\n")
+    assert_is_the_lap(tv.load_run(path))
+
+
+def test_gps_columns_beat_forces_and_accelerations_and_set_the_start(tmp_path):
+    place, noise = (
+        {"GPS Latitude": 35 + LAP["y"] / 1109.41, "GPS Longitude": 139 + LAP["x"] / 912.88},
+        np.sin(LAP["t"]),
+    )
+    path = write(tmp_path / "a.csv", t=LAP["t"], Lat=noise, Long=noise, x=noise, y=noise, z=noise, **place)
+    assert tv.load_run(path).length == pytest.approx(100 * COURSE.length, rel=2e-3)
+    track = tv.load_track(
+        path, origin=(35, 139), start_at=[values[300] for values in place.values()], elevation="flat"
+    )
+    np.testing.assert_allclose(track.position(0), 100 * TRUTH[300], atol=1)
+
+
+def test_both_parts_of_a_velocity_count(tmp_path):
+    vx, vy = LAP["speed"] * [np.cos(LAP["heading"]), np.sin(LAP["heading"])]
+    assert_is_the_lap(tv.load_run(write(tmp_path / "a.csv", LAP, "x y", vx=vx, vy=vy)), 3e-3)
+
+
+def test_whole_numbers_with_no_unit_are_not_taken_for_hours_of_seconds(tmp_path):
+    with pytest.raises(tv.InputError, match="state no unit"):
+        tv.load_run(write(tmp_path / "a.csv", LAP, "x y", t=10 * np.arange(len(TRUTH))))
+
+
+def test_counts_with_no_course_close_up_and_compare(tmp_path):
+    runs = [
+        counts(tmp_path / "a.csv", LAP, 1.02, 0.01),
+        counts(tmp_path / "b.csv", lap(slow=(3, 5, 1)), 0.98, -0.02),
+    ]
+    first, second = tv.load_scene(run=runs, columns=COUNTS).replays
+    assert second.best.duration - first.best.duration == pytest.approx(1, abs=0.01)

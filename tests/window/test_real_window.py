@@ -109,7 +109,7 @@ def test_held_keys_drive_the_car_and_its_first_ghost_is_saved(display, eight, da
         turned = window.still()
         window.press("m")
         until(lambda: len(list(data_folder.glob("*.lap"))) == 2, "the next preset's ghost")
-        assert (window.pixels() != turned).any()
+        window.changed(turned)
         window.quit()
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from trainview.analysis.laps import Lap
-from trainview.analysis.replays import Replay
+from trainview.analysis.replays import Replay, reference_of
 from trainview.arrays import Array
 from trainview.errors import InputError
 
@@ -16,6 +16,7 @@ SECTORS = 3
 MOST_STRETCHES = 3
 MINOR = 0.1  # of the largest loss or gain: a smaller one is not worth a line
 TOLL = 0.8  # of the mean change in the gap, which each metre of a stretch costs
+GRAIN = SAMPLES // 40
 TICK = 0.002  # seconds: nor is one smaller than this
 
 
@@ -43,7 +44,7 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """The best lap of each run against that of the first; or, for one run, its other laps against its best."""
+    """Each run's best lap against that of the first to finish one; or one run's other laps against its best."""
 
     replays: Sequence[Replay]
     start: float
@@ -55,8 +56,9 @@ class Comparison:
 
     @classmethod
     def of(cls, replays: Sequence[Replay]) -> Self:
-        first, reference = replays[0], replays[0].best
-        laps = [(replay, replay.best) for replay in replays]
+        first = reference_of(replays)
+        reference = first.best
+        laps = [(replay, replay.best) for replay in sorted(replays, key=lambda replay: replay is not first)]
         if len(replays) == 1:
             laps += [(first, lap) for lap in first.laps if lap is not reference][-7:]
         if len(laps) < 2:
@@ -104,9 +106,13 @@ def _entry(replay: Replay, lap: Lap, reference: Lap, at: Array) -> Entry:
 
 def _stretches(distances: Array, losses: Array) -> list[Stretch]:
     """The stretches that lose most and gain most. Each metre costs a little, so none trails off into a plateau."""
-    found = []
+    found, gaps = [], np.cumsum(losses)
+    toll = (
+        TOLL * np.abs(np.diff(gaps[::GRAIN])).mean() / GRAIN
+    )  # judged coarsely, where noise counts for little
+    noise = np.median(np.abs(np.diff(gaps[:: GRAIN // 5], 2))) / 1.65
     for sign in (1, -1):
-        worth = sign * losses - TOLL * np.abs(losses).mean()
+        worth = sign * losses - toll
         for _ in range(MOST_STRETCHES):
             totals = np.r_[0, np.cumsum(worth)]
             stop = int((totals - np.minimum.accumulate(totals)).argmax())
@@ -115,5 +121,5 @@ def _stretches(distances: Array, losses: Array) -> list[Stretch]:
                 Stretch(float(distances[start]), float(distances[stop]), float(losses[start:stop].sum()))
             )
             worth[start:stop] = -np.abs(losses).sum()
-    least = max(MINOR * max(abs(stretch.seconds) for stretch in found), TICK)
+    least = max(MINOR * max(abs(stretch.seconds) for stretch in found), TICK, 6 * noise)
     return sorted((stretch for stretch in found if abs(stretch.seconds) > least), key=lambda s: -s.seconds)

@@ -17,6 +17,7 @@ SAMPLES = 512  # to a lap
 SHARES = np.geomspace(1.08, 0.2, 100)  # of the course that a run may cover, since robots crash
 WORST_FIT = 0.03  # of the run's extent: beyond this error it is another course
 SLIPS = np.linspace(0.9, 1.1, 41)  # by which an encoder may be out
+MOST_DRIFT = 0.02  # of a lap: a wider gap is where a robot stopped short
 WORST_HEADING = 0.4  # radians: beyond this error, counts are from another course
 DRIFT = (
     0.03  # of a lap: over longer stretches than this the course is trusted, and over shorter ones the counts
@@ -52,7 +53,7 @@ def fit_course(course: Track, path: Array, closed: bool) -> Fit:
     if not error < WORST_FIT * np.hypot(*np.ptp(path, axis=0)):
         raise InputError(
             f"it does not fit the run: at best they are {metres(error)} apart. Check that it is the same course, "
-            "and that the log is not mirrored (--columns y=-y)."
+            "and that the log is not mirrored by the sign of its y or its gyro."
         )
     return Fit(factor, shift, error)
 
@@ -115,6 +116,18 @@ def fit_reckoned(run: Run, course: Track) -> Run:
         reckoned=False,
         note=f"{run.note}; fitted to the course within {metres(error)}",
     )
+
+
+def closed_up(run: Run) -> Run:
+    """A reckoned run that is its own course. If it all but closes, what is left over is drift, and is taken out."""
+    assert run.headings is not None
+    share, places = polyline.distances(run.points) / run.length, as_complex(run.points)
+    over = np.angle(np.exp(1j * (run.headings[-1] - run.headings[0])))
+    turned = np.r_[0, np.cumsum(np.diff(places) * np.exp(-1j * over * share[1:]))]
+    if abs(over) > WORST_HEADING or abs(turned[-1]) > MOST_DRIFT * run.length:
+        return replace(run, reckoned=False)
+    points = as_points(turned - turned[-1] * share)
+    return replace(run, points=points, headings=run.headings - over * share, reckoned=False)
 
 
 def _best_match(course: Track, driven: Array, headings: Array, step: float) -> tuple[int, float, float]:

@@ -10,12 +10,10 @@ from trainview.track.spline import Track
 
 # As shares of a lap:
 SAME_PLACE = 0.01  # a log that starts or stops this near the line does so on it
-ONE_LAP = 1.1  # a log that covers less is a single lap
+ONE_LAP = 1.015  # a log that covers less is a single lap
 WHOLE = 0.94  # a lap that covers less was not finished; robots stop at a goal that is short of their start
-STANDING = 3e-4
-WAIT = (
-    0.03  # of the log's time: standing for longer before the start or after the finish is not part of the lap
-)
+STANDING, PARKED = 3e-4, 3e-3  # how far a standing robot may seem to move, and a parked receiver
+WAIT = 0.03  # of a lap's time: standing for longer before the start or after the finish is not timed
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +61,9 @@ def split_laps(track: Track, times: Array, along: Array) -> list[Lap]:
     """A run's laps, from its distance along the track at each time. Laps in and out of the pits are left out."""
     length, loop = track.length, track.length if track.closed else None
     reached = np.maximum.accumulate(along)
-    first = max(int(np.searchsorted(reached, reached[0] + STANDING * length)) - 1, 0)
-    last = int(np.searchsorted(reached, reached[-1] - STANDING * length))
-    first = first if times[first] > WAIT * times[-1] else 0
-    last = last if times[-1] - times[last] > WAIT * times[-1] and last > first else len(times) - 1
+    pause = WAIT * times[-1] * min(length / max(np.ptp(reached), 1e-30), 1)
+    first = _waited(times, along, length, pause)
+    last = len(times) - 1 - _waited(times[-1] - times[first:][::-1], -along[first:][::-1], length, pause)
     log = Lap(0, times[first : last + 1], reached[first : last + 1], loop, False)
     start, stop = log.distances[[0, -1]]
 
@@ -83,6 +80,17 @@ def split_laps(track: Track, times: Array, along: Array) -> list[Lap]:
         return [lap(start, stop)]
     lines = length * np.arange(np.ceil(start / length - SAME_PLACE), stop / length + SAME_PLACE)
     return [lap(near, far) for near, far in pairwise(lines)] or [lap(start, start + length)]
+
+
+def _waited(times: Array, along: Array, length: float, pause: float) -> int:
+    """The index at which it sets off, after standing for longer than `pause`; or else 0."""
+    reached = np.maximum.accumulate(along)
+    leaves = min(int(np.searchsorted(reached, along[0] + PARKED * length)), len(times) - 2)
+    if leaves < 1 or times[leaves] < pause:
+        return 0
+    standing = along[: max(int(0.7 * leaves), 1)]  # over which a receiver's wander shows
+    edge = standing.max() + max(np.ptp(standing) / 2, STANDING * length)
+    return int(np.clip(np.searchsorted(reached, edge) - 1, 0, leaves))
 
 
 def best_of(laps: list[Lap]) -> Lap:

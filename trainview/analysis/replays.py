@@ -1,6 +1,7 @@
 """A run on a track: the racer that replays it, with its laps."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -26,6 +27,11 @@ def along_track(track: Track, run: Run) -> Array:
     """The run's distance along the track at each of its times. Heights count only where the track overhangs."""
     inverted = track.up(track.knots)[:, 2].min() < 0.5
     return progress(track, run.points[:, : 3 if inverted else 2])
+
+
+def reference_of(replays: Sequence["Replay"]) -> "Replay":
+    """The first that finishes a lap."""
+    return min(replays, key=lambda replay: not replay.best.whole)
 
 
 @dataclass(eq=False)

@@ -27,6 +27,8 @@ def compare(
         raise InputError(f"{chart}: a chart is one of {' '.join(CHARTS)}. End its name with one of them.")
     scene = load([track] if track else [], options | {"run": list(logs)})
     comparison = Comparison.of(scene.replays)
+    if not (track or "start_at" in options) and any(len(replay.laps) > 1 for replay in scene.replays):
+        say("The start line is where the path sets out. Move it with --start-at, or give --track.")
     chart = chart or (None if as_json else unused("comparison.png"))
     if chart:
         from trainview.analysis.chart import write_chart
@@ -68,7 +70,9 @@ def _lines(results: dict[str, Any]) -> Iterator[str]:
     for lap in results["laps"]:
         cells = [words.lap_time(lap["time"]), "partial" if lap["gap"] is None else words.gap(lap["gap"])]
         cells += ["-" if sector is None else words.lap_time(sector) for sector in lap["sectors"]]
-        yield f"{set_cell_size(lap['run'], width)}  {lap['lap']:3}" + "".join(f"{cell:>11}" for cell in cells)
+        yield f"{set_cell_size(lap['run'], width)}  {lap['lap']:3}" + "".join(
+            f" {cell:>10}" for cell in cells
+        )
     for other in results["differences"]:
         yield f"\n{other['name']} against {results['reference']}" + (
             ":" if other["stretches"] else ": no difference"

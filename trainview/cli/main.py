@@ -1,6 +1,7 @@
 """The commands and their options. Each imports its work only when it runs, so that `--help` is quick."""
 
 import gc
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -263,4 +264,7 @@ def main(words: Sequence[str] | None = None) -> None:
         app(words)
     except InputError as refusal:
         say(f"trainview: {refusal}")
+        sys.exit(1)
+    except BrokenPipeError:  # whatever reads the output, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

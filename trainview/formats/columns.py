@@ -38,13 +38,14 @@ ROLES: dict[str, tuple[dict[str, float], str]] = {
     "x": (LENGTH, "x xpos xposition px east easting"),
     "y": (LENGTH, "y ypos yposition py north northing"),
     "z": (LENGTH, "z zpos zposition pz ele elevation alt altitude height 高度 標高"),
-    "lat": (DEGREES, "lat latitude 緯度"),
-    "lon": (DEGREES, "lon lng long longitude 経度"),
+    "lat": (DEGREES, "latitude lat 緯度"),
+    "lon": (DEGREES, "longitude lon lng long 経度"),
     "t": (
         TIME,
         "t time elapsedtime elapsed sessiontime timestamp stamp seconds sec zeit 時間 時刻 utctime datetime",
     ),
     "speed": (SPEED, "speed v vel velocity vx 速度"),
+    "sideways": (SPEED, "vy"),
     "heading": (ANGLE, "heading yaw psi theta yawangle"),
     "distance": (LENGTH, "distance dist s lapdistance lapdist 距離"),
     "gyro": (TURNING, "yawrate omega gyroz gyro gz 角速度"),
@@ -111,6 +112,7 @@ def columns_of(names: Sequence[str], given: str | None) -> dict[str, Column]:
     for index, name in enumerate(names):
         if found := recognise(name):
             role, rank, size = found
+            rank -= 10 * (role in ("lat", "lon") and "gps" in _key(name))  # Lat and Long may also be forces
             if role not in best or rank < best[role][0]:
                 best[role] = rank, Column(index, size or 1, size is not None)
             elif rank == best[role][0] and role in ("x", "y") and not given:

@@ -12,7 +12,8 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.cells import BadCell, values_of
-from trainview.formats.logs import DAY, Log, without_gaps
+from trainview.formats.logs import Log
+from trainview.formats.repairs import DAY, without_gaps
 
 MAX_BYTES = 40_000_000  # parsed, a file takes up to twenty times its size
 

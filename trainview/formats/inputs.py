@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from trainview.analysis.fitting import fit_reckoned
+from trainview.analysis.fitting import closed_up, fit_reckoned
 from trainview.bundled import locate
 from trainview.errors import InputError, concerning
 from trainview.formats import laps
@@ -17,7 +17,7 @@ from trainview.formats.runs import is_run, needs_course, run_of
 from trainview.formats.tracks import Source, is_table, only, read_drafts, read_logs
 from trainview.motion.runs import Run
 from trainview.scene.draft import Draft
-from trainview.scene.racing import lined_up, require_on
+from trainview.scene.racing import guide_of, lined_up, require_on
 from trainview.scene.spec import LineSpec, LogOptions, RunSpec
 from trainview.track.spline import Track
 
@@ -99,12 +99,12 @@ class Inputs:
             if isinstance(self.source(spec.log), Run | Track)
             or not needs_course(self.logs(spec.log, spec)[0])
         }
-        guide = min(placed, key=lambda index: placed[index].reckoned, default=None)
+        guide = list(placed)[list(placed.values()).index(guide_of([*placed.values()]))] if placed else None
         name = line.track
         if course is None:
             guide = guide or 0
             name, run = specs[guide].log, placed.get(guide) or self.run(specs[guide], None)
-            placed[guide] = replace(run, reckoned=False)
+            run = placed[guide] = closed_up(run) if run.reckoned else run
             with concerning(name):
                 course = replace(draft_of(_log_of(run), line), note=f"the path of {run.name}").steered(line)
         elif guide is not None and (course.is_drawing or not placed[guide].reckoned):

@@ -15,6 +15,10 @@ from trainview.track import polyline
 from trainview.track.noise import denoised_path, noise_in
 from trainview.track.spline import Track
 
+CRAWL = (
+    0.1  # m/s: a run that is slower than this, on a clock of whole numbers, is likelier timed in thousandths
+)
+SETTLING = 0.3  # seconds
 LONGEST = 1e7  # seconds
 
 
@@ -36,7 +40,7 @@ def run_of(log: Log, name: str, course: Track | None = None) -> Run:
         raise InputError(
             f"it moves {run.length:g} m in {run.duration:g} s. Check its columns and their units."
         )
-    return replace(run, name=name, note=log.note, origin=log.origin)
+    return replace(run, name=name, note=log.note + run.note, origin=log.origin)
 
 
 def _placed(log: Log) -> Run:
@@ -50,7 +54,26 @@ def _placed(log: Log) -> Run:
     if noise > 0.02 * np.median(norm(np.diff(points, axis=0)) if noise else 0):
         points = denoised_path(times, points, noise)
     headings = _headings(log["heading"][fresh], points, log) if "heading" in log and len(points) > 1 else None
-    return Run(times=times, points=points, headings=headings)
+    run = Run(times=times, points=points, headings=headings)
+    if "t" in log.unitless and not (times % 1).any() and 0 < run.length < CRAWL * run.duration:
+        raise InputError(
+            f"its times state no unit, and as seconds would make it last {run.duration:,.0f}. "
+            "Give the unit, such as --columns t=NAME:ms or t=NAME:s."
+        )
+    return replace(run, speeds=_speeds(np.abs(log["speed"][fresh]), run)) if "t speed" in log else run
+
+
+def _speeds(logged: Array, run: Run) -> Array | None:
+    """Logged speeds, if in some usual unit they agree with the positions."""
+    covered = np.trapezoid(logged, run.times)
+    return next(
+        (
+            logged * unit
+            for unit in (1, 1 / 3.6, 0.44704)
+            if abs(covered * unit - run.length) < 0.1 * run.length
+        ),
+        None,
+    )
 
 
 def _times(steps: Array, speeds: Array) -> Array:
@@ -93,24 +116,33 @@ def _travelled(log: Log) -> Array:
 
 
 def _reckoned(log: Log) -> Run:
-    headings = cumulative_trapezoid(log["gyro"], log["t"], initial=0)
-    paces = np.diff(_travelled(log)) * np.exp(0.5j * (headings[1:] + headings[:-1]))
+    travelled, times = _travelled(log), log["t"]
+    parked = times < times[(travelled != travelled[0]).argmax()] - SETTLING
+    bias = log["gyro"][parked].mean() if parked.sum() > 20 else 0  # a gyro reads its own bias while it stands
+    headings = cumulative_trapezoid(log["gyro"] - bias, times, initial=0)
+    paces = np.diff(travelled) * np.exp(0.5j * (headings[1:] + headings[:-1]))
     return Run(times=log["t"], points=as_points(np.r_[0, np.cumsum(paces)]), headings=headings, reckoned=True)
 
 
 def _along(log: Log, course: Track | None) -> Run:
-    along = _travelled(log)
+    along, note = _travelled(log), ""
     times = log["t"] if "t" in log else _times(np.diff(along), log["speed"])
     if "curvature" in log:
         points = along_arcs(log)
         course, along = Track.from_points(points, False), along - along[0]
     elif course is None:
         raise InputError("it holds only distances along a course. Give the track too.")
-    elif course.closed:  # a lap's distance starts again at the line
-        along = np.unwrap(along, period=course.length)
+    elif course.closed and (lines := np.diff(along, prepend=along[0]) < -course.length / 2).any():
+        steps = np.diff(along, prepend=along[0])
+        lap = np.median((np.interp(times, times[~lines], steps[~lines]) - steps)[lines])
+        along = (
+            along / lap + np.cumsum(lines)
+        ) * course.length  # it starts again at the line, which shows its error
+    elif course.closed and np.ptp(along) > 1.5 * course.length:
+        note = f"; {np.ptp(along) / course.length:.2f} laps by its own count, so any slip is in its lap times"
     # A sparse log would cut the corners, so it is given more rows.
     count = int(min(polyline.distances(along[:, None])[-1] / course.length * 2000, 200_000))
     dense = np.union1d(times, np.linspace(0, times[-1], count).round(9) if count > len(times) else [])
     points = course.position(Run(times=times, points=np.c_[along, along]).position(dense)[:, 0])[:, :2]
     headings = np.unwrap(np.angle(np.gradient(as_complex(points)))) if "curvature" in log else None
-    return Run(times=dense, points=points, headings=headings, reckoned="curvature" in log)
+    return Run(times=dense, points=points, headings=headings, reckoned="curvature" in log, note=note)

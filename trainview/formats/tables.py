@@ -26,6 +26,11 @@ MAX_BYTES = 500_000_000
 MAX_ROWS = 5_000_000
 LONGEST_LINE = 100_000
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # a spreadsheet's errors start with # too
+WORDY = re.compile(r'[\s"]*([#%/]|[^\W\d])')
+SUMMARY = re.compile(
+    r'[\s"]*(?!nan|inf)[^\W\d]', re.IGNORECASE
+)  # a spreadsheet's total or average, under the rows
+HAS_NUMBER = re.compile(r'(^|[;\t|,"])\s*[-−]?\.?\d|\s-?\.?\d\S*\s+-?\.?\d')
 SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after the others that can only part
 THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2}(,\d{3})+\s*")
 PREAMBLE = 200  # lines searched for the first row of numbers
@@ -71,16 +76,20 @@ class Table:
     def _blocks(self, path: Path) -> Iterator[list[str]]:
         with _opened(path) as file:
             next(islice(file, self.skip, self.skip), None)
-            rows: list[str] = []
+            rows, texts = list[str](), 0
             while lines := file.readlines(BLOCK):
-                self.comments.update(found := {line.strip() for line in filter(COMMENT.match, lines)})
-                lines = [
-                    line for line in lines if line.strip(BLANK) and not (found and line.strip() in found)
-                ]
+                odd = {line: _is_text(line) for line in filter(WORDY.match, lines)}
+                self.comments.update(line.strip() for line in odd if COMMENT.match(line))
+                texts += sum(odd.get(line, False) and not COMMENT.match(line) for line in lines) if odd else 0
+                lines = [line for line in lines if line.strip(BLANK) and not odd.get(line)]
                 if rows and len(lines) > 20:  # the last row is judged by those before it
                     yield rows
                     rows = []
                 rows += lines
+        while len(rows) > 2 and not WORDY.match(rows[0]) and SUMMARY.match(rows[-1]):
+            rows, texts = rows[:-1], texts + 1
+        if texts:
+            self.remarks.append(f"{texts:,} rows of text were passed over")
         if _is_cut_short([_cells(row, self.separator) for row in rows[-20:]], rows[-1].endswith("\n")):
             self.remarks.append("the last row is cut short, and was dropped")
             rows.pop()
@@ -121,6 +130,11 @@ def _require_plain_commas(columns: list[list[str]], separator: str) -> None:
         raise InputError(
             f"{marked[0][1]!r} may have a decimal comma or a thousands mark. Save it with neither."
         )
+
+
+def _is_text(line: str) -> bool:
+    """A comment, a logger's message, or the header again."""
+    return bool(COMMENT.match(line)) or not HAS_NUMBER.search(line)
 
 
 def _require_within_limits(path: Path) -> None:

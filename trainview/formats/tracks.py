@@ -7,10 +7,12 @@ from typing import TypeVar
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.geography import read_geojson, read_gpx
-from trainview.formats.logs import Log, read_table
+from trainview.formats.logs import Log
 from trainview.formats.maps import read_map
 from trainview.formats.pictures import read_picture
 from trainview.formats.points import draft_of
+from trainview.formats.repairs import tidied
+from trainview.formats.table_logs import read_table
 from trainview.scene.draft import Draft
 from trainview.scene.spec import MAX_LINES, LogOptions, TrackOptions
 
@@ -62,8 +64,8 @@ def read_logs(source: Source, options: LogOptions) -> list[Log]:
         raise InputError("it holds no line of two points or more. Export it with its track.")
     if (options.part or 1) > len(logs) or (len(logs) > MAX_LINES and not options.part):
         raise InputError(f"its lines are numbered 1 to {len(logs):,}. Choose one with --part.")
-    origin = options.origin or logs[0].tidied(None).origin if len(logs) > 1 else options.origin
-    return [log.tidied(origin) for log in (logs[options.part - 1 : options.part] if options.part else logs)]
+    origin = options.origin or tidied(logs[0], None).origin if len(logs) > 1 else options.origin
+    return [tidied(log, origin) for log in (logs[options.part - 1 : options.part] if options.part else logs)]
 
 
 def only(parts: Sequence[Part]) -> Part:

@@ -30,6 +30,8 @@ class Run:
     """(N, 3); or (N, 2), where its heights are not known."""
     headings: Array | None = None
     """Unwrapped radians, anticlockwise from x."""
+    speeds: Array | None = None
+    """As logged, where they are; a receiver knows its speed better than its place."""
     name: str = ""
     note: str = ""
     """What was understood of its file."""
@@ -58,7 +60,8 @@ class Run:
 
     def speed(self, t: ArrayLike) -> Array:
         t = np.asarray(t)
-        return np.interp(t, *self._speeds) * ((t >= 0) & (t <= self.duration + 1e-9))
+        times, speeds = self._speeds if self.speeds is None else (self.times, self.speeds)
+        return np.interp(t, times, speeds) * ((t >= 0) & (t <= self.duration + 1e-9))
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r}: {self.duration:.3f} s, {metres(self.length)}>"
@@ -67,8 +70,12 @@ class Run:
         if len(self.times) <= most:
             return self
         kept = np.linspace(0, len(self.times) - 1, most).round().astype(int)
-        headings = None if self.headings is None else self.headings[kept]
-        return replace(self, times=self.times[kept], points=self.points[kept], headings=headings)
+        headings, speeds = (
+            None if values is None else values[kept] for values in (self.headings, self.speeds)
+        )
+        return replace(
+            self, times=self.times[kept], points=self.points[kept], headings=headings, speeds=speeds
+        )
 
     @cached_property
     def _speeds(self) -> tuple[Array, Array]:

@@ -46,6 +46,7 @@ class Drive:
         self.race = Race(Course(line.track, line.car_length), PRESETS[preset], scene.props)
         self.car, self._props = DrivenCar(self.race), Tape(self._prop_row(), 1)
         self.ghosts = [Ghost(self.race, parse_colour(colour), self.car.pace) for colour in PODIUM]
+        self._result = ""
         self.news: list[str] = []
         """Messages for the driver, for the window to take."""
         self._choose(preset)
@@ -81,7 +82,7 @@ class Drive:
         race, best = self.race, self.ghosts[0].replay
         if race.timer.began is None:
             over = not race.course.closed and race.s > race.course.length / 2
-            return "r to start again" if over else "cross the line to start"
+            return f"{self._result}r to start again" if over else "cross the line to start"
         clock = race.world.time - race.timer.began
         if race.timer.is_astray(race.s):
             return f"{words.lap_time(clock)}  ·  off course: r goes back"
@@ -127,6 +128,7 @@ class Drive:
         best = self.car.best
         verdict = "a new best" if run.duration < best else words.gap(run.duration - best)
         self.news.append(f"{words.lap_time(run.duration)}  ·  {verdict}")
+        self._result = f"{words.lap_time(run.duration)}  ·  "
         self._keep(run, "")
 
     def _keep(self, run: Run, driver: str) -> None:

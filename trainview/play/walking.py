@@ -188,8 +188,12 @@ class Walker(Movers):
         return self.pace * np.asarray(t)
 
     def figures(self, t: float) -> list[str]:
-        sunk = self.state == "on the ground" and self.body.level < self._water - DRAUGHT
-        return ["on foot", "on the sea bed" if sunk else self.state]
+        sunk = (
+            {"on the ground": "on the sea bed", "falling": "sinking"}
+            if self.body.level < self._water - DRAUGHT
+            else {}
+        )
+        return ["on foot", sunk.get(self.state, self.state)]
 
 
 class Walk:

@@ -10,6 +10,7 @@ from trainview.errors import InputError
 from trainview.scene.spec import LineSpec, TrackOptions
 from trainview.track import car, corners, roads
 from trainview.track.elevation import elevate
+from trainview.track.geodesy import local_metres
 from trainview.track.spline import Track
 from trainview.words import metres
 
@@ -64,6 +65,7 @@ class Draft:
         if options.start_at is not None:
             wanted = np.array(options.start_at)
             wanted = self.picture.to_world(wanted) if self.picture else wanted
+            wanted = local_metres(wanted[0], wanted[1], self.origin) if self.origin else wanted
             at = track.stations(track.length / 20_000) if track.closed else track.knots[[0, -1]]
             start = at[norm(track.position(at)[:, :2] - wanted).argmin()]
             draft = self.starting_at(start) if track.closed else self.reversed() if start else self

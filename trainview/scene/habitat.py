@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from trainview.arrays import UP, Array, axes_from
+from trainview.arrays import UP, Array, axes_from, ragged
 from trainview.colours import parse_colour
 from trainview.errors import InputError, concerning
 from trainview.motion.boids import Habits
@@ -19,6 +19,7 @@ from trainview.scene.spec import MAX_BOIDS, FlockSpec, ItemSpec, SceneSpec, SeaS
 from trainview.scene.troupes import Standing, Troupe
 from trainview.scenery.boxes import Boxes
 from trainview.scenery.sea import Sea
+from trainview.track import polyline
 
 # In car lengths:
 FIGURE = 0.22  # the walker's height, at which a train could just be ridden in
@@ -54,10 +55,18 @@ def sea_of(spec: SeaSpec, lines: Sequence[Line]) -> Sea:
 
 
 def walls_of(specs: Sequence[WallSpec], scene: Scene) -> Boxes:
-    """Each stands on the lowest ground along it, and rises its height above the highest."""
+    """They go up a slope in steps, each of which rises its height above the highest ground along it."""
     walls = []
     for spec in specs:
         ends = np.pad(np.array(spec.points), ((0, 0), (0, 1)))
+        at = polyline.distances(ends)
+        slopes = np.ptp(
+            np.nan_to_num(scene.scenery.floor(np.linspace(ends[:-1], ends[1:], 9)), neginf=0), axis=0
+        )
+        span, piece = ragged(pieces := np.clip(np.ceil(3 * slopes / spec.height), 1, 30).astype(int))
+        ends = polyline.interpolate(
+            np.r_[at[span] + np.diff(at)[span] * piece / pieces[span], at[-1]], at, ends
+        )
         starts, spans = ends[:-1], np.diff(ends, axis=0)
         floors = scene.scenery.floor(starts + np.linspace(0, 1, 9)[:, None, None] * spans)
         if not np.isfinite(floors).all():
@@ -110,7 +119,7 @@ def _flock(spec: FlockSpec, scene: Scene, model: Model | None, seed: tuple[int, 
     low, high = centre - extent / 2, centre + extent / 2
     clearance = min(CLEARANCE * size, (ceiling - floor) / 3)
     low[2], high[2] = max(low[2], floor + clearance), min(high[2], ceiling - clearance)
-    if high[2] <= low[2]:
+    if high[2] <= max(low[2], scene.scenery.floor((low + high) / 2)):
         side = "between the bed and the surface" if spec.kind == "fish" else "above the ground and the sea"
         raise InputError(f"its bounds have no room {side}. Move its centre, or widen its extent.")
     speed = spec.speed / size if spec.speed else species.speed

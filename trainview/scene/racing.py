@@ -1,13 +1,14 @@
 """A course and the runs on it, brought into line with each other."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from trainview.analysis.fitting import fit_course
-from trainview.analysis.replays import MOST_SAMPLES, Replay, along_track
+from trainview.analysis.replays import MOST_SAMPLES, Replay, along_track, reference_of
 from trainview.arrays import Array, norm
 from trainview.colours import parse_colour
 from trainview.errors import InputError
@@ -52,6 +53,9 @@ def require_on(track: Track, run: Run) -> None:
             f"it lies {metres(apart)} from the track. Check that both have the same units and origin, "
             "or leave the track out."
         )
+    along = along_track(track, run.thinned(5000))
+    if along[-1] - along[0] < -0.1 * track.length:
+        raise InputError("it goes round the other way from the first run. Replay it by itself.")
 
 
 def under_runs(spec: LineSpec, draft: Draft, runs: Sequence[Run]) -> tuple[LineSpec, Draft]:
@@ -74,11 +78,26 @@ def _width_for(track: Track, runs: Sequence[Run], car_length: float) -> float:
 def replays(
     runs: Sequence[Run], colours: Iterator[str], track: Track, car_length: float
 ) -> tuple[Replay, ...]:
-    """Each is measured against the first, and the first against the second."""
-    first, *others = (Replay(run, track, car_length, parse_colour(next(colours))) for run in runs)
-    for other in others:
-        other.rival, first.rival = first, others[0]
-    return first, *others
+    """Each is measured against the reference, and that against the next."""
+    field = tuple(Replay(run, track, car_length, parse_colour(next(colours))) for run in runs)
+    reference = reference_of(field)
+    for other in reversed([replay for replay in field if replay is not reference]):
+        other.rival, reference.rival = reference, other
+    return field
+
+
+def guide_of(runs: Sequence[Run]) -> Run:
+    """The run that best knows the course: the first that goes right round, or else the longest. Counts come last."""
+
+    def is_loop(run: Run) -> bool:
+        run = run.thinned(MOST_SAMPLES)
+        with suppress(InputError):
+            return outline(run.points[:, :2], run.times, None).closed
+        return False
+
+    runs = [run for run in runs if not run.reckoned] or runs
+    longest = next(run for run in runs if run.length > 0.9 * max(other.length for other in runs))
+    return longest if longest is runs[0] else next(filter(is_loop, runs), longest)
 
 
 def _apart(track: Track, run: Run) -> Array:

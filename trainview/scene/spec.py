@@ -48,7 +48,7 @@ class TrackOptions(LogOptions, Hints):
     line_width: Metres | None = None
     """Scale so that the picture's line is this many metres wide."""
     start_at: tuple[float, float] | None = None
-    """Start at the place nearest this x and y: pixels in a picture, otherwise the file's coordinates."""
+    """Start at the place nearest this: pixels in a picture, latitude and longitude in a GPS file, otherwise x and y."""
     reverse: bool = False
     """Run the other way."""
     closed: bool | None = None

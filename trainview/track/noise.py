@@ -11,6 +11,7 @@ FEWEST = 40  # points: fewer were typed in, and their zigzags are meant
 MOST_NOISE = 0.015  # of the extent: likewise
 LEAST_NOISE = 0.002  # of a step: less bends the line by too little to see
 SWAMPED = 0.2  # of a step
+SPARSE = 100_000  # points
 MOST_SAMPLES = 2**20
 
 
@@ -54,14 +55,11 @@ def _denoised(at: Array, values: Array, noise: float, caution: float) -> Array:
     """
     if not noise or len(at) < 8:
         return values
-    count = int(min(np.ptp(at) / np.median(np.diff(at)), 4 * len(at), MOST_SAMPLES))
-    even = np.linspace(at[0], at[-1], fft.next_fast_len(count, real=True) + 1)
-    sparse = len(even) > 1.2 * len(at) or noise < 0.1 * np.median(norm(np.diff(values, axis=0)))
-    samples = (
-        Akima1DInterpolator(at, values, method="makima")(even)
-        if sparse and len(at) < 50_000
-        else polyline.interpolate(even, at, values)
-    )
+    steps = np.diff(at)
+    count = int(min(np.ptp(at) / np.median(steps), 4 * len(at), MOST_SAMPLES))
+    is_even = np.ptp(steps) < 0.05 * steps.mean() and len(at) < SPARSE
+    even = at if is_even else np.linspace(at[0], at[-1], fft.next_fast_len(count, real=True) + 1)
+    samples = _resampled(even, at, values)
     trend = np.linspace(samples[0], samples[-1], len(even))
     spectrum = fft.dst((samples - trend)[1:-1], 1, axis=0, norm="ortho")
     roughness = (2 * np.sin(np.pi / 2 * np.arange(1, len(even) - 1) / (len(even) - 1))) ** 6
@@ -75,8 +73,11 @@ def _denoised(at: Array, values: Array, noise: float, caution: float) -> Array:
         best, np.interp(1.1 * values.shape[1] * noise**2 * min(len(even), len(at)), lost, reaches)
     )  # take out no more than noise
     trend[1:-1] += fft.idst(spectrum / (1 + reach**6 * roughness[:, None]), 1, axis=0, norm="ortho")
-    return (
-        values + polyline.interpolate(at, even, trend - samples)
-        if sparse
-        else polyline.interpolate(at, even, trend)
-    )
+    return _resampled(at, even, trend)
+
+
+def _resampled(at: Array, known: Array, values: Array) -> Array:
+    """Straight lines between sparse points would cut the corners."""
+    if len(known) < SPARSE:
+        return Akima1DInterpolator(known, values, method="makima")(at, extrapolate=True)
+    return polyline.interpolate(at, known, values)

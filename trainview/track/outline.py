@@ -108,7 +108,9 @@ def _calmed(points: Array, times: Array | None, noise: float, extent: float) -> 
         if times is None
         else times
     )
-    points = denoised_path(at, points, noise, caution=1.3)
+    # Between sparse points, much of what looks like noise is the line's own bends.
+    sparse = np.median(np.diff(along)) > DENSE * noise
+    points = denoised_path(at, points, noise / 2 if sparse else noise, caution=1.3)
     points = points[np.unique(np.linspace(0, len(points) - 1, MOST_LOGGED).astype(int))]
     spacing, rows, kept = max(1.5 * noise, FINEST * extent), points.tolist(), [0]
     for index, row in enumerate(rows):

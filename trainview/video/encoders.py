@@ -55,11 +55,10 @@ def write_movie(
     ):
         stream = container.add_stream(movie.codec, fps, dict(movie.options))
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = size
-        stream.pix_fmt = movie.pixels
-        stream.codec_context.thread_count, stream.codec_context.thread_type = threads, "FRAME"
+        codec = stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = size, movie.pixels
+        codec.thread_count, codec.thread_type = threads, "FRAME"
         if movie.pixels == "yuv420p":
-            codec = stream.codec_context
             codec.colorspace = codec.color_primaries = codec.color_trc = BT709
             codec.color_range = LIMITED_RANGE
         graph = _conversion(movie, size, fps)
