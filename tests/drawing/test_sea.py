@@ -78,7 +78,11 @@ def test_a_skinned_model_moves_in_rendered_frames_and_members_differ(slab):
 
     (first, second), (still, again) = outlines("wag"), outlines("rest")
     lengths = [np.ptp(np.nonzero(outline)[1]) for outline in (first, second, still, again)]
-    assert first.sum() > 300 and lengths[1] != pytest.approx(lengths[0], rel=0.2) and lengths[3] == pytest.approx(lengths[2], rel=0.08)
+    assert (
+        first.sum() > 300
+        and lengths[1] != pytest.approx(lengths[0], rel=0.2)
+        and lengths[3] == pytest.approx(lengths[2], rel=0.08)
+    )
     flock = ring(0, flock=[{"kind": "birds", "count": 5, "model": str(slab)}]).subjects[1]
     rates = flock.phases(1, 0) - flock.phases(0, 0)
     assert len({*flock.sizes}) == len({*flock.phases(0, 0) % 1}) == 5 and np.ptp(rates) > 0

@@ -10,7 +10,9 @@ from trainview.arrays import Array
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 GROUPED = re.compile(r"[-+−]?\d{1,3}(?:([,.'\s])\d{3})(?:\1\d{3})*(?!\1)[.,]\d+")  # as in 1,234.5 or 1.234,5
 # The date before a time is passed over, so its spelling does not matter.
-CLOCK = re.compile(r"^[^:\n]*?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?) ?([AaPp][Mm])?[^\n]*$", re.MULTILINE)
+CLOCK = re.compile(r"[^:]*?(?:(\d+):)?(\d+):(\d\d)(?:[.,](\d+))? ?([AaPp][Mm])?", re.ASCII)
+LONGEST_CLOCK = 50
+ZEROS = str.maketrans("123456789", "0" * 9)
 MISSING = {"", "na", "n/a", "#n/a", "nat", "null", "none", "-"}
 LARGEST = 1e20  # above nanoseconds since 1970, and far below what overflows when squared
 
@@ -21,14 +23,16 @@ class BadCell(ValueError):
 
 
 def is_value(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(cell) or GROUPED.fullmatch(cell) or (len(cell) < 40 and CLOCK.match(cell)))
+    return bool(
+        NUMBER.fullmatch(cell) or GROUPED.fullmatch(cell) or (len(cell) < LONGEST_CLOCK and CLOCK.match(cell))
+    )
 
 
 def values_of(cells: list[str]) -> Array:
     """Numbers, or seconds of the day. A missing value is NaN."""
     text = "\n".join(cells)
-    if ":" in text and len(clocks := CLOCK.findall(text)) == len(cells):
-        return _seconds(clocks)
+    if ":" in text and (seconds := _clocks(cells, text)) is not None:
+        return seconds
     try:
         values = np.array(cells if "." in text else text.replace(",", ".").split("\n"), float)
     except ValueError:
@@ -42,8 +46,8 @@ def _value(index: int, cell: str) -> float:
     cell = unicodedata.normalize("NFKC", cell).strip(" '\x1a").replace("−", "-")
     if cell.lower() in MISSING:
         return np.nan
-    if clock := CLOCK.match(cell):
-        return float(_seconds([clock.groups("")])[0])
+    if ":" in cell and (seconds := _clocks([cell], cell)) is not None:
+        return float(seconds[0])
     if grouped := GROUPED.fullmatch(cell):
         cell = cell.replace(grouped[1], "")
     cell = re.sub(r"(?<=\d)[ '](?=\d{3}\b)", "", cell)
@@ -53,11 +57,21 @@ def _value(index: int, cell: str) -> float:
         raise BadCell(index, cell) from None
 
 
-def _seconds(clocks: list[tuple[str, ...]]) -> Array:
-    *parts, half = zip(*clocks)
-    hours, minutes, seconds = (
-        np.array(("0" + " 0".join(part)).replace(",", ".").split(), float) for part in parts
-    )
-    if any(half):
-        hours = hours % 12 + 12 * (np.char.lower(half) == "pm")
-    return 3600 * hours + 60 * minutes + seconds
+def _clocks(cells: list[str], text: str) -> Array | None:
+    """Seconds of the day, if all are times. Cells that differ only in their digits are read together."""
+    layouts = text.translate(ZEROS).split("\n")
+    kinds, seconds = set(layouts), np.empty(len(cells))
+    clocks = {kind: CLOCK.match(kind) if len(kind) < LONGEST_CLOCK else None for kind in kinds}
+    if len(layouts) != len(cells) or not all(clocks.values()):
+        return None
+    digits = np.array(cells).view(np.uint32).reshape(len(cells), -1).astype(int) - ord("0")
+    for kind, clock in clocks.items():
+        assert clock
+        rows = slice(None) if len(kinds) == 1 else np.array([layout == kind for layout in layouts])
+        hours, minutes, whole, fraction = (
+            digits[rows, slice(*clock.span(part))] @ 10.0 ** np.arange(len(clock[part] or ""))[::-1]
+            for part in (1, 2, 3, 4)
+        )
+        hours = hours % 12 + 12 * (clock[5].lower() == "pm") if clock[5] else hours
+        seconds[rows] = 3600 * hours + 60 * minutes + whole + fraction / 10.0 ** len(clock[4] or "")
+    return seconds

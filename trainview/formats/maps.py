@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import yaml
 
 from trainview.errors import InputError, concerning
 from trainview.formats.pictures import placed_trace
@@ -15,6 +14,8 @@ MAX_BYTES = 100_000
 
 
 def read_map(path: Path, options: TrackOptions) -> list[Draft]:
+    import yaml
+
     if options.length or options.picture_width or options.line_width:
         raise InputError("a map has its own scale. Leave out length, picture_width and line_width.")
     try:

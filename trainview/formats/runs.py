@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
 
 from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.errors import InputError
@@ -109,9 +108,15 @@ def _headings(given: Array, points: Array, log: Log) -> Array:
     return np.unwrap(unit * sense * given + zero)
 
 
+def _integral(rates: Array, times: Array) -> Array:
+    from scipy.integrate import cumulative_trapezoid  # which would add to every start
+
+    return cumulative_trapezoid(rates, times, initial=0)
+
+
 def _travelled(log: Log) -> Array:
     if "distance" not in log:
-        return cumulative_trapezoid(log["speed"], log["t"], initial=0)
+        return _integral(log["speed"], log["t"])
     return log["distance"]
 
 
@@ -119,7 +124,7 @@ def _reckoned(log: Log) -> Run:
     travelled, times = _travelled(log), log["t"]
     parked = times < times[(travelled != travelled[0]).argmax()] - SETTLING
     bias = log["gyro"][parked].mean() if parked.sum() > 20 else 0  # a gyro reads its own bias while it stands
-    headings = cumulative_trapezoid(log["gyro"] - bias, times, initial=0)
+    headings = _integral(log["gyro"] - bias, times)
     paces = np.diff(travelled) * np.exp(0.5j * (headings[1:] + headings[:-1]))
     return Run(times=log["t"], points=as_points(np.r_[0, np.cumsum(paces)]), headings=headings, reckoned=True)
 

@@ -122,14 +122,12 @@ class Table:
 
 def _require_plain_commas(columns: list[list[str]], separator: str) -> None:
     """Where commas also part the cells, or points are used too, 1,234 may be a thousand, or one and a bit."""
-    marked = [(index, cell) for column in columns for index, cell in enumerate(column) if "," in cell]
+    marked = [cell for column in columns if "," in "".join(column) for cell in column if "," in cell]
     doubtful = separator == "," or any(
         "." in cell and ":" not in cell for column in columns for cell in column
     )
-    if marked and doubtful and all(THOUSANDS.fullmatch(cell) for _, cell in marked):
-        raise InputError(
-            f"{marked[0][1]!r} may have a decimal comma or a thousands mark. Save it with neither."
-        )
+    if marked and doubtful and all(THOUSANDS.fullmatch(cell) for cell in marked):
+        raise InputError(f"{marked[0]!r} may have a decimal comma or a thousands mark. Save it with neither.")
 
 
 def _is_text(line: str) -> bool:
