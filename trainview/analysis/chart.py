@@ -81,10 +81,8 @@ def _draw_map(plot: Any, comparison: Comparison) -> None:
     plot.add_collection(line)
     span = np.ptp(points, axis=0).max()
     for mark in (mark for mark in MaxNLocator(9).tick_values(0, at[-1]) if 0 <= mark < 0.97 * at[-1]):
-        place, (onward, left, _) = (
-            track.position(comparison.start + mark)[:2],
-            track.axes(comparison.start + mark).T,
-        )
+        place = track.position(comparison.start + mark)[:2]
+        (onward, left, _) = track.axes(comparison.start + mark).T
         plot.plot(*place, "o", color="white", markeredgecolor=INK, markersize=5 if mark else 9)
         plot.text(
             *place + 0.05 * span * left[:2],

@@ -107,9 +107,8 @@ def _entry(replay: Replay, lap: Lap, reference: Lap, at: Array) -> Entry:
 def _stretches(distances: Array, losses: Array) -> list[Stretch]:
     """The stretches that lose most and gain most. Each metre costs a little, so none trails off into a plateau."""
     found, gaps = [], np.cumsum(losses)
-    toll = (
-        TOLL * np.abs(np.diff(gaps[::GRAIN])).mean() / GRAIN
-    )  # judged coarsely, where noise counts for little
+    # Judged coarsely, where noise counts for little.
+    toll = TOLL * np.abs(np.diff(gaps[::GRAIN])).mean() / GRAIN
     noise = np.median(np.abs(np.diff(gaps[:: GRAIN // 5], 2))) / 1.65
     for sign in (1, -1):
         worth = sign * losses - toll

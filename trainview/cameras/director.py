@@ -40,13 +40,11 @@ class Director:
     ) -> None:
         """With `loop`, the cuts repeat after that many seconds."""
         self._rigs = {name: rig for name, rig in rigs.items() if rig.suits}
-        self._path, self._subject, self._others, self._scenery, self._seed = (
-            path,
-            subject,
-            others,
-            scenery,
-            seed,
-        )
+        self._path = path
+        self._subject = subject
+        self._others = others
+        self._scenery = scenery
+        self._seed = seed
         self._count = 2 * max(round(loop / BEAT / 2), 1) if loop else 2**32
         self._beat = loop / self._count if loop else BEAT
         self._choice = lru_cache(maxsize=64)(self._choose)

@@ -29,9 +29,8 @@ def sample_rig(rig: Rig, subject: Subject, times: Array) -> tuple[Array, Array, 
             else values
         )
 
-    aimed = subject.way(
-        times, rig.aim * size * (1 if rig.aim > 0 else subject.framing**3)
-    )  # a lone car has no tail
+    # A lone car has no tail.
+    aimed = subject.way(times, rig.aim * size * (1 if rig.aim > 0 else subject.framing**3))
     focus = aimed.positions + aimed.axes[..., 2] * rig.aim_above * size
     if rig.mount == "car":
         # It looks along the way ahead, turned by as much as the car is turned on that way.

@@ -35,9 +35,8 @@ class CameraPath:
         self._shift = 29 * stagger + BLOCK // 8
         step = mounts.STEP * subject.car_length / mounts.pace(subject)
         step = min(step, SPIN_STEP / abs(rig.spin)) if rig.spin else step
-        self._step = (
-            step if subject.period == inf else subject.period / ceil(subject.period / step - 1e-6)
-        )  # laps are alike
+        # Laps are alike.
+        self._step = step if subject.period == inf else subject.period / ceil(subject.period / step - 1e-6)
         self._block = lru_cache(maxsize=3)(self._work_out)
 
     def at(self, t: float, standing_at: float | None = None) -> Camera:

@@ -33,6 +33,15 @@ class Rig:
     """What the director favours it for. With nothing listed, the director never uses it."""
 
 
+@dataclass(frozen=True)
+class Spot:
+    """Where the trackside rig stands."""
+
+    begin: float
+    """The distance along the track, in metres, from which this spot has the train."""
+    position: tuple[float, float, float]
+
+
 DIRECTOR = "director"
 RIGS = {
     "drone": Rig(

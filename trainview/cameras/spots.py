@@ -5,7 +5,6 @@ see of the train along the whole stretch, and the best one owns it. Distances ar
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trainview.arrays import UP, Array, cross, dot, norm, unit
+from trainview.cameras.rigs import Spot
 from trainview.scenery.structures import Scenery
 from trainview.track import car
 from trainview.track.crossings import crossing_places
@@ -26,13 +26,6 @@ CANDIDATES = np.array(list(product((0.5, 0.64, 0.78), (-3.2, -1.6, 1.6, 3.2), (0
 RESERVES = np.array(list(product(np.linspace(0.1, 1, 7), (-5, -2.2, -1, 1, 2.2, 5), (0.45, 2, 4.5))))
 STANDING_ROOM = 0.5
 SIGHT, NEARNESS, OUTSIDE, BRIDGE = 40, 0.35, 0.5, 0.8  # weights: one glance lost outweighs any one charm
-
-
-@dataclass(frozen=True)
-class Spot:
-    begin: float
-    """The distance along the track, in metres, from which this spot has the train."""
-    position: tuple[float, float, float]
 
 
 class _Choice(NamedTuple):

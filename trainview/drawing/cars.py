@@ -47,11 +47,9 @@ class Glow:
         # A glow fades out as its car comes close, which also spares filling the pane with it.
         seen = (shot.car_pixels > 0) & (shot.car_pixels < 1.5 * shot.lenses.focal[:, None])
         used = np.flatnonzero(seen.any(axis=0))
-        centres, heading, colours = (
-            shot.cars.positions[used],
-            shot.cars.axes[used, :, 0],
-            shot.scene.fleet.colours()[used],
-        )
+        centres = shot.cars.positions[used]
+        heading = shot.cars.axes[used, :, 0]
+        colours = shot.scene.fleet.colours()[used]
         self._batch.load(
             centres.repeat(4, axis=0),
             heading=heading.repeat(4, axis=0),

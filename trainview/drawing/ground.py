@@ -25,9 +25,8 @@ PENUMBRA = 0.06  # car lengths by which a shadow's soft edge widens it
 BLUR = 2.0  # pixels by which a soft shadow may be off
 FAINTEST = 12  # pixels to a car length, below which a pillar's shadow is not worth its triangles
 CONTACT_FROM = 25  # and likewise a car's
-CONTACT = np.array(
-    [np.c_[SQUARE * [0.64, half], [0.006 - car.HEIGHT / 2] * 4] for half in (0.24, 0.34)]
-)  # a racer is wider
+# A racer is wider.
+CONTACT = np.array([np.c_[SQUARE * [0.64, half], [0.006 - car.HEIGHT / 2] * 4] for half in (0.24, 0.34)])
 ON_GROUND = (0.34, 1, 0, 0)
 
 
@@ -78,10 +77,8 @@ class Shadows:
         girth = (np.abs(sideways @ pillars.axes) * halves).sum(axis=1) + PENUMBRA / 2
         upright = SQUARE[:, :1] * sideways * girth[:, None, None] + SQUARE[:, 1:] * UP * halves[:, None, 2:]
         corners = self._cast(space(pillars.centres)[:, None] + upright)
-        self._pillars, self._pillar_centres = (
-            Batch(canvas, "shadow", "veil", depth=ON_GROUND),
-            corners.mean(axis=1),
-        )
+        self._pillars = Batch(canvas, "shadow", "veil", depth=ON_GROUND)
+        self._pillar_centres = corners.mean(axis=1)
         self._pillar_radii = norm(corners[:, 0] - self._pillar_centres)
         self._pillars.load(corners, place=np.tile(np.c_[SQUARE * [1, 0], [0.6] * 4], (len(corners), 1)))
         self._cars = Batch(canvas, "shadow", "veil", depth=(0.6, 0, 0, 0))

@@ -1,6 +1,5 @@
 """Drawing a scene at any time, off screen or in a window."""
 
-from collections.abc import Iterator
 from types import TracebackType
 from typing import Self
 
@@ -10,25 +9,16 @@ from threadpoolctl import ThreadpoolController
 from trainview.arrays import Array, cross
 from trainview.bundled import SKIES
 from trainview.cameras.layouts import Pane, Rectangle
-from trainview.drawing import blocks
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.cars import SPECK, Cars, Glow
-from trainview.drawing.ground import SUN, Blobs, Ground, Shadows, Sheet
-from trainview.drawing.models import Bodies, ModelCars
-from trainview.drawing.overlay import Overlay
-from trainview.drawing.ribbons import Spine
-from trainview.drawing.sea import Bed, Islands, Surface
+from trainview.drawing.ground import SUN, Ground
+from trainview.drawing.layers import layers
+from trainview.drawing.sea import Bed
 from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
-from trainview.drawing.sky import Atlas, Dome, Stars
-from trainview.drawing.sparks import Sparks
-from trainview.drawing.stripes import Stripe
-from trainview.drawing.tracks import Barriers, Decks, Threads
+from trainview.drawing.sky import Atlas, Dome
 from trainview.errors import InputError
 from trainview.formats.skies import read_sky
-from trainview.scene import shapes
 from trainview.scene.choices import Choices
 from trainview.scene.scene import Scene, require_scene
-from trainview.scene.sky import Sky
 from trainview.scene.spec import ViewOptions
 from trainview.validation import validated
 
@@ -49,9 +39,8 @@ class Renderer:
         view = validated(ViewOptions, options)
         subject = scene.follow if view.follow is None else view.follow
         self.choices = Choices(view=view.view or scene.view, subject=subject, overlay=view.overlay)
-        scene.panes(
-            self.choices.view, self.choices.main, 1
-        )  # refuse a wrong view or subject before any window opens
+        # Refuse a wrong view or subject before any window opens.
+        scene.panes(self.choices.view, self.choices.main, 1)
         scene.subject(subject)
         self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
         self.bearing = 0.0
@@ -71,7 +60,7 @@ class Renderer:
         self._backdrops: list[Layer] = [Dome(self.canvas, self._atlas, -1 if ground is None else 0)]
         if ground is not None:
             self._backdrops.append((Bed if scene.sea else Ground)(self.canvas, self._space.height(ground)))
-        self._layers = list(_layers(self.canvas, scene, self._space, sky))
+        self._layers = layers(self.canvas, scene, self._space, sky)
 
     def frame(self, t: float) -> Array:
         """The picture at `t` seconds, as (height, width, 3) uint8 with the top row first."""
@@ -132,59 +121,6 @@ class Renderer:
                 water = self._space.height(sea.level), fog, self.scene.beat(shot.t), 0
                 self.canvas.uniforms[pane].update(water=water, slant=lenses.slant(pane, shot.size[1]))
         self.canvas.uniforms[OVERLAY]["pane"] = (*shot.size, shot.pixel, 0)
-
-
-def _layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> Iterator[Layer]:
-    """In drawing order: solids, and then light and shade, which they hide."""
-    scenery, spine = scene.scenery, Spine.of(scene.lines, space)
-    line_of = scene.fleet.line_of[scene.fleet.train_of]
-    is_racer, modelled = (
-        scene.fleet.is_racer,
-        np.array([line.model is not None for line in scene.lines])[line_of],
-    )
-    casts = [(line.model, line_of == index) for index, line in enumerate(scene.lines) if line.model]
-    casts += [(shapes.racer(), is_racer & ~modelled)] if (is_racer & ~modelled).any() else []
-    if scene.trains:
-        yield Cars(
-            canvas,
-            scene.fleet,
-            np.where(modelled | is_racer, np.inf, SPECK if scenery.ground is None else 0.5),
-        )
-    yield from (ModelCars(canvas, model, np.flatnonzero(cars), ghosts=False) for model, cars in casts)
-    yield blocks.Blocks(canvas, scenery.gates, space, blocks.GATE)
-    yield from (Bodies(canvas, troupe) for troupe in scene.troupes)
-    for index, line in enumerate(scene.lines):
-        if line.has_barriers:
-            yield Barriers(canvas, line, spine.of_line(index))
-    if scenery.ground is not None or scene.fleet.racers:  # among stars too, a racer needs a road
-        yield Decks(canvas, scene, spine)
-    if scenery.ground is None:
-        if not scene.sky:
-            yield Stars(canvas, sky)
-        yield Threads(canvas, scene, spine)
-        yield Glow(canvas)
-    else:
-        level = space.height(scenery.ground)
-        yield blocks.Blocks(canvas, scenery.pillars, space, blocks.PILLAR)
-        if len(scenery.walls):
-            yield blocks.Blocks(canvas, scenery.walls, space, blocks.WALL)
-        if scene.sea and len(scene.sea.islands):
-            yield Islands(canvas, scene.sea, space)
-        for line in scene.lines:
-            if line.sheet:
-                yield Sheet(canvas, level, *line.sheet, space)
-    if scene.replays:
-        yield Stripe(canvas, spine)
-    if scenery.ground is not None:
-        yield Shadows(canvas, level, spine, scenery.pillars, space)
-    for model, cars in casts:
-        if (cars & is_racer).any():
-            yield ModelCars(canvas, model, np.flatnonzero(cars & is_racer), ghosts=True)
-    yield from (Blobs(canvas, troupe) for troupe in scene.troupes if troupe.movers.shadows(0) is not None)
-    if scene.sea:
-        yield Surface(canvas)
-    yield Sparks(canvas, scene)
-    yield Overlay(canvas, scene)
 
 
 def _rectangle(pane: Pane, size: tuple[int, int]) -> Rectangle:

@@ -75,10 +75,8 @@ class Ribbon:
         errors = np.maximum.accumulate([_error(outline, stride) for stride in STRIDES[1:]])
         self._finest_scale = (tolerance / np.maximum(errors, 1e-9)).T.astype(np.float32)
         edges = np.arange(0, self._across, 2)[:, None]
-        self._offsets, self._onward = (
-            (edges + [0, 0, 1, 0, 1, 1]).ravel(),
-            np.tile([0, 1, 1, 0, 1, 0], len(edges)),
-        )
+        self._offsets = (edges + [0, 0, 1, 0, 1, 1]).ravel()
+        self._onward = np.tile([0, 1, 1, 0, 1, 0], len(edges))
 
     def draw(self, lenses: Lenses, least_scale: float = 0) -> None:
         """Draw the chunks that are seen at more than `least_scale` pixels to a unit."""

@@ -45,9 +45,8 @@ class Bed:
         self._batch = _TwoSided(canvas, "bed", "backdrop", POLES, level)
 
     def update(self, shot: Shot) -> None:
-        self._batch.draw(
-            shot, lambda pane, under: FANS if under else FANS[:4]
-        )  # under water it is the sky too
+        # Under water it is the sky too.
+        self._batch.draw(shot, lambda pane, under: FANS if under else FANS[:4])
 
 
 class Islands:

@@ -142,10 +142,8 @@ class _Document:
                     np.atleast_2d(moves.get((index, key), nodes[index].get(key, rest)))
                     for key, rest in REST.items()
                 )
-                local[:, :3, :3], local[:, :3, 3] = (
-                    Rotation.from_quat(turn).as_matrix() * scale[:, None],
-                    shift,
-                )
+                local[:, :3, :3] = Rotation.from_quat(turn).as_matrix() * scale[:, None]
+                local[:, :3, 3] = shift
             worlds[index] = parent @ local
             waiting += [(child, worlds[index]) for child in nodes[index].get("children", ())]
         return worlds
@@ -200,10 +198,8 @@ class _Document:
     def _read(self, index: int) -> Array:
         """An accessor's rows."""
         accessor = self._json["accessors"][index]
-        kind, shape = (
-            np.dtype(TYPES[accessor["componentType"]]),
-            (accessor["count"], WIDTHS[accessor["type"]]),
-        )
+        kind = np.dtype(TYPES[accessor["componentType"]])
+        shape = (accessor["count"], WIDTHS[accessor["type"]])
         self._spend(shape[0] * shape[1])
         values = self._array(accessor, kind, shape) if "bufferView" in accessor else np.zeros(shape)
         if sparse := accessor.get("sparse"):

@@ -27,9 +27,8 @@ MAX_ROWS = 5_000_000
 LONGEST_LINE = 100_000
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # a spreadsheet's errors start with # too
 WORDY = re.compile(r'[\s"]*([#%/]|[^\W\d])')
-SUMMARY = re.compile(
-    r'[\s"]*(?!nan|inf)[^\W\d]', re.IGNORECASE
-)  # a spreadsheet's total or average, under the rows
+# A spreadsheet's total or average, under the rows.
+SUMMARY = re.compile(r'[\s"]*(?!nan|inf)[^\W\d]', re.IGNORECASE)
 HAS_NUMBER = re.compile(r'(^|[;\t|,"])\s*[-−]?\.?\d|\s-?\.?\d\S*\s+-?\.?\d')
 SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after the others that can only part
 THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2}(,\d{3})+\s*")

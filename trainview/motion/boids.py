@@ -73,9 +73,8 @@ class Boids:
         wish += BOUNDS * beyond * np.abs(beyond) / margin**2 * ~self.wraps
         if fears is not None:
             wish, haste = wish + FLEEING * fears, haste + FRIGHT * np.minimum(norm(fears), 1)
-        room = np.stack([places[:, 2:], self.extent[2] - places[:, 2:]]) / (
-            2 * margin[2]
-        )  # it levels off in time
+        # It levels off in time.
+        room = np.stack([places[:, 2:], self.extent[2] - places[:, 2:]]) / (2 * margin[2])
         self.headings = _turned(self.headings, _level_enough(wish, *room), habits.turn * STEP)
         self.speeds += (DRAG * habits.speed * (self._vigour + haste) - DRAG * self.speeds) * STEP
         moved = self.positions + self.headings * (self.speeds * STEP)[:, None]
@@ -113,9 +112,8 @@ class Boids:
         offsets = self.between(scouts[np.minimum(seen, len(scouts) - 1)] - scouts[:, None])
         middles = scouts + np.einsum("nk,nkd->nd", weights, offsets) / weights.sum(axis=1)[:, None]
         apart, nearest = tree.query(places, eps=1)
-        toward = (
-            self.between(middles[nearest] - places) * (apart < far)[:, None] * [1, 1, 2]
-        )  # wider than it is deep
+        # Wider than it is deep.
+        toward = self.between(middles[nearest] - places) * (apart < far)[:, None] * [1, 1, 2]
         return toward / np.maximum(norm(toward) / 3, 2 * self.habits.radii[2])[:, None]
 
     def _tree(self, places: Array) -> KDTree:

@@ -30,11 +30,9 @@ TRIES, FEW = 6, 30  # loops at most, for a flock of so few that they cost little
 class Recorder:
     def __init__(self, flock: "Flock", period: float, trains: Sequence[Train], scenery: Scenery) -> None:
         random, extent = np.random.default_rng([*flock.seed, 0]), (flock.high - flock.low) / flock.size
-        self._flock, self._scenery, self._boids = (
-            flock,
-            scenery,
-            Boids(flock.count, extent, flock.habits, random),
-        )
+        self._flock = flock
+        self._scenery = scenery
+        self._boids = Boids(flock.count, extent, flock.habits, random)
         self._steps = steps = max(round(period / STEP), 12)
         self._homing, self._blend = (
             min(round(max(1, 1 / flock.habits.turn) * seconds / STEP), steps * eighths // 8)

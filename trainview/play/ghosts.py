@@ -22,12 +22,10 @@ class Ghost(Racer):
     period = inf
 
     def __init__(self, race: Race, colour: Colour, pace: float) -> None:
-        self.track, self.car_length, self.colour, self.pace = (
-            race.course.track,
-            race.course.car_length,
-            colour,
-            pace,
-        )
+        self.track = race.course.track
+        self.car_length = race.course.car_length
+        self.colour = colour
+        self.pace = pace
         self.mode = "translucent"
         self.replay: Replay | None = None
         self._race, self._body = race, add_car(race.world, mass=inf)
@@ -52,16 +50,12 @@ class Ghost(Racer):
             return
         index, share = divmod((race.world.time - self._began) / STEP, 1)
         rows = self._steps[int(index) : int(index) + 2]
-        (x, y, body.level, heading), change = (
-            (rows[0] + share * (rows[-1] - rows[0])).tolist(),
-            (rows[-1] - rows[0]) / STEP,
-        )
-        body.position, body.heading, body.velocity, body.spin = (
-            (x, y),
-            heading,
-            change[:2].tolist(),
-            change[3],
-        )
+        (x, y, body.level, heading) = (rows[0] + share * (rows[-1] - rows[0])).tolist()
+        change = (rows[-1] - rows[0]) / STEP
+        body.position = (x, y)
+        body.heading = heading
+        body.velocity = change[:2].tolist()
+        body.spin = change[3]
         # It sets off inside the car, so it is not solid until they have parted.
         body.is_solid = body.is_solid or hypot(x - race.car.position.x, y - race.car.position.y) > 1.1 * CAR
 

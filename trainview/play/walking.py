@@ -27,11 +27,12 @@ HEIGHT, GIRTH, KERB, REACH = 1.7, 0.35, 0.45, 1.1  # it steps up a kerb unasked
 SPEED, SWIMMING, JUMP, SINKING = 6.0, 5.0, 6.2, 4.0  # a second
 GRAVITY = 16.0
 DRAUGHT = 1.2  # how deep it floats
+# The rates at which it takes up a velocity, a heading and its draught.
 AGILITY, TURNING, BUOYANCY = (
     10.0,
     12.0,
     5.0,
-)  # the rates at which it takes up a velocity, a heading and its draught
+)
 STRIDE = 3.4  # two steps
 SLABS = 20_000  # at most, to a line
 
@@ -72,9 +73,8 @@ class Walker(Movers):
         self.body = self.world.add(2 * GIRTH, heading=self._bearing, mass=inf, height=HEIGHT)
         self.body.level = max(self._land(0j), self._water - DRAUGHT)
         while blocking := [part for gap, _, part in self.world.near((0, 0), GIRTH) if part.meets(self.body)]:
-            self.body.level = max(
-                part.level + part.height for part in blocking
-            )  # it starts on top of what is there
+            # It starts on top of what is there.
+            self.body.level = max(part.level + part.height for part in blocking)
         self.state: Footing = "falling"
         self._climb, self._stride, self._lean, self._diving, self._sprung = 0.0, 0.0, 0.0, False, False
         self._floor = self.body.level

@@ -83,10 +83,8 @@ class Body:
             return
         velocity, spin = solid.velocity, solid.angular_velocity
         if self.forces or velocity.length_squared > AT_REST or abs(spin) > AT_REST:
-            drag, force = (
-                min(self.drag, 1 / seconds),
-                pymunk.Vec2d(*map(sum, zip((0, 0), *self.forces.values()))),
-            )
+            drag = min(self.drag, 1 / seconds)
+            force = pymunk.Vec2d(*map(sum, zip((0, 0), *self.forces.values())))
             solid.force = force.rotated(solid.angle) - velocity * (drag * solid.mass)
             solid.torque = -drag * spin * solid.moment if solid.moment < inf else 0
         elif spin or velocity.x or velocity.y:
@@ -188,10 +186,8 @@ class World:
         height: float = 1,
     ) -> Body:
         """A box that never moves."""
-        block, (x, y) = (
-            Body(self._space.static_body, min(size), level, height),
-            (side / 2 for side in _pair(size)),
-        )
+        block = Body(self._space.static_body, min(size), level, height)
+        (x, y) = (side / 2 for side in _pair(size))
         placing = pymunk.Transform.translation(*_pair(position)).rotated(heading)
         self._enter(
             pymunk.Poly(self._space.static_body, [(x, y), (-x, y), (-x, -y), (x, -y)], placing),

@@ -12,7 +12,6 @@ import numpy as np
 from trainview.arrays import UP
 from trainview.cameras.layouts import LAYOUTS
 from trainview.cameras.rigs import DIRECTOR, RIGS, Rig
-from trainview.cameras.spots import Spot
 from trainview.colours import parse_colour
 from trainview.errors import InputError, concerning, require_known
 from trainview.motion.runs import Run
@@ -71,7 +70,6 @@ def assemble(
             liveries = (of.colour or next(colours) for of, _ in runs)
             racers = racing.replays(logged, liveries, track, size) if runs and not lines else ()
             trains = tuple(_trains(spec, track, size, colours)) if spec.trains or not racers else ()
-            spots = tuple(Spot(spot.begin, spot.position) for spot in spec.spots)
             shown = draft.picture if spec.show_picture else None
             sheet = (read_picture(shown.path, page=spec.page).image, shown) if shown else None
             lines.append(
@@ -81,7 +79,7 @@ def assemble(
                     trains,
                     Path(spec.track),
                     sheet,
-                    spots=spots,
+                    spots=spec.spots,
                     racers=racers,
                     has_barriers=spec.road,
                 )

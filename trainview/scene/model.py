@@ -49,10 +49,8 @@ class Model:
     def painted(self, tints: Array) -> Array:
         """The corners' colours and opacities (N, corners, 4), for bodies that have these (N, 4)."""
         paint, tinted = (part.astype(np.float32) for part in (self.colours[:, :3], self.colours[:, 3:]))
-        own, fixed = (
-            np.c_[paint * tinted, np.ones_like(tinted)],
-            np.c_[paint * (1 - tinted), np.zeros_like(tinted)],
-        )
+        own = np.c_[paint * tinted, np.ones_like(tinted)]
+        fixed = np.c_[paint * (1 - tinted), np.zeros_like(tinted)]
         return tints[:, None].astype(np.float32) * own + fixed
 
     @property

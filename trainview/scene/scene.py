@@ -17,8 +17,8 @@ from trainview.cameras.director import Director
 from trainview.cameras.dodging import ELBOW_ROOM
 from trainview.cameras.layouts import LAYOUTS, Pane, built_in_panes
 from trainview.cameras.paths import CameraPath
-from trainview.cameras.rigs import DIRECTOR, RIGS, Rig
-from trainview.cameras.spots import Spot, Spots
+from trainview.cameras.rigs import DIRECTOR, RIGS, Rig, Spot
+from trainview.cameras.spots import Spots
 from trainview.errors import InputError, require_known
 from trainview.motion.fleet import Fleet
 from trainview.motion.flocks import Flock

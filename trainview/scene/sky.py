@@ -47,10 +47,8 @@ class Sky:
 
     def faces(self, size: int | None = None) -> Iterator[Image.Image]:
         """Each face, reduced to `size` if that is given."""
-        own, whole = (
-            self.size,
-            Image.frombuffer("RGBX", self.atlas.shape[1::-1], self.atlas, "raw", "RGBX", 0, 1),
-        )
+        own = self.size
+        whole = Image.frombuffer("RGBX", self.atlas.shape[1::-1], self.atlas, "raw", "RGBX", 0, 1)
         for row, column in np.ndindex(2, 3):
             box = column * own, row * own, (column + 1) * own, (row + 1) * own
             face = whole.reduce(max(own // (size or own), 1), box).convert("RGB")

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from annotated_types import Ge, Gt, Interval, Le, MaxLen, MinLen
 
 from trainview.cameras.layouts import MAX_PANES, Pane
+from trainview.cameras.rigs import Spot
 from trainview.tracing.hints import Hints
 
 MAX_CARS = 100_000
@@ -68,13 +69,6 @@ class TrainSpec:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SpotSpec:
-    begin: float
-    """The distance along the line, in metres, from which the trackside camera stands here."""
-    position: tuple[float, float, float]
-
-
-@dataclass(frozen=True, kw_only=True)
 class ShotSpec:
     at: float
     """Seconds."""
@@ -107,7 +101,7 @@ class LineSpec(LineOptions):
     """Pairs of a distance along the line and its rise over run."""
     swap: tuple[Annotated[int, Ge(1)], ...] = ()
     """Crossings whose over and under change places."""
-    spots: tuple[SpotSpec, ...] = ()
+    spots: tuple[Spot, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,6 +12,7 @@ from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.tracing.vectors import VECTORS, rasterise
 
+# And never EPS, which is a program.
 KINDS = (
     "PNG",
     "JPEG",
@@ -22,7 +23,7 @@ KINDS = (
     "AVIF",
     "PPM",
     "TGA",
-)  # and never EPS, which is a program
+)
 MAX_PIXELS = 120_000_000
 WORKING_AREA = 4_900_000  # pixels: larger pictures are reduced, as a line under a pixel wide there is rare
 SMALLEST_SIDE = 700  # smaller pictures are enlarged, so that a one-pixel line has a middle and two edges

@@ -69,9 +69,8 @@ def _surrounds(road: Candidate, line: Candidate) -> bool:
         road.ink.edges is not None or road.flanked(line.ink.mask).mean() > 0.9
     )
     reach = 0.75 * road.width + line.width if is_edge else 0.55 * road.width
-    outlined = (
-        is_edge and abs(road.length / line.length - 0.47) < 0.05
-    )  # one line runs all round an open road
+    # One line runs all round an open road.
+    outlined = is_edge and abs(road.length / line.length - 0.47) < 0.05
     return bool(
         road.width > (0.3 if is_edge else 1.5) * line.width
         and road.quality > 0.65 * line.quality

@@ -69,9 +69,8 @@ def _denoised(at: Array, values: Array, noise: float, caution: float) -> Array:
     shares = (1 / (1 + reach**6 * roughness) for reach in reaches)
     lost, passed = np.array([((1 - kept) ** 2 @ power, kept.sum()) for kept in shares]).T
     best = caution * reaches[(lost + 2 * variance * passed).argmin()]
-    reach = min(
-        best, np.interp(1.1 * values.shape[1] * noise**2 * min(len(even), len(at)), lost, reaches)
-    )  # take out no more than noise
+    # Take out no more than noise.
+    reach = min(best, np.interp(1.1 * values.shape[1] * noise**2 * min(len(even), len(at)), lost, reaches))
     trend[1:-1] += fft.idst(spectrum / (1 + reach**6 * roughness[:, None]), 1, axis=0, norm="ortho")
     return _resampled(at, even, trend)
 

@@ -87,10 +87,8 @@ def _conversion(movie: Movie, size: tuple[int, int], fps: Fraction) -> Graph:
     upright, sink = graph.add("vflip"), graph.add("buffersink")
     source.link_to(upright)
     if movie.pixels == "pal8":
-        split, palette = (
-            graph.add("split"),
-            graph.add("palettegen", "stats_mode=single:reserve_transparent=0"),
-        )
+        split = graph.add("split")
+        palette = graph.add("palettegen", "stats_mode=single:reserve_transparent=0")
         dithered = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
         graph.link_nodes(upright, split, dithered, sink)
         split.link_to(palette, 1)

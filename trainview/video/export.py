@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import loky
 
+from trainview.bundled import path_of
 from trainview.errors import InputError, concerning
 from trainview.outputs import protect, staging
 from trainview.scene.scene import Scene, require_scene
@@ -32,7 +33,7 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     Nothing at `path` changes unless the whole export succeeds.
     """
     require_scene(scene)
-    path, asked = Path(path).expanduser(), validated(ExportOptions, options)
+    path, asked = path_of(path), validated(ExportOptions, options)
     scene.panes(asked.view or scene.view, "drone", 1)
     lap = scene.subject(scene.follow if asked.follow is None else asked.follow).period
     if scene.duration:

@@ -28,9 +28,10 @@ class Studio:
     """A renderer for one clip."""
 
     def __init__(self, clip: Clip) -> None:
+        # A process that only hands out stretches never loads VTK.
         from trainview.drawing.renderer import (
             Renderer,
-        )  # a process that only hands out stretches never loads VTK
+        )
 
         view = {field.name: getattr(clip.options, field.name) for field in fields(ViewOptions)}
         view["quality"] = view["quality"] or "high"

@@ -70,7 +70,6 @@ def cluster_workers(address: str) -> Iterator[tuple[Executor, int]]:
 
 
 def _prepare_worker() -> None:
-    signal.signal(
-        signal.SIGINT, signal.SIG_IGN
-    )  # Ctrl-C reaches the whole group, and is the caller's to answer
+    # Ctrl-C reaches the whole group, and is the caller's to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)  # starting up makes many objects and little garbage
