@@ -159,7 +159,7 @@ def window() -> dict[str, float]:
     def change(key: str) -> tuple[float, int]:
         """Seconds from a key until its picture is up, and the frames begun meanwhile, that one included."""
         before, pressed = log[-1][2], press(key)
-        time.sleep(3)
+        time.sleep(5)
         shown = next(row for row in log if row[1] > pressed - 0.1 and row[2] != before)
         return shown[1] - pressed, max(sum(pressed < row[0] <= shown[0] for row in log), 1)
 

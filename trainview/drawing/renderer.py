@@ -1,5 +1,6 @@
 """Drawing a scene at any time, off screen or in a window."""
 
+from dataclasses import replace
 from types import TracebackType
 from typing import Self
 
@@ -52,6 +53,8 @@ class Renderer:
     def show(self, scene: Scene) -> None:
         """Change to another scene."""
         sky = scene.sky or read_sky(SKIES / scene.look.sky)
+        if self.choices.subject >= len(scene.subjects):
+            self.choices = replace(self.choices, subject=scene.follow)
         self.canvas.clear()
         self.canvas.medium = "sea" if scene.sea else "air"
         self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon

@@ -66,6 +66,8 @@ class Viewer:
                 if self._watch and began > self._next_watch:
                     state, self._next_watch = self._attempt(self._reload, state), began + WATCH_INTERVAL
                 self._draw(state)
+                if not self._watch:  # or a stage could be saved again between its loading and its showing
+                    self._stages.expect(self._stage + 1)
                 if state.screenshot:
                     state = self._attempt(self._save, replace(state, screenshot=False))
                 time.sleep(max(began + FRAME_TIME - time.perf_counter(), 0))
