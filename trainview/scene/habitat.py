@@ -72,8 +72,16 @@ def walls_of(specs: Sequence[WallSpec], scene: Scene) -> Boxes:
         if not np.isfinite(floors).all():
             raise InputError('a wall needs a ground to stand on. Set look to "day", or add a sea.')
         low, high = floors.min(axis=0) - spec.height / 4, floors.max(axis=0) + spec.height
+        # Pieces overlap, so they differ a little in thickness, or their faces would flicker.
         thickness = spec.thickness or spec.height / 4
-        halves = np.c_[np.hypot(*spans.T[:2]) + thickness * 0.99, [thickness] * len(spans), high - low] / 2
+        halves = (
+            np.c_[
+                np.hypot(*spans.T[:2]) + thickness * 0.99,
+                thickness * (1 - 0.01 * (np.arange(len(spans)) % 7)),
+                high - low,
+            ]
+            / 2
+        )
         walls.append(
             Boxes.of(
                 starts + spans / 2 + np.outer((low + high) / 2, UP),
