@@ -92,7 +92,7 @@ def test_text_files(tmp_path, name, seeds=range(70)):
             ), seed
 
 
-def test_models(tmp_path, seeds=range(300)):
+def test_models(tmp_path, seeds=range(600)):
     path = tmp_path / "a.glb"
     for seed in seeds:
         random, (document, buffer) = np.random.default_rng(seed), swinging_slab()

@@ -55,7 +55,7 @@ def read_model(path: Path, turn: float, creature: bool = False, clip: str | None
     posed = (posed - middle) / max(high[0] - low[0], 1e-3 * (high - low).max(), 1e-30)
     if np.abs(posed).max() > FARTHEST:
         raise InputError(f"{path}: its animation flings it far from its own size. Export it again.")
-    plain = np.isnan(model.colours[:, :1])
+    plain = np.isnan(model.colours).any(axis=1, keepdims=True)
     colours = np.where(plain, OWN if plain.all() else GREY, model.colours)
     return replace(model, corners=posed[0], colours=colours, frames=None if model.frames is None else posed)
 
