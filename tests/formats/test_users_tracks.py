@@ -178,3 +178,10 @@ def test_a_tight_spiral_is_not_taken_for_laps():
     turn = np.linspace(0, 8 * np.pi, 900)
     spiral = (40 + turn / 6)[:, None] * np.c_[np.cos(turn), np.sin(turn)]
     assert tv.load_track(spiral).length > 1000
+
+
+@pytest.mark.parametrize("count", [8, 30])
+def test_a_typed_last_point_with_fewer_decimals_is_kept(tmp_path, count):
+    (tmp_path / "a.csv").write_text("x,y\n" + "".join(f"{n}.5,{n % 2}.5\n" for n in range(count)) + "40,0")
+    track = tv.load_track(tmp_path / "a.csv")
+    np.testing.assert_allclose(track.position(track.length), [40, 0, 0], atol=1e-9)

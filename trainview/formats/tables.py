@@ -218,6 +218,8 @@ def _is_cut_short(rows: list[list[str]], ended: bool) -> bool:
     *others, last = (list(filter(None, row)) for row in rows)
     if len(others) < 2:
         return False
-    decimals = [len(re.sub(r"^[^.,]*", "", row[-1])) for row in (*others, last) if row]
-    clipped = not ended and len(others) > 5 and len(set(decimals[:-1])) == 1 and decimals[-1] < decimals[0]
+    # Only a logger writes a long series of rows with fixed decimals; a typed last point may well have fewer.
+    *usual, final = ([len(re.sub(r"^[^.,]*", "", cell)) for cell in row[-2:]] for row in (*others, last))
+    fixed = len(others) > 18 and all(decimals == usual[0] for decimals in usual)
+    clipped = not ended and fixed and final[:-1] == usual[0][:-1] and final < usual[0]
     return clipped or (len(last) < min(map(len, others)) and len(rows[-1]) < len(rows[-2]))
