@@ -33,7 +33,8 @@ class Minimap:
         fleet = shot.scene.fleet
         shown = fleet.leads[shot.car_opacities[fleet.leads] > 0]
         leads = shot.cars.positions[shown] * shot.space.unit + shot.space.origin
-        followed = shot.subject.lead(shot.t).positions
+        car = shot.cars.positions[shot.followed_car] * shot.space.unit + shot.space.origin
+        followed = car if shot.followed_car >= 0 else shot.subject.lead(shot.t).positions
         places = np.vstack([[camera.position for camera in shot.cameras], leads, followed])
         pixels = np.clip(self._pixels(places[:, :2], side), 3, np.subtract(self._sprite.size, 3)) + corner
         cameras, dot = len(shot.cameras), max(side / 24, 4)

@@ -30,6 +30,8 @@ class Fleet:
         self._network = Network(tracks)
         self._railed = slice(len(self.place) - len(racers))
         offsets = (np.array([[car.BOGIE], [0], [-car.BOGIE]]) - self.place * car.PITCH) * self.lengths
+        liveries = np.array([train.colour for train in trains], np.float32).reshape(-1, 3)
+        self._liveries = liveries[self.train_of[self._railed]]
         self._offsets = offsets[:, self._railed]
 
     def poses(self, t: float) -> Poses:
@@ -39,10 +41,10 @@ class Fleet:
         return Poses.join(poses, *(racer.lead(t) for racer in self.racers)) if self.racers else poses
 
     def colours(self) -> Array:
-        """Each car's."""
-        return np.array([vehicle.colour for vehicle in self.vehicles], np.float32).reshape(-1, 3)[
-            self.train_of
-        ]
+        """Each car's. A racer's may change."""
+        if not self.racers:
+            return self._liveries
+        return np.vstack([self._liveries, *(racer.colour for racer in self.racers)], dtype=np.float32)
 
     def tails(self, times: Array) -> Array:
         """Where each vehicle's tail is at each of its times, (vehicles, times, 3)."""

@@ -209,8 +209,8 @@ def _turning_point(points: Array, tolerance: float) -> int:
     if norm(points[-1] - points[0]) > 4 * tolerance:
         return 0
     out, back = np.array_split(even, 2)
-    apart, beside = KDTree(out).query(back)
-    if np.percentile(apart, 90) > tolerance or np.median(np.diff(beside[::4])) >= 0:
+    apart, beside = KDTree(out, balanced_tree=False).query(back[:: len(back) // 60 + 1])
+    if np.percentile(apart, 90) > tolerance or np.median(np.diff(beside)) >= 0:
         return 0
     middle = np.flatnonzero(np.abs(polyline.distances(points) - at[-1] / 2) < 0.03 * at[-1])
     return int(middle[norm(points[middle] - even[int(0.45 * len(even))]).argmax()]) if len(middle) else 0
