@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class InputError(Exception):
@@ -28,6 +29,11 @@ def concerning(subject: object) -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or error
         raise InputError(f"{subject}: {cause}. Check the path, its permissions and the free space.") from None
+
+
+def require_within(path: Path, most_bytes: int, remedy: str) -> None:
+    if path.stat().st_size > most_bytes:
+        raise InputError(f"it is larger than {most_bytes // 10**6} MB. {remedy}")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

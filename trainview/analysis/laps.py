@@ -1,6 +1,7 @@
 """Laps: when a run reached each place on the track, and how that differs from another lap."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -34,8 +35,12 @@ class Lap:
 
     def time_at(self, distance: Array | float) -> Array:
         """When it first reached each distance."""
+        return np.asarray(np.interp(distance, *self._arrivals))
+
+    @cached_property
+    def _arrivals(self) -> tuple[Array, Array]:
         first = np.r_[True, np.diff(self.distances) > 0]
-        return np.asarray(np.interp(distance, self.distances[first], self.times[first]))
+        return self.distances[first], self.times[first]
 
     def beside(self, other: "Lap") -> "Lap":
         """This lap with distances and a clock that compare with another's, wherever each of them started."""

@@ -12,7 +12,7 @@ from trainview import words
 from trainview.analysis.laps import Lap, best_of, split_laps
 from trainview.arrays import Array, norm, unit
 from trainview.colours import Colour
-from trainview.motion.racers import Motion, Racer
+from trainview.motion.racers import WALL, Motion, Racer
 from trainview.motion.runs import Run
 from trainview.motion.subjects import facing
 from trainview.track import polyline
@@ -25,7 +25,7 @@ CREEPING = 0.04  # of its pace: any slower, the way that it moves says little of
 
 def along_track(track: Track, run: Run) -> Array:
     """The run's distance along the track at each of its times. Heights count only where the track overhangs."""
-    inverted = track.up(track.knots)[:, 2].min() < 0.5
+    inverted = track.up(track.knots)[:, 2].min() < WALL
     return progress(track, run.points[:, : 3 if inverted else 2])
 
 
@@ -91,7 +91,7 @@ class Replay(Racer):
         They are NaN where it did not go. With nothing to compare it to, it has no gap.
         """
         lap, reach = self.best, self.car_length
-        at = (at - lap.distances[0]) % (lap.loop or np.inf) + lap.distances[0] if lap.loop else at
+        at = (at - lap.distances[0]) % lap.loop + lap.distances[0] if lap.loop else at
         before, after = (np.clip(at + way * reach, *lap.distances[[0, -1]]) for way in (-1, 1))
         if kind == "speed":
             shades = self.run.speed(lap.begin + lap.time_at(at))

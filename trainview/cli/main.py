@@ -120,9 +120,9 @@ def compare(
     Parameters
     ----------
     logs
-        The runs. Each is measured against the best lap of the first.
+        The runs. Each is measured against the best lap of the first that finishes one.
     track
-        The course. By default it is the first run's path.
+        The course. By default it is the path of the first run that goes right round.
     output
         The chart, as .png, .svg or .pdf. By default it is a new comparison.png; with --json, there is none.
     json

@@ -15,6 +15,7 @@ from trainview.drawing.batch import Batch
 from trainview.drawing.shot import Lenses, Space
 from trainview.scene.scene import Line
 from trainview.track import car
+from trainview.track.spline import Track
 
 CHUNK = 32  # samples
 STRIDES = 2 ** np.arange(6)
@@ -52,6 +53,10 @@ class Spine:
 
     def of_line(self, index: int) -> "Spine":
         return Spine(*(getattr(self, field.name)[self.line == index] for field in fields(self)))
+
+    def distances(self, track: Track) -> Array:
+        """For the spine of one line, each sample's metres along its track."""
+        return self.along / self.along.max() * track.length
 
     def swept(self, aside: Array, above: Array) -> Array:
         """A cross-section's points at every sample, (chunks, CHUNK + 1, points, 3)."""

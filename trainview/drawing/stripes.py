@@ -44,7 +44,7 @@ class Stripe:
 
     def _paint(self, replay: Replay, kind: str) -> tuple[str, str, str] | None:
         """Returns the ramp's name and the words for its ends."""
-        shades = replay.shades(kind, self._spine.along / self._spine.along.max() * replay.track.length)
+        shades = replay.shades(kind, self._spine.distances(replay.track))
         if shades is None or np.isnan(shades).all():
             return None
         low, high = np.nanpercentile(shades if kind == "speed" else np.abs(shades), [2, 98])

@@ -47,7 +47,7 @@ class Decks:
 class Barriers:
     def __init__(self, canvas: Canvas, line: Line, spine: Spine) -> None:
         """Where there is none, it lies sunk in the deck."""
-        at = spine.along / spine.along.max() * line.track.length
+        at = spine.distances(line.track)
         tops = np.where(barriers.fenced(line.track, line.car_length, at), barriers.HEIGHT, -0.02)
         half, self._sides = spine.half_width[..., None] - 0.002, []
         for top, (right, left) in zip(

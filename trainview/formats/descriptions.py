@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from trainview.bundled import locate
-from trainview.errors import InputError
+from trainview.errors import InputError, require_within
 from trainview.formats.columns import suits
 from trainview.formats.inputs import Inputs
 from trainview.formats.tables import Table
@@ -28,8 +28,7 @@ def is_scene_file(path: str | Path) -> bool:
 
 def read_description(path: Path) -> dict[str, Any]:
     """A scene file's values, with its files found from its folder."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Check that it is a scene file.")
+    require_within(path, MAX_BYTES, "Check that it is a scene file.")
     try:
         values = tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.errors import InputError
+from trainview.errors import InputError, require_within
 from trainview.formats.cells import BadCell, values_of
 from trainview.formats.logs import Log
 from trainview.formats.repairs import DAY, without_gaps
@@ -71,8 +71,7 @@ class _Undeclared(ElementTree.TreeBuilder):
 
 
 def _content(path: Path) -> bytes:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Keep only the part that you need.")
+    require_within(path, MAX_BYTES, "Keep only the part that you need.")
     return path.read_bytes()
 
 

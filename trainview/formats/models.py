@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from trainview.errors import InputError, concerning
+from trainview.errors import InputError, concerning, require_within
 from trainview.formats.gltf import MOST_BYTES, UNPAINTED, read_gltf
 from trainview.scene.model import Model
 
@@ -25,8 +25,7 @@ def read_model(path: Path, turn: float, creature: bool = False, clip: str | None
     with concerning(path):
         if (suffix := path.suffix.lower()) not in UPRIGHT:
             raise InputError(f"its kind is not known. A model is one of: {' '.join(UPRIGHT)}.")
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"it is larger than {MOST_BYTES // 10**6} MB. Export it with less detail.")
+        require_within(path, MOST_BYTES, "Export it with less detail.")
         try:
             with np.errstate(all="ignore"):
                 parts = read_gltf(path, creature, clip) if suffix.startswith(".gl") else _read_mesh(path)

@@ -18,7 +18,7 @@ from typing import Self, TextIO
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.errors import InputError
+from trainview.errors import InputError, require_within
 from trainview.formats.cells import LARGEST, BadCell, is_value, values_of
 from trainview.formats.columns import is_unit, recognise, with_unit
 
@@ -58,8 +58,7 @@ class Table:
                     f"it is {source.dtype} of shape {source.shape}. Give numbers, a row a point."
                 )
             return cls(source, list("xyz") if source.shape[1] == 3 else [""] * source.shape[1])
-        if source.stat().st_size > MAX_BYTES:
-            raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB. Keep only the part that you need.")
+        require_within(source, MAX_BYTES, "Keep only the part that you need.")
         with _opened(source) as file:
             lines = islice(iter(lambda: file.readline(LONGEST_LINE), ""), 10 * PREAMBLE)
             top = dict(islice(((n, line) for n, line in enumerate(lines) if line.strip(BLANK)), PREAMBLE))

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
-from trainview.errors import InputError
+from trainview.errors import InputError, require_within
 
 SIDE = 2000  # pixels along the longer side, which keeps a plan's line several pixels wide
 MOST_BYTES, MOST_MEMORY, MOST_SECONDS = 50_000_000, 900_000_000, 20
@@ -21,8 +21,7 @@ REFUSED = 3
 
 
 def rasterise(path: Path, page: int) -> Image.Image:
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"it is larger than {MOST_BYTES // 10**6} MB. Export it as PNG.")
+    require_within(path, MOST_BYTES, "Export it as PNG.")
     command = [sys.executable, "-m", __name__, path.suffix.lower(), str(page)]
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(
