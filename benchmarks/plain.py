@@ -18,7 +18,7 @@ SPARKS, TRAIL = 2500, 5.0  # for each train; seconds
 
 class PlainViewer:
     def __init__(self, scene: tv.Scene, movie: str | None) -> None:
-        self.scene, self.panes, self.stream = scene, scene.panes("all", "drone", 16 / 9), None
+        self.scene, self.panes, self.stream = scene, scene.cameras.panes("all", "drone", 16 / 9), None
         if movie:
             self.stream = av.open(movie, "w").add_stream("libx264", Fraction(30))
             self.stream.width, self.stream.height = 1280, 720
@@ -41,7 +41,7 @@ class PlainViewer:
             self.plotter.renderer.viewport = left, 1 - bottom, right, 1 - top
             self.plotter.add_actor(sky)
             self.plotter.add_points(self.cloud, color="gold", point_size=2, opacity=0.6)
-            self.cars.append([self.plotter.add_mesh(car, color="skyblue") for _ in scene.fleet.place])
+            self.cars.append([self.plotter.add_mesh(car, color="skyblue") for _ in scene.fleet.rank])
         self.plotter.show(auto_close=False)
 
     def frame(self, t: float) -> None:

@@ -8,12 +8,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import trainview as tv
+from trainview.hud.messages import Messages
 
 
 def rate(draw: Callable[[float], object], count: int = 120, start: float = 10, step: float = 1 / 3) -> float:
@@ -67,19 +67,21 @@ def boids(count: str) -> float:
     """Milliseconds. Both sizes start at one density."""
     import numpy as np
 
-    from trainview.motion.boids import Boids, Habits
+    from trainview.motion.boids import BoidParams, Boids
 
-    flock = Boids(int(count), np.full(3, 8 * int(count) ** (1 / 3)), Habits(), np.random.default_rng(0))
+    flock = Boids(int(count), np.full(3, 8 * int(count) ** (1 / 3)), BoidParams(), np.random.default_rng(0))
     return 1000 / rate(lambda _: flock.step(), 80)
 
 
 def driving(folder: str) -> dict[str, float]:
-    from trainview.formats.garage import Garage
     from trainview.play.autopilot import Autopilot
     from trainview.play.driving import Drive
+    from trainview.play.lap_store import LapStore
 
     props = [{"kind": kind, "at": 0.5 + n / 4} for n, kind in enumerate(["crate", "cone"] * 10)]
-    drive = Drive(tv.load_scene("robotrace", road=True, prop=props), Garage(len, Path(folder) / "laps"), len)
+    drive = Drive(
+        tv.load_scene("robotrace", road=True, prop=props), LapStore(len, Path(folder) / "laps"), len
+    )
     pilot = Autopilot(drive.race.course, drive.race.preset)
     for ghost in drive.ghosts:
         ghost.take(drive.ghosts[0].replay)
@@ -91,7 +93,7 @@ def driving(folder: str) -> dict[str, float]:
 
     def frame(t: float) -> None:
         advance(t)
-        renderer.choices = replace(renderer.choices, headline=drive.headline)
+        renderer.messages = Messages(headline=drive.headline)
         renderer.frame(drive.race.world.time)
 
     figures = {"physics": 1000 / rate(advance, 1500)}
@@ -179,7 +181,9 @@ def window() -> dict[str, float]:
         press("q")
 
     threading.Thread(target=work, daemon=True).start()
-    _watch([], lambda shown, began: log.append((began, time.time(), (shown.scene.title, shown.choices.main))))
+    _watch(
+        [], lambda shown, began: log.append((began, time.time(), (shown.scene.title, shown.view_state.main)))
+    )
     return figures
 
 

@@ -10,16 +10,16 @@ import numpy as np
 from PIL import Image, ImageOps
 
 import trainview as tv
-from trainview.analysis.chart import write_chart
 from trainview.analysis.comparison import Comparison
 from trainview.cameras.rigs import RIGS
-from trainview.formats.garage import Garage
-from trainview.formats.overlays import write_overlay, write_refusal
-from trainview.formats.scenes import read_track
+from trainview.exporting.chart import write_chart
+from trainview.exporting.overlays import write_overlay, write_refusal
+from trainview.loading.api import read_track
 from trainview.play.autopilot import Autopilot
 from trainview.play.driving import Drive
+from trainview.play.lap_store import LapStore
 from trainview.play.walking import Walk
-from trainview.tracing.trace import Untraceable
+from trainview.tracing.trace import TraceError
 
 ROOT = Path(__file__).resolve().parent.parent
 PICTURES = ROOT / "docs" / "pictures"
@@ -42,7 +42,7 @@ def checked(picture: Image.Image, **hints: object) -> Image.Image:
         picture.save(source := Path(folder) / "in.png")
         try:
             write_overlay(read_track(source, **hints)[0], 1, source)
-        except Untraceable as refusal:
+        except TraceError as refusal:
             write_refusal(refusal, source)
         return Image.open(source).copy()
 
@@ -57,15 +57,15 @@ def gallery(name: str, source: str, t: float) -> None:
     tiles = []
     with tv.Renderer(tv.load_scene(source), size=(640, 360), quality="high") as renderer:
         for rig in RIGS:
-            renderer.choices = replace(renderer.choices, view=rig)
+            renderer.view_state = replace(renderer.view_state, view=rig)
             tiles.append(Image.fromarray(renderer.frame(t)))
     sheet(name, tiles, 4, (400, 225))
 
 
 def playing() -> None:
-    def still(scene: tv.Scene, view: str, t: float, **choices: object) -> Image.Image:
+    def still(scene: tv.Scene, view: str, t: float, **view_state: object) -> Image.Image:
         with tv.Renderer(scene, size=(640, 360), view=view, quality="high") as renderer:
-            renderer.choices = replace(renderer.choices, **choices)
+            renderer.view_state = replace(renderer.view_state, **view_state)
             return Image.fromarray(renderer.frame(t))
 
     ocean, runs = tv.load_scene("ocean"), tv.load_scene("sprint", run=["sprint-fast.csv", "sprint-slow.csv"])
@@ -76,7 +76,9 @@ def playing() -> None:
             {"kind": kind, "at": 1.5 + n / 12, "aside": -0.07}
             for n, kind in enumerate(["cone", "cone", "crate"])
         ]
-        drive = Drive(tv.load_scene("sprint", road=True, prop=props), Garage(len, Path(folder)), len, "drift")
+        drive = Drive(
+            tv.load_scene("sprint", road=True, prop=props), LapStore(len, Path(folder)), len, "drift"
+        )
     pilot, walk = Autopilot(drive.race.course, drive.race.preset), Walk(ocean)
     for t in np.arange(0.6, 5, 0.05):
         drive.advance(

@@ -14,7 +14,7 @@ from PIL import Image
 from scipy import fft, ndimage
 from scipy.spatial.transform import Rotation
 
-from trainview.scene.sky import FACES, face_directions
+from trainview.geometry.sky import FACES, face_directions
 
 SKYBOXES = Path(__file__).resolve().parent.parent / "skyboxes"
 FACE_SIZE = 1200

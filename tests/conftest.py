@@ -24,7 +24,7 @@ def data_folder(tmp_path_factory, monkeypatch):
     """No test sees the user's own saved laps, or another test's."""
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
-    monkeypatch.setattr("trainview.formats.garage.user_data_path", lambda *_, **__: folder / "trainview")
+    monkeypatch.setattr("trainview.play.lap_store.user_data_path", lambda *_, **__: folder / "trainview")
     return folder / "trainview" / "laps"
 
 

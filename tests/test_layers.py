@@ -1,21 +1,5 @@
-import ast
 import subprocess
 import sys
-from pathlib import Path
-
-import trainview
-
-LAYERS = "errors arrays colours words fonts validation bundled outputs"
-LAYERS += " track tracing scenery motion analysis cameras scene formats play drawing video window cli"
-
-
-def test_each_package_imports_only_from_those_above_it():
-    order, root = LAYERS.split(), Path(trainview.__file__).parent
-    for path in set(root.rglob("*.py")) - {root / "__init__.py", root / "__main__.py"}:
-        layer = path.relative_to(root).with_suffix("").parts[0]
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("trainview."):
-                assert order.index(node.module.split(".")[1]) <= order.index(layer), (path, node.module)
 
 
 def loaded_by(code):

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from trainview.drawing.renderer import Renderer
     from trainview.errors import InputError
-    from trainview.formats.scenes import load_run, load_scene, load_track
+    from trainview.exporting.clips import export
+    from trainview.loading.api import load_run, load_scene, load_track
     from trainview.motion.runs import Run
     from trainview.play.world import Body, World
     from trainview.scene.scene import Scene
     from trainview.tracing.trace import Trace, trace_image
     from trainview.track.spline import Track
-    from trainview.video.export import export
 
 __all__ = [
     "Body",
@@ -44,10 +44,10 @@ _HOMES = {
     "Trace": "tracing.trace",
     "Track": "track.spline",
     "World": "play.world",
-    "export": "video.export",
-    "load_run": "formats.scenes",
-    "load_scene": "formats.scenes",
-    "load_track": "formats.scenes",
+    "export": "exporting.clips",
+    "load_run": "loading.api",
+    "load_scene": "loading.api",
+    "load_track": "loading.api",
     "trace_image": "tracing.trace",
 }
 

@@ -49,7 +49,7 @@ def ragged(counts: Array) -> tuple[Array, Array]:
     return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
 
-def stretches(flags: Array) -> Array:
+def true_spans(flags: Array) -> Array:
     """The start and stop of each run of true values, as (N, 2)."""
     return np.flatnonzero(np.diff(np.r_[False, flags, False])).reshape(-1, 2)
 

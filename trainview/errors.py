@@ -11,7 +11,7 @@ class InputError(Exception):
 
 
 @contextmanager
-def concerning(subject: object) -> Iterator[None]:
+def error_context(subject: object) -> Iterator[None]:
     """Put a file's or key's name before any refusal raised inside, and refuse on the system's errors."""
     try:
         yield
@@ -31,7 +31,7 @@ def concerning(subject: object) -> Iterator[None]:
         raise InputError(f"{subject}: {cause}. Check the path, its permissions and the free space.") from None
 
 
-def require_within(path: Path, most_bytes: int, remedy: str) -> None:
+def require_max_size(path: Path, most_bytes: int, remedy: str) -> None:
     if path.stat().st_size > most_bytes:
         raise InputError(f"it is larger than {most_bytes // 10**6} MB. {remedy}")
 

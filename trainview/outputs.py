@@ -7,13 +7,13 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from trainview.errors import InputError, concerning
+from trainview.errors import InputError, error_context
 
 
 @contextmanager
 def staging(target: Path) -> Iterator[Path]:
     """A scratch folder beside `target`, from which finished files can be moved into place atomically."""
-    with concerning(target):
+    with error_context(target):
         if target.is_dir():
             raise InputError("it is a folder. Give a file's name.")
         if not target.parent.is_dir():
@@ -23,7 +23,7 @@ def staging(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole(target: Path) -> Iterator[Path]:
+def atomic_write(target: Path) -> Iterator[Path]:
     """A path to write to, which replaces `target` only if the block succeeds."""
     with staging(target) as folder:
         yield folder / target.name
@@ -34,13 +34,13 @@ def whole(target: Path) -> Iterator[Path]:
         (folder / target.name).replace(target)
 
 
-def unused(name: str) -> Path:
+def unused_path(name: str) -> Path:
     """`name` in the working folder, numbered if it is taken."""
     path = Path(name)
     names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
     return next(path for path in names if not os.path.lexists(path))
 
 
-def protect(inputs: Iterable[Path], target: Path) -> None:
+def require_not_input(inputs: Iterable[Path], target: Path) -> None:
     if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
         raise InputError(f"{target}: it is also an input, and would be overwritten. Choose another name.")

@@ -9,8 +9,8 @@ from PIL import Image
 import trainview as tv
 from trainview.analysis.comparison import Comparison
 from trainview.cli.main import main
-from trainview.scene.choices import Choices
-from trainview.track.places import progress
+from trainview.scene.view_state import ViewState
+from trainview.track.map_matching import map_match
 
 
 def raced(tmp_path, *logs, course=(), **options):
@@ -21,7 +21,7 @@ def raced(tmp_path, *logs, course=(), **options):
 @pytest.mark.parametrize("aside", [0, 0.04])
 def test_progress_never_jumps_at_a_crossing_or_the_seam(aside):
     log = lap(laps=3, start=5, aside=aside)
-    np.testing.assert_allclose(progress(COURSE, np.c_[log["x"], log["y"]]), log["s"] + 5, atol=0.01)
+    np.testing.assert_allclose(map_match(COURSE, np.c_[log["x"], log["y"]]), log["s"] + 5, atol=0.01)
 
 
 @pytest.mark.parametrize(("aside", "start"), [(0, 0), (0.04, 0), (0, 15)])
@@ -93,12 +93,12 @@ def test_each_run_is_a_subject_for_all_rigs_and_the_others_are_ghosts(tmp_path):
             seen = scene.camera(rig, t, subject).project(scene.poses(t).positions[subject], 16 / 9)
             assert np.abs(seen[:2]).max() < 1 and seen[2] > 0, (rig, t)
     assert (
-        scene.subjects[1].figures(5)[-1] == "+0.250 to Ai"
-        and scene.subjects[0].figures(5)[-1] == "-0.250 to b"
+        scene.subjects[1].readout(5)[-1] == "+0.250 to Ai"
+        and scene.subjects[0].readout(5)[-1] == "-0.250 to b"
     )
 
-    def limes(**choices):
-        renderer.choices = Choices(view="side", overlay=False, **choices)
+    def limes(**view_state):
+        renderer.view_state = ViewState(view="side", overlay=False, **view_state)
         red, green, blue = renderer.frame(1.3).astype(int).transpose(2, 0, 1)
         return ((green > 150) & (red < 40) & (blue < 40)).sum(), renderer.frame(1.3)
 

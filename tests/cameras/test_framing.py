@@ -4,7 +4,7 @@ import pytest
 import trainview as tv
 from trainview.cameras.rigs import RIGS
 from trainview.cli.main import main
-from trainview.drawing.meshes import CUBE
+from trainview.geometry.primitives import CUBE
 
 WATCHING = [*(rig for rig in RIGS if rig != "cab"), "director"]
 
@@ -17,7 +17,7 @@ def filmed(scene, rig, aspect=16 / 9, fps=15):
 @pytest.mark.parametrize("rig", WATCHING)
 def test_the_lead_car_is_always_in_frame_and_seldom_hidden(course, rig):
     times, cameras = filmed(course, rig)
-    lead, size = course.trains[0].lead(times), course.lines[0].car_length
+    lead, size = course.trains[0].lead_pose(times), course.lines[0].car_length
     for aspect in (16 / 9, 9 / 16):
         seen = np.array(
             [camera.fitted(aspect).project(at, aspect) for camera, at in zip(cameras, lead.positions)]
@@ -26,8 +26,8 @@ def test_the_lead_car_is_always_in_frame_and_seldom_hidden(course, rig):
         assert seen[:, 2].min() > 0.5 * size
     eyes, scenery = np.array([camera.position for camera in cameras]), course.scenery
     assert eyes[:, 2].min() > scenery.ground
-    assert not scenery.solid.hit(eyes, eyes, 0.04 * size).any()
-    hidden = scenery.solid.hit(eyes, lead.positions)
+    assert not scenery.occluders.intersects(eyes, eyes, 0.04 * size).any()
+    hidden = scenery.occluders.intersects(eyes, lead.positions)
     if rig in ("trackside", "director"):
         assert hidden.mean() < 0.02
     assert np.convolve(hidden, np.ones(15), "valid").max() < 15, "hidden for a whole second"
@@ -35,7 +35,7 @@ def test_the_lead_car_is_always_in_frame_and_seldom_hidden(course, rig):
 
 def test_trackside_zooms_to_hold_the_trains_size(robotrace):
     times, cameras = filmed(robotrace, "trackside")
-    lead, size = robotrace.trains[0].lead(times).positions, robotrace.lines[0].car_length
+    lead, size = robotrace.trains[0].lead_pose(times).positions, robotrace.lines[0].car_length
     heights = [np.ptp(c.project(at + CUBE * size / 2, 1)[:, 1]) for c, at in zip(cameras, lead)]
     assert np.percentile(heights, 80) < 1.6 * min(heights)
 
@@ -45,14 +45,14 @@ def test_a_wiggly_line_does_not_shake_the_drone():
     times, cameras = filmed(scene, "drone")
     swings = (
         [(c.target - c.position) @ [1, 1j, 0] for c in cameras],
-        scene.trains[0].lead(times).axes[..., 0] @ [1, 1j, 0],
+        scene.trains[0].lead_pose(times).axes[..., 0] @ [1, 1j, 0],
     )
     camera, car = (np.abs(np.diff(np.unwrap(np.angle(heading)), 2)).mean() for heading in swings)
     assert camera < car / 8
 
 
 def cuts(scene, seconds=240):
-    rigs = [scene.rig_at("director", t) for t in np.arange(0, seconds, 0.05)]
+    rigs = [scene.cameras.rig_at("director", t) for t in np.arange(0, seconds, 0.05)]
     starts = [index for index in range(len(rigs)) if not index or rigs[index] != rigs[index - 1]]
     return [rigs[index] for index in starts], np.diff(starts) * 0.05
 
@@ -77,8 +77,8 @@ def test_the_director_picks_for_what_is_coming(eight):
     }
     scene = tv.load_scene(eight, rig=rigs, look="galaxy", trains=[2], car_length=1)
     times = np.arange(0, 600, 0.2)
-    from_bridge = np.abs(scene.trains[0].lead(times).positions[:, 0])
-    top = np.array([scene.rig_at("director", t) == "top" for t in times])
+    from_bridge = np.abs(scene.trains[0].lead_pose(times).positions[:, 0])
+    top = np.array([scene.cameras.rig_at("director", t) == "top" for t in times])
     assert top[from_bridge < 3].mean() > 2 * top[from_bridge > 55].mean()
 
 
@@ -108,7 +108,7 @@ def test_a_scene_has_its_own_rigs_layouts_and_shots(scene_file):
     )
     scene = tv.load_scene(path)
     assert (scene.view, scene.camera("chase", 0).fov) == ("director", 20)
-    assert [pane.rig for pane in scene.panes("duo", "drone", 1)] == ["heli", "director"]
+    assert [pane.rig for pane in scene.cameras.panes("duo", "drone", 1)] == ["heli", "director"]
     for t, rig, subject in ((4.9, "heli", 0), (5, "heli", 0), (7, "chase", 1)):
         np.testing.assert_allclose(
             scene.camera("director", t).position, scene.camera(rig, t, subject).position

@@ -13,7 +13,7 @@ from PIL import Image
 import trainview as tv
 from trainview import fonts
 from trainview.formats.skies import read_sky
-from trainview.scene.sky import FACES, face_directions
+from trainview.geometry.sky import FACES, face_directions
 
 
 def frame(scene, t=3.0, **options):
@@ -63,15 +63,15 @@ def test_a_missing_face_is_named(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["glb", "obj", "stl"])
 def test_a_model_replaces_the_box_at_the_cars_length_with_its_colours(eight, suffix):
-    halves = [trimesh.creation.box((20, 10, 35)).apply_translation((0, 0, z)) for z in (17.5, -17.5)]
-    for half, colour in zip(halves, ((255, 0, 255, 255), (0, 255, 255, 255))):
+    half_extents = [trimesh.creation.box((20, 10, 35)).apply_translation((0, 0, z)) for z in (17.5, -17.5)]
+    for half, colour in zip(half_extents, ((255, 0, 255, 255), (0, 255, 255, 255))):
         half.visual.vertex_colors = colour
-    model = trimesh.util.concatenate(halves)
+    model = trimesh.util.concatenate(half_extents)
     if suffix == "stl":
         model.vertices = model.vertices[:, [0, 2, 1]]
     model.export(path := eight.with_name(f"car.{suffix}"))
     scene = tv.load_scene(eight, model=path, trains=[{"cars": 1, "colour": "#ff00ff"}])
-    np.testing.assert_allclose(np.ptp(scene.lines[0].model.corners, axis=0), [1, 2 / 7, 1 / 7], atol=1e-6)
+    np.testing.assert_allclose(np.ptp(scene.lines[0].model.vertices, axis=0), [1, 2 / 7, 1 / 7], atol=1e-6)
     red, green, blue = frame(scene, view="side").transpose(2, 0, 1)
     nose, tail = (np.nonzero((blue > 140) & (band < 40))[1] for band in (green, red))
     assert len(nose) > 60
@@ -91,7 +91,7 @@ def test_the_picture_lies_aligned_under_its_track(tmp_path):
     sketches.painted((sketches.line(9), (0, 0, 255))).save(tmp_path / "a.png")
     scene = tv.load_scene(tmp_path / "a.png", show_picture=True, elevation="flat", trains=[1])
     with tv.Renderer(scene, size=(480, 480), view="top", overlay=False) as renderer:
-        renderer.choices = replace(renderer.choices, lines=False)
+        renderer.view_state = replace(renderer.view_state, lines=False)
         picture = renderer.frame(3)
     track = scene.lines[0].track
     x, y, _ = (

@@ -24,13 +24,13 @@ def test_every_view_shows_something_of_its_own_that_depends_only_on_time(eight, 
     scene = tv.load_scene(eight, look=look)
     with tv.Renderer(scene, size=SIZE) as renderer:
         pictures = {}
-        for view in scene.views:
-            renderer.choices = replace(renderer.choices, view=view)
+        for view in scene.cameras.views:
+            renderer.view_state = replace(renderer.view_state, view=view)
             pictures[view] = renderer.frame(5)
             assert (pictures[view].shape, pictures[view].dtype) == ((270, 480, 3), np.uint8)
             assert (renderer.frame(6) != pictures[view]).any(axis=2).mean() > 0.01
         for view, picture in pictures.items():
-            renderer.choices = replace(renderer.choices, view=view)
+            renderer.view_state = replace(renderer.view_state, view=view)
             np.testing.assert_array_equal(renderer.frame(5), picture)
     assert len({picture.tobytes() for picture in pictures.values()}) == 12
 
@@ -63,7 +63,7 @@ def test_trails_and_lines_can_be_switched(eight, look, switch):
     with tv.Renderer(tv.load_scene(eight, look=look), size=SIZE, view="drone") as renderer:
         pictures = []
         for shown in (False, True):
-            renderer.choices = replace(renderer.choices, **{switch: shown})
+            renderer.view_state = replace(renderer.view_state, **{switch: shown})
             pictures.append(renderer.frame(3))
     assert (pictures[0] != pictures[1]).any(axis=2).sum() > 200
 

@@ -6,7 +6,7 @@ from figures import circle
 from gltfs import glb, swinging_slab
 
 import trainview as tv
-from trainview.formats.models import read_model
+from trainview.formats.models.meshes import read_model
 
 
 def ring(depth, **keys):
@@ -35,7 +35,7 @@ def test_fog_is_exponential_in_the_square_of_distance():
     for metres in (300, 600, 1000, 4000):
         rigs = scene.rigs | {"top": replace(scene.rigs["top"], above=metres / 8, fov=28, aim=-30)}
         with tv.Renderer(replace(scene, rigs=rigs), size=(16, 16), view="top", overlay=False) as renderer:
-            renderer.choices = replace(renderer.choices, lines=False)
+            renderer.view_state = replace(renderer.view_state, lines=False)
             reds.append(np.median(renderer.frame(1)[6:10, 6:10, 0]))
     clear = np.array(reds[:3]) - reds[3]
     assert clear[1:] / clear[0] == pytest.approx(np.exp(0.3**2 - np.array([0.6, 1]) ** 2), abs=0.03)

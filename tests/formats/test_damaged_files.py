@@ -12,8 +12,8 @@ from gltfs import glb, swinging_slab
 from logs import lap
 
 import trainview as tv
-from trainview.formats.columns import ROLES, columns_of
-from trainview.formats.models import read_model
+from trainview.formats.logs.columns import ROLES, columns_of
+from trainview.formats.models.meshes import read_model
 
 LAP = lap(rate=6)
 DEGREES = (circle(0.004, 24) + [139, 35]).round(6).tolist()
@@ -105,7 +105,7 @@ def test_models(tmp_path, seeds=range(600)):
         )
         path.write_bytes(glb(json.loads("".join(parts)), noise.tobytes()))
         if model := opens_or_refuses(lambda path: read_model(path, 0, True), path):
-            assert np.isfinite(model.coarsened(7).posed).all(), seed
+            assert np.isfinite(model.decimated(7).posed).all(), seed
 
 
 def test_the_columns_option():

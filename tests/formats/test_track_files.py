@@ -3,8 +3,8 @@ import pytest
 from figures import circle, coaster, figure_eight, painted, stroke, wave, write_csv
 
 import trainview as tv
-from trainview.formats.points import write_points
-from trainview.formats.scenes import read_track
+from trainview.exporting.track_table import write_points
+from trainview.loading.api import read_track
 
 ROWS = [f"{x:.3f},{y:.3f}" for x, y in circle(25, 40)]
 CLEAN = "\n".join(["x,y", *ROWS])

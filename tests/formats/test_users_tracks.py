@@ -7,8 +7,8 @@ from logs import COURSE, apart, lap, write
 from scipy.signal import lfilter
 
 import trainview as tv
-from trainview.formats.points import write_points
-from trainview.formats.scenes import read_track
+from trainview.exporting.track_table import write_points
+from trainview.loading.api import read_track
 from trainview.track.corners import tightest_radius
 from trainview.track.crossings import find_crossings
 

@@ -6,12 +6,12 @@ from figures import circle
 from scipy.spatial import KDTree
 
 import trainview as tv
-from trainview.motion.boids import STEP, Boids, Habits
+from trainview.motion.boids import STEP, BoidParams, Boids
 from trainview.motion.flocks import Flock
 
 
-def settled(seed=0, **habits):
-    boids = Boids(150, np.array([400, 400, 120.0]), Habits(**habits), np.random.default_rng(seed))
+def settled(seed=0, **params):
+    boids = Boids(150, np.array([400, 400, 120.0]), BoidParams(**params), np.random.default_rng(seed))
     orders = []
     for _ in range(240):
         boids.step()
@@ -31,7 +31,7 @@ def test_a_school_aligns_and_keeps_apart_and_each_rule_does_its_part(seed):
 
 def test_turning_and_speed_are_limited_and_leaders_pull():
     def dragged(pull):
-        boids = Boids(60, np.full(3, 900.0), Habits(leaders=2, pull=pull), np.random.default_rng(0))
+        boids = Boids(60, np.full(3, 900.0), BoidParams(leaders=2, pull=pull), np.random.default_rng(0))
         boids.headings[:] = [1, 0, 0]
         for _ in range(24):
             before = boids.headings
@@ -55,9 +55,9 @@ def test_flocks_keep_to_their_element_upright_and_smooth_through_the_loop(ocean)
         assert ((places[..., 2] > ocean.sea.level) == (flock.name == "gulls")).all()
         assert (places[..., 2] > ocean.sea.floor(places) - 0.3 * flock.size).all()
         assert np.abs(axes[..., 2, 1]).max() < 1e-6 and np.percentile(axes[..., 2, 2], 0.1) > 0.6
-        assert np.linalg.norm(np.diff(places, axis=0), axis=-1).max() < 0.1 * 3.5 * flock.pace
+        assert np.linalg.norm(np.diff(places, axis=0), axis=-1).max() < 0.1 * 3.5 * flock.cruise_speed
         turns = np.arccos(np.clip((axes[1:, ..., 0] * axes[:-1, ..., 0]).sum(axis=-1), -1, 1))
-        assert np.percentile(turns, 99) < 0.1 * 1.3 * flock.habits.turn
+        assert np.percentile(turns, 99) < 0.1 * 1.3 * flock.params.turn
 
 
 def test_the_school_scatters_from_the_trains_on_every_lap(ocean):
@@ -105,7 +105,10 @@ def test_every_rig_can_follow_a_flock(ocean):
     for index, flock in enumerate(ocean.subjects):
         for rig in set(ocean.rigs) - {"cab"} if isinstance(flock, Flock) else ():
             seen = np.array(
-                [ocean.camera(rig, t, index).project(flock.lead(t).positions, 16 / 9) for t in range(1, 9)]
+                [
+                    ocean.camera(rig, t, index).project(flock.lead_pose(t).positions, 16 / 9)
+                    for t in range(1, 9)
+                ]
             )
             assert (np.abs(seen[:, :2]).max(axis=1) < 1).mean() > 0.8, (flock.name, rig)
 

@@ -80,6 +80,6 @@ def test_a_shuttle_eases_to_a_stop_at_each_end_and_stays_on_the_line(tmp_path):
 
 def test_cars_go_round_a_vertical_loop_without_flipping(tmp_path):
     scene = tv.load_scene(write_csv(tmp_path / "a.csv", coaster()))
-    lead = scene.trains[0].lead(np.linspace(0, scene.trains[0].schedule.period, 3000)).rotations
+    lead = scene.trains[0].lead_pose(np.linspace(0, scene.trains[0].schedule.period, 3000)).rotations
     assert (lead[1:] * lead[:-1].inv()).magnitude().max() < 0.05
     assert lead.apply([0, 0, 1])[:, 2].min() < -0.9

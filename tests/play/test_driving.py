@@ -8,11 +8,11 @@ from figures import circle, coaster, figure_eight, wave
 from scipy.spatial import KDTree
 
 import trainview as tv
-from trainview.formats.garage import Garage
 from trainview.play.autopilot import REACTION, Autopilot, autopilot_lap
 from trainview.play.course import Course
 from trainview.play.driving import Drive
 from trainview.play.handling import PRESETS, Controls
+from trainview.play.lap_store import LapStore
 from trainview.play.race import Race
 from trainview.play.timing import LapTimer, Sample
 from trainview.track.crossings import find_crossings
@@ -34,7 +34,7 @@ def course_of(name, **options):
 
 
 def drive(name="ring", **options):
-    return Drive(road(name, **options), Garage(print), print)
+    return Drive(road(name, **options), LapStore(print), print)
 
 
 def piloted(game, seconds):
@@ -140,11 +140,11 @@ def test_props_are_knocked_about_but_not_from_a_bridge():
     (crossing,) = find_crossings(track)
     lower, upper = sorted((crossing.first, crossing.second), key=lambda s: track.position(s)[2])
     props = [{"kind": "crate", "at": lower}, {"kind": "cone", "at": upper}]
-    game = Drive(tv.load_scene(FIGURES["eight"], road=True, car_length=2, prop=props), Garage(print), print)
-    before = [troupe.movers.poses(0).positions for troupe in game.scene.troupes]
+    game = Drive(tv.load_scene(FIGURES["eight"], road=True, car_length=2, prop=props), LapStore(print), print)
+    before = [group.animator.poses(0).positions for group in game.scene.instance_groups]
     game.race._put(upper - 8)
     game.advance(3, ["throttle"])
-    crate, cone = (troupe.movers.poses(3).positions for troupe in game.scene.troupes)
+    crate, cone = (group.animator.poses(3).positions for group in game.scene.instance_groups)
     assert (crate == before[0]).all() and np.linalg.norm(cone - before[1]) > 1
 
 
@@ -159,7 +159,9 @@ def test_only_a_solid_ghost_shoves_and_it_keeps_its_own_line(presses, shoved):
     parked = race.car.position
     game.advance(9, [])
     assert ((race.car.position - parked).length > 0.3) == shoved
-    np.testing.assert_allclose(ghost.lead(9).positions, ghost.replay.lead(9 - race.timer.began).positions)
+    np.testing.assert_allclose(
+        ghost.lead_pose(9).positions, ghost.replay.lead_pose(9 - race.timer.began).positions
+    )
 
 
 def test_every_view_and_look_follows_the_driven_car():
@@ -167,9 +169,9 @@ def test_every_view_and_look_follows_the_driven_car():
         piloted(game := drive("eight", look=look), 6)
         scene, t = game.scene, game.race.world.time
         for rig in set(scene.rigs) - {"cab"} | {"director"}:
-            assert np.abs(scene.camera(rig, t).project(game.car.lead(t).positions, 16 / 9)[:2]).max() < 0.8, (
-                rig
-            )
+            assert (
+                np.abs(scene.camera(rig, t).project(game.car.lead_pose(t).positions, 16 / 9)[:2]).max() < 0.8
+            ), rig
         with tv.Renderer(scene, size=(320, 180), view="chase", overlay=False) as renderer:
             red, _, blue = renderer.frame(t)[70:130, 130:190].astype(int).T
             assert (red > blue + 90).sum() > 30

@@ -7,12 +7,12 @@ from figures import figure_eight, write_csv
 
 import trainview as tv
 from trainview.cli.main import main
-from trainview.formats.garage import Garage
-from trainview.formats.laps import SavedLap
+from trainview.loading.saved_laps import SavedLap
 from trainview.play.autopilot import Autopilot
 from trainview.play.course import Course
 from trainview.play.driving import Drive
 from trainview.play.handling import PRESETS, Controls
+from trainview.play.lap_store import LapStore
 from trainview.play.race import Race
 
 
@@ -24,7 +24,10 @@ def track(tmp_path):
 def started(track, said=None, preset="grip", **options):
     say = [].append if said is None else said.append
     return Drive(
-        tv.load_scene(track, road=True, car_length=2, elevation="hills", **options), Garage(say), say, preset
+        tv.load_scene(track, road=True, car_length=2, elevation="hills", **options),
+        LapStore(say),
+        say,
+        preset,
     )
 
 
@@ -46,7 +49,7 @@ def test_the_best_three_are_there_after_a_restart_and_a_renaming(track, data_fol
     other = started(track)  # a second window
     other.advance(0.5, ["left"])
     lapped(first, 3), lapped(other, 1)
-    times = sorted(SavedLap.read(path).heading.time for path in data_folder.iterdir())
+    times = sorted(SavedLap.read(path).header.time for path in data_folder.iterdir())
     assert len(times) == 5
     assert podium(started(track.rename(track.with_name("renamed.csv")))) == pytest.approx(times[:3])
     for elsewhere in (

@@ -43,7 +43,7 @@ def test_keys_move_it_relative_to_the_camera_and_it_faces_its_way():
     with tv.Renderer(game.scene, size=(64, 36), view="chase") as renderer:
         renderer.frame(2)
         camera = game.scene.camera("chase", 2, game.scene.follow)
-        assert renderer.bearing == pytest.approx(
+        assert renderer.view_state.camera(game.scene, 0, game.walker.world.time, 1).bearing == pytest.approx(
             np.arctan2(*(camera.target - camera.position)[1::-1]), abs=1e-6
         )
     keymap = Keymap(WALKING_KEYS)
@@ -79,7 +79,7 @@ def test_ten_minutes_of_random_walking_never_end_inside_anything():
         ]
     places = np.vstack(places)
     chests = places + [0, 0, HEIGHT / 2]
-    assert not game.scene.scenery.solid.hit(chests, chests, 0.24).any()
+    assert not game.scene.scenery.occluders.intersects(chests, chests, 0.24).any()
     assert np.abs(places[:, :2]).max() < 8.2 and np.ptp(places[-2000:, :2], axis=0).min() > 12
 
 
@@ -98,7 +98,7 @@ def test_it_floats_dives_to_the_bed_swims_up_and_settles():
 
 def test_it_wades_ashore_and_picks_items_up(ocean):
     game = Walk(ocean)
-    items = next(troupe.movers for troupe in game.scene.troupes if troupe.name == "items")
+    items = next(group.animator for group in game.scene.instance_groups if group.name == "items")
     assert game.headline.endswith("0 of 8")
     way = items.places[0] - game.walker.origin
     go(game, 2.5, "forward", bearing=np.arctan2(way[1], way[0]))

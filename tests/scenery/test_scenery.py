@@ -14,9 +14,9 @@ def test_sight_lines_agree_with_walking_along_them():
     starts, stops = random.uniform(-6, 6, (2, 300, 3))
     walk = np.linspace(starts, stops, 400)
     outside = (
-        np.abs(np.einsum("bij,wrbi->wrbj", boxes.axes, walk[:, :, None] - boxes.centres)) - boxes.halves
+        np.abs(np.einsum("bij,wrbi->wrbj", boxes.axes, walk[:, :, None] - boxes.centres)) - boxes.half_extents
     ).max(-1)
-    nearest, hit = outside.min(axis=(0, 2)), boxes.hit(starts, stops)
+    nearest, hit = outside.min(axis=(0, 2)), boxes.intersects(starts, stops)
     assert 50 < hit.sum() < 250
     assert hit[nearest < 0].all()
     assert not hit[nearest > 0.03].any()
@@ -29,5 +29,5 @@ def test_pillars_never_stand_on_a_lower_track(course):
         pillars.centres[:, :2], car.DECK_WIDTH / 2 * line.car_length
     )
     assert len(pillars) > 3
-    for near, top in zip(beneath, pillars.centres[:, 2] + pillars.halves[:, 2]):
+    for near, top in zip(beneath, pillars.centres[:, 2] + pillars.half_extents[:, 2]):
         assert rails[near, 2].min() > top - 0.05 * line.car_length

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from trainview.scene.choices import Choices
+from trainview.scene.view_state import ViewState
 from trainview.window.keys import BINDINGS, Keymap
 from trainview.window.state import State
 
@@ -10,7 +10,7 @@ press = Keymap().press
 
 
 def after(scene, keys):
-    state = State(choices=Choices())
+    state = State(view_state=ViewState())
     for key in keys.split():
         state = press(state, scene, key)
     return state
@@ -29,8 +29,8 @@ def after(scene, keys):
     ],
 )
 def test_keys_choose(robotrace, keys, chosen):
-    choices = after(robotrace, keys).choices
-    assert {name: getattr(choices, name) for name in chosen} == chosen
+    view_state = after(robotrace, keys).view_state
+    assert {name: getattr(view_state, name) for name in chosen} == chosen
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_the_manual_lists_every_key():
 
 def test_a_change_of_train_can_glide(robotrace):
     def eye(state):
-        return state.choices.camera(robotrace, 0, 0, 16 / 9).position.tolist()
+        return state.view_state.camera(robotrace, 0, 0, 16 / 9).position.tolist()
 
     before = after(robotrace, "p g")
     gliding, cut = press(before, robotrace, "x").moved_from(before, robotrace), after(robotrace, "x")

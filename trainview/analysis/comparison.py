@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 
 from trainview.analysis.laps import Lap
-from trainview.analysis.replays import Replay, reference_of
 from trainview.arrays import Array
 from trainview.errors import InputError
+from trainview.scene.replays import Replay, reference_of
 
 SAMPLES = 2000
 SECTORS = 3
-MOST_STRETCHES = 3
+MAX_STRETCHES = 3
 MINOR = 0.1  # of the largest loss or gain: a smaller one is not worth a line
 TOLL = 0.8  # of the mean change in the gap, which each metre of a stretch costs
 GRAIN = SAMPLES // 40
@@ -112,7 +112,7 @@ def _stretches(distances: Array, losses: Array) -> list[Stretch]:
     noise = np.median(np.abs(np.diff(gaps[:: GRAIN // 5], 2))) / 1.65
     for sign in (1, -1):
         worth = sign * losses - toll
-        for _ in range(MOST_STRETCHES):
+        for _ in range(MAX_STRETCHES):
             totals = np.r_[0, np.cumsum(worth)]
             stop = int((totals - np.minimum.accumulate(totals)).argmax())
             start = int(totals[: stop + 1].argmin())

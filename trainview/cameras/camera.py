@@ -6,7 +6,7 @@ from math import atan, degrees, radians, tan
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from trainview.arrays import UP, Array, axes_from, norm, smoothstep, unit
+from trainview.arrays import UP, Array, axes_from, cross, norm, smoothstep, unit
 
 ARC = 0.2  # a glide's rise, as a share of its length
 NARROWEST = 1.25  # a pane narrower than this sees as far to the sides as one of this shape
@@ -28,6 +28,12 @@ class Camera:
     up: Array
     fov: float
     """Vertical, in degrees."""
+
+    @property
+    def bearing(self) -> float:
+        """The level direction that is ahead in the picture, anticlockwise from x. It holds when looking down, too."""
+        left = cross(self.up, self.target - self.position)
+        return float(np.arctan2(-left[0], left[1]))
 
     def fitted(self, aspect: float) -> "Camera":
         """The same shot in a pane whose width is `aspect` times its height."""

@@ -14,11 +14,11 @@ import numpy as np
 from trainview.arrays import Array, norm
 from trainview.cameras.camera import Camera
 from trainview.cameras.paths import CameraPath
-from trainview.cameras.rigs import Rig
 from trainview.motion.subjects import Subject
+from trainview.options.cameras import Rig
 from trainview.scenery.structures import Scenery
 from trainview.track import polyline
-from trainview.track.crossings import crossing_places
+from trainview.track.crossings import crossing_positions
 
 BEAT, SHORTEST, LONGEST = 4.5, 2.0, 8.0  # seconds
 GLANCES = 48  # moments in a shot at which the train must be seen
@@ -73,7 +73,7 @@ class Director:
     def _choose(self, shot: int) -> str:
         taken = {self._choice((shot + side) % self._count) for side in (-1, 1)} if shot % 2 else set()
         times = np.linspace(self._cut(shot), self._cut(shot + 1), GLANCES)
-        lead = self._subject.lead(times).positions
+        lead = self._subject.lead_pose(times).positions
         events = self._events(times, lead)
         appeal = {
             name: SUITS * len(events & set(rig.suits)) + luck
@@ -84,7 +84,7 @@ class Director:
         for name in sorted(appeal, key=appeal.__getitem__, reverse=True):
             if appeal[name] > most:  # sight can only take away, so the rest need not be looked through
                 eyes = np.array([self._path(name).at(t, standing_at=times.mean()).position for t in times])
-                trouble = self._scenery.spoils(eyes, lead).mean()
+                trouble = self._scenery.obscures(eyes, lead).mean()
                 best, most = max(
                     (best, most), (name, appeal[name] - SIGHT * trouble), key=lambda pair: pair[1]
                 )
@@ -93,7 +93,7 @@ class Director:
     def _events(self, times: Array, lead: Array) -> set[str]:
         size = self._subject.car_length
         nearest = min(
-            (norm(other.lead(times).positions - lead).min() for other in self._others), default=np.inf
+            (norm(other.lead_pose(times).positions - lead).min() for other in self._others), default=np.inf
         )
         happening = {
             "bridge": (norm(self._bridges[:, None] - lead[:, :2]) < size).any(),
@@ -105,4 +105,4 @@ class Director:
     @cached_property
     def _bridges(self) -> Array:
         track = self._subject.track
-        return crossing_places(track)[:, :2] if track else np.empty((0, 2))
+        return crossing_positions(track)[:, :2] if track else np.empty((0, 2))

@@ -4,10 +4,13 @@ The camera rises over what is in its path. The rise that each moment needs is wi
 then blurred, which gives a smooth lift that is never less than the need and starts before it.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 
 from trainview.arrays import UP, Array
+from trainview.cameras.camera import Camera
 from trainview.scenery.structures import Scenery
 
 ELBOW_ROOM = 0.08  # car lengths kept clear round the camera: twice its near plane
@@ -22,15 +25,19 @@ def dodged(eyes: Array, subject: Array | None, scenery: Scenery, size: float) ->
     """The path of `eyes`, lifted where it must be; also to keep the points `subject` in sight, if given."""
     rises = size * LIFTS[:, None] * UP
     if subject is not None:
-        hidden = scenery.hides(eyes, subject)
+        hidden = scenery.occludes(eyes, subject)
         hidden = maximum_filter1d(minimum_filter1d(hidden, MOMENT), MOMENT)
-        eyes = _lifted(eyes, hidden, scenery.hides(eyes[hidden, None] + rises, subject[hidden, None]), size)
+        eyes = _lifted(
+            eyes, hidden, scenery.occludes(eyes[hidden, None] + rises, subject[hidden, None]), size
+        )
 
     def floor(points: Array) -> Array:
         return scenery.floor(points) + ELBOW_ROOM * size
 
     def collides(start: Array, stop: Array) -> Array:
-        return scenery.forbidden.hit(start, stop, ELBOW_ROOM * size) | (start[..., 2] < floor(start))
+        return scenery.camera_obstacles.intersects(start, stop, ELBOW_ROOM * size) | (
+            start[..., 2] < floor(start)
+        )
 
     for _ in range(ROUNDS):
         onward = np.vstack([eyes[1:], eyes[-1]])
@@ -46,3 +53,13 @@ def _lifted(eyes: Array, troubled: Array, still_troubled: Array, size: float) ->
     need[troubled] = np.where(still_troubled.all(axis=1), 0, LIFTS[still_troubled.argmin(axis=1)])
     lift = gaussian_filter1d(maximum_filter1d(need, 2 * EASE + 3), EASE / 2.5, radius=EASE)
     return eyes + size * lift[:, None] * UP
+
+
+def kept_clear(camera: Camera, scenery: Scenery, size: float, scene_size: float, pulls_in: bool) -> Camera:
+    """A camera that could not plan: kept above the floor and, if it `pulls_in`, before what hides its target."""
+    room, eye = 2 * ELBOW_ROOM * size, camera.position
+    eye = np.r_[eye[:2], max(eye[2], scenery.floor(eye) + max(room, ELBOW_ROOM * scene_size))]
+    if pulls_in and scenery.occluders.intersects(camera.target, eye, room / 2):
+        places = np.linspace(camera.target, eye, 80)[12:]
+        eye = places[max(int(scenery.occluders.intersects(camera.target, places, room / 2).argmax()) - 1, 0)]
+    return replace(camera, position=eye)

@@ -1,34 +1,10 @@
 """Views: which rigs are shown, and where."""
 
-from dataclasses import dataclass
-from typing import Annotated
-
-from annotated_types import Interval
-
 from trainview.cameras.rigs import RIGS
+from trainview.options.cameras import Pane
 
-Share = Annotated[float, Interval(ge=0, le=1)]
 Rectangle = tuple[int, int, int, int]  # left, top, right and bottom in pixels, the last two exclusive
-MAX_PANES = 9
 PORTRAIT = 0.8  # a picture narrower than this gets its panes one above another
-
-
-@dataclass(frozen=True)
-class Pane:
-    rig: str
-    area: tuple[Share, Share, Share, Share] = (0, 0, 1, 1)
-    """Left, top, right and bottom, as shares of the picture from its top left."""
-
-    def overlaps(self, other: "Pane") -> bool:
-        return all(
-            min(self.area[k + 2], other.area[k + 2]) - max(self.area[k], other.area[k]) > 1e-6 for k in (0, 1)
-        )
-
-    @property
-    def is_empty(self) -> bool:
-        return self.area[2] <= self.area[0] or self.area[3] <= self.area[1]
-
-
 Areas = list[tuple[float, float, float, float]]
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from trainview.arrays import Array, norm, unit
 from trainview.cameras import dodging, mounts
 from trainview.cameras.camera import Camera
-from trainview.cameras.rigs import Rig
-from trainview.cameras.spots import Spots
+from trainview.cameras.spots import SpotPlanner
 from trainview.motion.subjects import Subject
+from trainview.options.cameras import Rig
 from trainview.scenery.structures import Scenery
 
 BLOCK = 256  # samples
@@ -28,7 +28,7 @@ CUBIC = np.linalg.inv(np.vander([-1, 0, 1, 2], increasing=True))
 
 class CameraPath:
     def __init__(
-        self, rig: Rig, subject: Subject, scenery: Scenery, spots: Spots | None, stagger: int = 0
+        self, rig: Rig, subject: Subject, scenery: Scenery, spots: SpotPlanner | None, stagger: int = 0
     ) -> None:
         """Paths of different `stagger` need their next block on different frames."""
         self._rig, self._subject, self._scenery, self._spots = rig, subject, scenery, spots
@@ -48,7 +48,7 @@ class CameraPath:
             fov = min(
                 fov,
                 degrees(
-                    2 * atan(HELD * self._subject.framing * self._subject.car_length / norm(target - eye))
+                    2 * atan(HELD * self._subject.rig_scale * self._subject.car_length / norm(target - eye))
                 ),
             )
         return Camera(eye, target, up, fov)
@@ -59,7 +59,7 @@ class CameraPath:
             return self._spots.position(float(subject.distance(t)))
         # With no line to stand by, it stands beside where the subject will be; or where it was, if that is not known.
         watch = WATCH if subject.period == inf else subject.period / ceil(subject.period / WATCH)
-        way = subject.way((floor(t / watch) + 0.6 * (subject.period < inf)) * watch, 0)
+        way = subject.path_frame((floor(t / watch) + 0.6 * (subject.period < inf)) * watch, 0)
         eye = way.positions + way.axes @ ASIDE * subject.car_length
         return np.r_[eye[:2], max(eye[2], self._scenery.floor(eye) + subject.car_length / 2)]
 
@@ -85,6 +85,6 @@ class CameraPath:
         eye, target, up = (values[outer:-outer] for values in mounts.sample_rig(rig, subject, times))
         if rig.mount not in ("car", "trackside"):
             can_see_more = rig.mount != "rail" and (rig.ahead or rig.aside)
-            seen = subject.lead(times[outer:-outer]).positions if can_see_more else None
+            seen = subject.lead_pose(times[outer:-outer]).positions if can_see_more else None
             eye = dodging.dodged(eye, seen, self._scenery, subject.car_length)
         return np.hstack([eye, target, up])[inner:-inner]

@@ -1,46 +1,6 @@
 """The table of camera rigs. Distances are in car lengths, from the lead car's centre on the rails."""
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
-
-from annotated_types import Interval
-
-Offset = Annotated[float, Interval(ge=-2000, le=2000)]
-Smoothing = Annotated[float, Interval(ge=0, le=20)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rig:
-    mount: Literal["car", "rail", "boom", "compass", "trackside"] = "boom"
-    """What carries the camera: the lead car, a dolly on the rails, a level arm that turns with the
-    train, a level arm whose `ahead` is east and `aside` north, or the ground beside the line."""
-    ahead: Offset = 0
-    aside: Offset = 0
-    """To the left."""
-    above: Offset = 0
-    aim: Offset = 0
-    """How far along the line from the lead car the camera looks."""
-    aim_above: Offset = 0.15
-    lag: Smoothing = 0
-    """The distance over which an arm's motion is averaged."""
-    steady: Smoothing = 0.8
-    """The distance over which the aim is averaged, so that a wiggly line does not shake the picture."""
-    spin: Annotated[float, Interval(ge=-6, le=6)] = 0
-    """Radians a second at which an arm circles."""
-    fov: Annotated[float, Interval(ge=1, le=140)] = 46
-    """Vertical, in degrees, in a landscape pane."""
-    suits: tuple[Literal["straight", "hairpin", "bridge", "meeting"], ...] = ("straight",)
-    """What the director favours it for. With nothing listed, the director never uses it."""
-
-
-@dataclass(frozen=True)
-class Spot:
-    """Where the trackside rig stands."""
-
-    begin: float
-    """The distance along the track, in metres, from which this spot has the train."""
-    position: tuple[float, float, float]
-
+from trainview.options.cameras import Rig
 
 DIRECTOR = "director"
 RIGS = {

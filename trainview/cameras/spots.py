@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from trainview.arrays import UP, Array, cross, dot, norm, unit
-from trainview.cameras.rigs import Spot
+from trainview.options.cameras import Spot
 from trainview.scenery.structures import Scenery
 from trainview.track import car
-from trainview.track.crossings import crossing_places
+from trainview.track.crossings import crossing_positions
 from trainview.track.spline import Track
 
 STRETCH = 34  # about five seconds at the default speed
@@ -34,7 +34,7 @@ class _Choice(NamedTuple):
     seen: float
 
 
-class Spots:
+class SpotPlanner:
     """The spots along one track: the user's, or else chosen when first needed."""
 
     def __init__(self, track: Track, size: float, scenery: Scenery, given: Sequence[Spot] = ()) -> None:
@@ -66,7 +66,7 @@ class Spots:
 
     @cached_property
     def _bridges(self) -> Array:
-        return crossing_places(self._track)
+        return crossing_positions(self._track)
 
     def _best(self, begin: float, candidates: Array) -> _Choice:
         length = self._begins[1]
@@ -81,12 +81,14 @@ class Spots:
         glances = np.linspace(begin, begin + length, GLANCES)
         train = track.position(glances) + track.up(glances) * car.HEIGHT * size / 2
         sight = train - spots[:, None]
-        seen = 1 - scenery.spoils(spots[:, None], train).mean(axis=1)
+        seen = 1 - scenery.obscures(spots[:, None], train).mean(axis=1)
         bend = track.tangent(at + 3 * size) - track.tangent(at - 3 * size)
         outside = np.clip(-dot(bend, left) * np.sign(aside), -1, 1)
         bridges = self._bridges[norm(self._bridges - train[GLANCES // 2]) < length / 2] - spots[:, None]
         framed = (unit(sight) @ unit(bridges).transpose(0, 2, 1) > np.cos(0.3)).any(axis=2).mean(axis=1)
         far = norm(sight).min(axis=1) / size + above
         score = SIGHT * seen - NEARNESS * far + OUTSIDE * outside + BRIDGE * framed
-        best = (score := score - 1000 * scenery.forbidden.hit(spots, spots, STANDING_ROOM * size)).argmax()
+        best = (
+            score := score - 1000 * scenery.camera_obstacles.intersects(spots, spots, STANDING_ROOM * size)
+        ).argmax()
         return _Choice(spots[best], score[best], seen[best])

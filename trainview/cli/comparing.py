@@ -8,12 +8,12 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from trainview import words
+from trainview import formatting
 from trainview.analysis.comparison import SECTORS, Comparison
 from trainview.cli.console import say
 from trainview.cli.rendering import load
 from trainview.errors import InputError
-from trainview.outputs import protect, unused
+from trainview.outputs import require_not_input, unused_path
 
 CHARTS = (".png", ".svg", ".pdf")
 
@@ -29,11 +29,11 @@ def compare(
     comparison = Comparison.of(scene.replays)
     if not (track or "start_at" in options) and any(len(replay.laps) > 1 for replay in scene.replays):
         say("The start line is where the path sets out. Move it with --start-at, or give --track.")
-    chart = chart or (None if as_json else unused("comparison.png"))
+    chart = chart or (None if as_json else unused_path("comparison.png"))
     if chart:
-        from trainview.analysis.chart import write_chart
+        from trainview.exporting.chart import write_chart
 
-        protect(scene.sources, chart)
+        require_not_input(scene.sources, chart)
         write_chart(comparison, chart)
     results = _results(comparison)
     print(json.dumps(results, indent=2) if as_json else "\n".join(_lines(results)))
@@ -68,8 +68,11 @@ def _lines(results: dict[str, Any]) -> Iterator[str]:
     heads = ["time", "gap", *(f"sector {n + 1}" for n in range(SECTORS))]
     yield f"{'run':{width}}  lap" + "".join(f"{head:>11}" for head in heads)
     for lap in results["laps"]:
-        cells = [words.lap_time(lap["time"]), "partial" if lap["gap"] is None else words.gap(lap["gap"])]
-        cells += ["-" if sector is None else words.lap_time(sector) for sector in lap["sectors"]]
+        cells = [
+            formatting.lap_time(lap["time"]),
+            "partial" if lap["gap"] is None else formatting.gap(lap["gap"]),
+        ]
+        cells += ["-" if sector is None else formatting.lap_time(sector) for sector in lap["sectors"]]
         yield f"{set_cell_size(lap['run'], width)}  {lap['lap']:3}" + "".join(
             f" {cell:>10}" for cell in cells
         )

@@ -15,7 +15,9 @@ from cyclopts import App, Parameter
 from trainview.bundled import TRACKS, locate
 from trainview.cli.console import say
 from trainview.errors import InputError, require_known
-from trainview.scene.spec import ExportOptions, LineOptions, SceneOptions, TrackOptions, ViewOptions
+from trainview.options.scenes import SceneOptions
+from trainview.options.tracks import LineOptions, TrackOptions
+from trainview.options.views import ExportOptions, ViewOptions
 
 app = App(
     name="trainview",

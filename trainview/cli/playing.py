@@ -6,9 +6,9 @@ from typing import Any
 from trainview.cli.console import say
 from trainview.cli.rendering import load
 from trainview.drawing.renderer import Renderer
-from trainview.errors import InputError, concerning
-from trainview.formats.garage import Garage
+from trainview.errors import InputError, error_context
 from trainview.play.driving import Drive
+from trainview.play.lap_store import LapStore
 from trainview.play.walking import Walk
 from trainview.scene.scene import Scene
 from trainview.window import games
@@ -18,13 +18,13 @@ from trainview.window.viewer import Viewer
 
 
 def drive(source: Path, preset: str, options: dict[str, Any], view: dict[str, Any]) -> None:
-    game = Drive(load([source], options | {"road": True}), Garage(say), say, preset)
+    game = Drive(load([source], options | {"road": True}), LapStore(say), say, preset)
     _play(game, game.scene, games.driving_keys(game), {"view": "chase"} | view)
 
 
 def walk(source: Path, options: dict[str, Any], view: dict[str, Any]) -> None:
     scene = load([source], options)
-    with concerning(source):
+    with error_context(source):
         game = Walk(scene)
     _play(game, game.scene, games.WALKING_KEYS, {"view": "chase"} | view)
 

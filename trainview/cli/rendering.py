@@ -6,8 +6,8 @@ from typing import Any
 
 from trainview.cli.console import progress_bar, say
 from trainview.cli.tracing import showing_refusals
-from trainview.formats.descriptions import is_scene_file
-from trainview.formats.scenes import load_scene
+from trainview.loading.api import load_scene
+from trainview.loading.resolve import is_scene_file
 from trainview.scene.scene import Scene
 
 
@@ -20,7 +20,7 @@ def load(inputs: Sequence[Path], options: dict[str, Any]) -> Scene:
 
 
 def write_clip(scene: Scene, output: Path, options: dict[str, Any]) -> None:
-    from trainview.video.export import export  # the window seldom needs FFmpeg
+    from trainview.exporting.clips import export  # the window seldom needs FFmpeg
 
     with progress_bar() as progress:
         export(scene, output, progress=progress, **options)

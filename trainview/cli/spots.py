@@ -7,9 +7,10 @@ from typing import Any
 from trainview.cli.console import say
 from trainview.cli.tracing import showing_refusals
 from trainview.errors import InputError
-from trainview.formats.descriptions import is_scene_file
-from trainview.formats.scenes import load_scene
-from trainview.formats.spots import write_spots
+from trainview.exporting.spots import write_spots
+from trainview.loading.api import load_scene
+from trainview.loading.resolve import is_scene_file
+from trainview.options.tracks import TrackOptions
 
 
 @showing_refusals()
@@ -23,5 +24,5 @@ def save_spots(inputs: Sequence[Path], output: Path | None, options: dict[str, A
         raise InputError("the spots need a scene file to go in. Name a new one with -o scene.toml.")
     elif output.exists():
         raise InputError(f"{output}: it exists already. Give it as the input, or choose another name.")
-    write_spots(scene, output, options)
+    write_spots(scene, output, TrackOptions(**options))
     say(f"Wrote {output}")

@@ -9,14 +9,14 @@ from typing import Any
 from trainview.bundled import locate
 from trainview.cli.console import say
 from trainview.errors import InputError
-from trainview.formats.overlays import write_overlay, write_refusal
-from trainview.formats.points import write_points
-from trainview.formats.scenes import read_track
-from trainview.outputs import protect, unused
-from trainview.tracing.trace import Untraceable
+from trainview.exporting.overlays import write_overlay, write_refusal
+from trainview.exporting.track_table import write_points
+from trainview.formatting import metres
+from trainview.loading.api import read_track
+from trainview.outputs import require_not_input, unused_path
+from trainview.tracing.trace import TraceError
 from trainview.track.corners import tightest_radius
 from trainview.track.crossings import find_crossings
-from trainview.words import metres
 
 
 @contextmanager
@@ -24,10 +24,10 @@ def showing_refusals() -> Iterator[None]:
     """Where a refusal points into a picture, save a copy with the places marked, and name it in the message."""
     try:
         yield
-    except Untraceable as refusal:
+    except TraceError as refusal:
         if len(refusal.spots):
             with suppress(InputError):  # in a folder that cannot be written to, the message still stands
-                write_refusal(refusal, path := unused(f"{refusal.path.stem}-refused.png"))
+                write_refusal(refusal, path := unused_path(f"{refusal.path.stem}-refused.png"))
                 refusal.args = (f"{refusal} The place is marked in {path}.",)
         raise
 
@@ -39,12 +39,12 @@ def report(
     source = locate(source)
     for path, suffix in ((output, ".csv"), (overlay, ".png")):
         if path:
-            protect([source], path)
+            require_not_input([source], path)
             if path.suffix.lower() != suffix:
                 raise InputError(f"{path}: this output is a {suffix} file. End its name with {suffix}.")
     draft, track = read_track(source, **options)
     if overlay and draft.picture:
-        protect([draft.picture.path], overlay)
+        require_not_input([draft.picture.path], overlay)
     radius = tightest_radius(draft.track)
     facts: dict[str, Any] = {
         "understood": draft.note,

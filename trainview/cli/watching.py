@@ -10,9 +10,9 @@ from typing import Any
 from trainview.bundled import SKIES, STAGES, locate
 from trainview.cli.console import say
 from trainview.cli.rendering import load, write_clip
-from trainview.formats.descriptions import is_scene_file
 from trainview.formats.skies import read_sky
-from trainview.outputs import unused
+from trainview.loading.resolve import is_scene_file
+from trainview.outputs import unused_path
 from trainview.window.stages import Stages
 from trainview.window.viewer import Viewer
 
@@ -33,7 +33,7 @@ def open_window(inputs: Sequence[Path], options: dict[str, Any], view: dict[str,
         if renderer.canvas.on_screen:
             Viewer(renderer, stages, watch, say).run()
             return
-    clip = unused(f"{stages[0].sources[0].stem}.mp4")
+    clip = unused_path(f"{stages[0].sources[0].stem}.mp4")
     say(
         f"There is no display for a window, so {STAND_IN_SECONDS} s go to {clip}. See `trainview render --help`."
     )

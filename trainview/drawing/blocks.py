@@ -5,8 +5,8 @@ import numpy as np
 from trainview.arrays import norm
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
-from trainview.drawing.meshes import CUBE, CUBE_NORMALS, CUBE_TRIANGLES, placed
-from trainview.drawing.shot import Shot, Space
+from trainview.drawing.frame import FrameContext, Space
+from trainview.geometry.primitives import CUBE, CUBE_NORMALS, CUBE_TRIANGLES, placed
 from trainview.scenery.boxes import Boxes
 
 PILLAR, GATE, WALL = 0, 1, 3  # as block.glsl knows them
@@ -17,19 +17,19 @@ THINNEST = 0.25  # pixels: a thinner block would only flicker
 class Blocks:
     def __init__(self, canvas: Canvas, boxes: Boxes, space: Space, kind: int) -> None:
         self._kind, self._batch = kind, Batch(canvas, "block", "solid")
-        self._centres, halves = space(boxes.centres), boxes.halves / space.unit
-        self._radii, self._thickness = norm(halves), 2 * np.sort(halves)[:, 1]
-        corners = CUBE * halves[:, None]
+        self._centres, half_extents = space(boxes.centres), boxes.half_extents / space.unit
+        self._radii, self._thickness = norm(half_extents), 2 * np.sort(half_extents)[:, 1]
+        corners = CUBE * half_extents[:, None]
         # Heights count from a block's foot, where the ground shades it. A gate's beam is its widest block.
         surface = np.broadcast_to(
-            (kind + (kind == GATE) * (halves[:, 1] > halves[:, 2]))[:, None], corners.shape[:2]
+            (kind + (kind == GATE) * (half_extents[:, 1] > half_extents[:, 2]))[:, None], corners.shape[:2]
         )
         across = corners[..., 0] + corners[..., 1] if kind == WALL else corners[..., 1]
-        place = np.stack([across, corners[..., 2] + halves[:, 2:], surface], axis=-1)
+        place = np.stack([across, corners[..., 2] + half_extents[:, 2:], surface], axis=-1)
         facing = placed(CUBE_NORMALS, 0, boxes.axes)
         self._batch.load(placed(corners, self._centres, boxes.axes), facing=facing, place=place)
 
-    def update(self, shot: Shot) -> None:
-        wanted = self._kind != PILLAR or shot.choices.shows_lines(shot.scene)
-        seen = shot.lenses.scales(self._centres, self._radii) * self._thickness > THINNEST
+    def update(self, frame: FrameContext) -> None:
+        wanted = self._kind != PILLAR or frame.view_state.shows_lines(frame.scene)
+        seen = frame.frusta.scales(self._centres, self._radii) * self._thickness > THINNEST
         self._batch.draw_items(seen & wanted, SIDES if self._kind == PILLAR else CUBE_TRIANGLES, len(CUBE))

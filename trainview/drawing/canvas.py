@@ -13,8 +13,9 @@ from vtkmodules.vtkCommonCore import vtkLogger, vtkUnsignedCharArray
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from trainview.arrays import Array
-from trainview.cameras.layouts import MAX_PANES, Rectangle
+from trainview.cameras.layouts import Rectangle
 from trainview.errors import InputError
+from trainview.options.bounds import MAX_PANES
 
 GL_READ_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_BACK_LEFT = 0x8CA8, 0x8CA9, 0x0402
 GL_COLOR_BUFFER_BIT, GL_NEAREST = 0x4000, 0x2600

@@ -5,8 +5,8 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
-from trainview.drawing.meshes import CUBE, CUBE_NORMALS, CUBE_TRIANGLES, SQUARE, SQUARE_TRIANGLES, placed
-from trainview.drawing.shot import Shot
+from trainview.drawing.frame import FrameContext
+from trainview.geometry.primitives import CUBE, CUBE_NORMALS, CUBE_TRIANGLES, SQUARE, SQUARE_TRIANGLES, placed
 from trainview.motion.fleet import Fleet
 from trainview.track import car
 
@@ -20,18 +20,18 @@ class Cars:
     def __init__(self, canvas: Canvas, fleet: Fleet, shortest: Array) -> None:
         """`shortest` is, for each car, the length in pixels under which it is not drawn as a box."""
         self._batch, self._shortest = Batch(canvas, "car", "solid"), shortest
-        self._kinds = (fleet.place == 0) + 2 * fleet.is_last
+        self._kinds = (fleet.rank == 0) + 2 * fleet.is_last
         self._corners, self._normals, self._places = (
             np.array(part, np.float32) for part in zip(*(_body(kind & 1, kind >> 1) for kind in range(4)))
         )
         self._colours = fleet.colours()
 
-    def update(self, shot: Shot) -> None:
-        seen = shot.car_pixels > self._shortest
+    def update(self, frame: FrameContext) -> None:
+        seen = frame.car_pixels > self._shortest
         used = np.flatnonzero(seen.any(axis=0))
-        kinds, axes = self._kinds[used], shot.cars.axes[used]
+        kinds, axes = self._kinds[used], frame.cars.axes[used]
         self._batch.load(
-            placed(self._corners[kinds], shot.cars.positions[used], axes),
+            placed(self._corners[kinds], frame.cars.positions[used], axes),
             facing=placed(self._normals[kinds], 0, axes),
             place=self._places[kinds],
             colour=self._colours[used].repeat(len(CUBE), axis=0),
@@ -43,13 +43,13 @@ class Glow:
     def __init__(self, canvas: Canvas) -> None:
         self._batch = Batch(canvas, "glow", "veil")
 
-    def update(self, shot: Shot) -> None:
+    def update(self, frame: FrameContext) -> None:
         # A glow fades out as its car comes close, which also spares filling the pane with it.
-        seen = (shot.car_pixels > 0) & (shot.car_pixels < 1.5 * shot.lenses.focal[:, None])
+        seen = (frame.car_pixels > 0) & (frame.car_pixels < 1.5 * frame.frusta.focal[:, None])
         used = np.flatnonzero(seen.any(axis=0))
-        centres = shot.cars.positions[used]
-        heading = shot.cars.axes[used, :, 0]
-        colours = shot.scene.fleet.colours()[used]
+        centres = frame.cars.positions[used]
+        heading = frame.cars.axes[used, :, 0]
+        colours = frame.scene.fleet.colours()[used]
         self._batch.load(
             centres.repeat(4, axis=0),
             heading=heading.repeat(4, axis=0),

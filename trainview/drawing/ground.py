@@ -10,12 +10,12 @@ from PIL import Image
 from trainview.arrays import UP, Array, cross, norm, unit
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.meshes import FANS, POLES, SQUARE, SQUARE_TRIANGLES, placed
+from trainview.drawing.frame import FrameContext, Space
 from trainview.drawing.ribbons import Ribbon, Spine
-from trainview.drawing.shot import Shot, Space
 from trainview.drawing.textures import texture
-from trainview.scene.draft import Placement
-from trainview.scene.troupes import Troupe
+from trainview.geometry.placement import Placement
+from trainview.geometry.primitives import FANS, POLES, SQUARE, SQUARE_TRIANGLES, placed
+from trainview.scene.instances import InstanceGroup
 from trainview.scenery.boxes import Boxes
 from trainview.track import car
 
@@ -37,7 +37,7 @@ class Ground:
         for pane in range(OVERLAY):
             self._batch.draw(pane, FANS[:4])
 
-    def update(self, shot: Shot) -> None:
+    def update(self, frame: FrameContext) -> None:
         """It is the same in every frame."""
 
 
@@ -59,8 +59,8 @@ class Sheet:
         for pane in range(OVERLAY):
             self._batch.paint(pane, painted)
 
-    def update(self, shot: Shot) -> None:
-        self._batch.draw_items(shot.lenses.scales(self._centres, self._radius) > 0, SQUARE_TRIANGLES)
+    def update(self, frame: FrameContext) -> None:
+        self._batch.draw_items(frame.frusta.scales(self._centres, self._radius) > 0, SQUARE_TRIANGLES)
 
 
 class Shadows:
@@ -72,10 +72,12 @@ class Shadows:
             Batch(canvas, "shadow", "veil", depth=ON_GROUND), self._cast(edges), BLUR, place=soft
         )
 
-        halves = pillars.halves / space.unit
+        half_extents = pillars.half_extents / space.unit
         sideways = unit(cross(UP, SUN))
-        girth = (np.abs(sideways @ pillars.axes) * halves).sum(axis=1) + PENUMBRA / 2
-        upright = SQUARE[:, :1] * sideways * girth[:, None, None] + SQUARE[:, 1:] * UP * halves[:, None, 2:]
+        girth = (np.abs(sideways @ pillars.axes) * half_extents).sum(axis=1) + PENUMBRA / 2
+        upright = (
+            SQUARE[:, :1] * sideways * girth[:, None, None] + SQUARE[:, 1:] * UP * half_extents[:, None, 2:]
+        )
         corners = self._cast(space(pillars.centres)[:, None] + upright)
         self._pillars = Batch(canvas, "shadow", "veil", depth=ON_GROUND)
         self._pillar_centres = corners.mean(axis=1)
@@ -83,11 +85,11 @@ class Shadows:
         self._pillars.load(corners, place=np.tile(np.c_[SQUARE * [1, 0], [0.6] * 4], (len(corners), 1)))
         self._cars = Batch(canvas, "shadow", "veil", depth=(0.6, 0, 0, 0))
 
-    def update(self, shot: Shot) -> None:
-        lenses = shot.lenses
-        if shot.choices.shows_lines(shot.scene) and not shot.scene.sea:  # water blurs them away
-            self._decks.draw(lenses)
-            seen = lenses.scales(self._pillar_centres, self._pillar_radii) > FAINTEST
+    def update(self, frame: FrameContext) -> None:
+        frusta = frame.frusta
+        if frame.view_state.shows_lines(frame.scene) and not frame.scene.sea:  # water blurs them away
+            self._decks.draw(frusta)
+            seen = frusta.scales(self._pillar_centres, self._pillar_radii) > FAINTEST
             self._pillars.draw_items(seen, SQUARE_TRIANGLES)
         else:
             self._decks.hide()
@@ -95,15 +97,15 @@ class Shadows:
 
         # A car shades the deck under it, which is what seats it on the line.
         seen = (
-            (shot.car_pixels > CONTACT_FROM)
-            & (shot.car_opacities == 1)
-            & shot.choices.shows_lines(shot.scene)
+            (frame.car_pixels > CONTACT_FROM)
+            & (frame.car_opacities == 1)
+            & frame.view_state.shows_lines(frame.scene)
         )
         used = seen.any(axis=0)
         under = placed(
-            CONTACT[shot.scene.fleet.is_racer[used].astype(int)],
-            shot.cars.positions[used],
-            shot.cars.axes[used],
+            CONTACT[frame.scene.fleet.is_racer[used].astype(int)],
+            frame.cars.positions[used],
+            frame.cars.axes[used],
         )
         self._cars.load(under, place=np.tile(np.c_[SQUARE, [0.5] * 4], (len(under), 1)))
         self._cars.draw_items(seen[:, used], SQUARE_TRIANGLES)
@@ -115,15 +117,15 @@ class Shadows:
 class Blobs:
     """Round shadows under bodies that leave the ground, by which their height is judged."""
 
-    def __init__(self, canvas: Canvas, troupe: Troupe) -> None:
-        self._troupe, self._batch = troupe, Batch(canvas, "shadow", "veil", depth=(0.5, 0, 0, 0))
+    def __init__(self, canvas: Canvas, group: InstanceGroup) -> None:
+        self._troupe, self._batch = group, Batch(canvas, "shadow", "veil", depth=(0.5, 0, 0, 0))
 
-    def update(self, shot: Shot) -> None:
-        sizes, middles = self._troupe.sizes, self._troupe.movers.shadows(shot.t)
+    def update(self, frame: FrameContext) -> None:
+        sizes, middles = self._troupe.sizes, self._troupe.animator.shadows(frame.t)
         assert middles is not None
         corners = middles[:, None] + 0.28 * sizes[:, None, None] * np.c_[SQUARE, np.zeros(4)]
-        floor = shot.scene.scenery.floor
+        floor = frame.scene.scenery.floor
         on_land = middles[:, 2:] < floor(middles)[:, None] + 0.01 * sizes[:, None]
         corners[..., 2] = np.where(on_land, floor(corners), corners[..., 2]) + 0.04 * sizes[:, None]
-        self._batch.load(shot.space(corners), place=np.tile(np.c_[SQUARE, np.ones(4)], (len(corners), 1)))
-        self._batch.draw_items(np.ones((len(shot.lenses), len(corners)), bool), SQUARE_TRIANGLES)
+        self._batch.load(frame.space(corners), place=np.tile(np.c_[SQUARE, np.ones(4)], (len(corners), 1)))
+        self._batch.draw_items(np.ones((len(frame.frusta), len(corners)), bool), SQUARE_TRIANGLES)

@@ -8,22 +8,22 @@ from trainview.arrays import Array
 from trainview.drawing import blocks
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.cars import SPECK, Cars, Glow
+from trainview.drawing.frame import Layer, Space
 from trainview.drawing.ground import Blobs, Shadows, Sheet
 from trainview.drawing.models import Bodies, ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.ribbons import Spine
 from trainview.drawing.sea import Islands, Surface
-from trainview.drawing.shot import Layer, Space
 from trainview.drawing.sky import Stars
 from trainview.drawing.sparks import Sparks
 from trainview.drawing.stripes import Stripe
 from trainview.drawing.tracks import Barriers, Decks, Threads
-from trainview.scene import shapes
-from trainview.scene.model import Model
+from trainview.geometry import shapes
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.sky import Sky
 from trainview.scene.scene import Scene
-from trainview.scene.sky import Sky
 
-Cast = list[tuple[Model, Array]]
+Cast = list[tuple[Mesh, Array]]
 
 
 def layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> list[Layer]:
@@ -40,20 +40,20 @@ def layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> list[Layer]:
 
 def _cast(scene: Scene) -> Cast:
     """Each model, and which cars have it. The other cars are boxes."""
-    line_of = scene.fleet.line_of[scene.fleet.train_of]
-    cast = [(line.model, line_of == index) for index, line in enumerate(scene.lines) if line.model]
-    plain = scene.fleet.is_racer & np.array([line.model is None for line in scene.lines])[line_of]
+    line_index = scene.fleet.line_index[scene.fleet.vehicle_index]
+    cast = [(line.model, line_index == index) for index, line in enumerate(scene.lines) if line.model]
+    plain = scene.fleet.is_racer & np.array([line.model is None for line in scene.lines])[line_index]
     return [*cast, (shapes.racer(), plain)] if plain.any() else cast
 
 
 def _bodies(canvas: Canvas, scene: Scene, cast: Cast) -> Iterator[Layer]:
-    shortest = np.full(len(scene.fleet.place), SPECK if scene.scenery.ground is None else 0.5)
+    shortest = np.full(len(scene.fleet.rank), SPECK if scene.scenery.ground is None else 0.5)
     for model, cars in cast:
         shortest[cars] = np.inf
         yield ModelCars(canvas, model, np.flatnonzero(cars), ghosts=False)
     if scene.trains:
         yield Cars(canvas, scene.fleet, shortest)
-    yield from (Bodies(canvas, troupe) for troupe in scene.troupes)
+    yield from (Bodies(canvas, group) for group in scene.instance_groups)
 
 
 def _structures(canvas: Canvas, scene: Scene, space: Space, spine: Spine) -> Iterator[Layer]:
@@ -91,6 +91,8 @@ def _veils(canvas: Canvas, scene: Scene, space: Space, spine: Spine, cast: Cast)
     for model, cars in cast:
         if len(racers := np.flatnonzero(cars & scene.fleet.is_racer)):
             yield ModelCars(canvas, model, racers, ghosts=True)
-    yield from (Blobs(canvas, troupe) for troupe in scene.troupes if troupe.movers.shadows(0) is not None)
+    yield from (
+        Blobs(canvas, group) for group in scene.instance_groups if group.animator.shadows(0) is not None
+    )
     if scene.sea:
         yield Surface(canvas)

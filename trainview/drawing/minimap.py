@@ -4,11 +4,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from trainview.arrays import Array
-from trainview.drawing import lettering
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.shot import Shot
+from trainview.drawing.frame import FrameContext
 from trainview.drawing.sprites import Sprite
+from trainview.hud import text as lettering
 from trainview.scene.scene import Scene
 
 MARGIN = 0.07  # of the longer side
@@ -25,21 +25,21 @@ class Minimap:
         low, high = np.min(self._lines, axis=(0, 1)), np.max(self._lines, axis=(0, 1))
         self._middle, self._side = (low + high) / 2, max((high - low).max(), 1e-9) / (1 - 2 * MARGIN)
         self._shape = np.maximum((high - low) / self._side + 2 * MARGIN, 0.4)
-        self._line_of = dict(enumerate(scene.fleet.line_of.tolist()))
+        self._line_of = dict(enumerate(scene.fleet.line_index.tolist()))
 
-    def show(self, shot: Shot, right: int, bottom: int, side: int) -> None:
-        subject = shot.choices.subject
+    def show(self, frame: FrameContext, right: int, bottom: int, side: int) -> None:
+        subject = frame.view_state.subject
         corner = self._sprite.show(self._plan, side, self._line_of.get(subject, 0)).at(right, bottom, (1, 1))
-        fleet = shot.scene.fleet
-        shown = fleet.leads[shot.car_opacities[fleet.leads] > 0]
-        leads = shot.cars.positions[shown] * shot.space.unit + shot.space.origin
-        car = shot.cars.positions[shot.followed_car] * shot.space.unit + shot.space.origin
-        followed = car if shot.followed_car >= 0 else shot.subject.lead(shot.t).positions
-        places = np.vstack([[camera.position for camera in shot.cameras], leads, followed])
+        fleet = frame.scene.fleet
+        shown = fleet.leads[frame.car_opacities[fleet.leads] > 0]
+        leads = frame.cars.positions[shown] * frame.space.unit + frame.space.origin
+        car = frame.cars.positions[frame.followed_car] * frame.space.unit + frame.space.origin
+        followed = car if frame.followed_car >= 0 else frame.subject.lead_pose(frame.t).positions
+        places = np.vstack([[camera.position for camera in frame.cameras], leads, followed])
         pixels = np.clip(self._pixels(places[:, :2], side), 3, np.subtract(self._sprite.size, 3)) + corner
-        cameras, dot = len(shot.cameras), max(side / 24, 4)
+        cameras, dot = len(frame.cameras), max(side / 24, 4)
         sizes = np.r_[[dot] * (cameras + len(leads)), 1.6 * dot]
-        fills = np.vstack([np.full((cameras, 3), 0.08), fleet.colours()[shown], shot.subject.colour])
+        fills = np.vstack([np.full((cameras, 3), 0.08), fleet.colours()[shown], frame.subject.colour])
         rims = np.r_[[0.8] * cameras, [0] * len(leads), 1]
         self._dots.load(np.c_[pixels, sizes], paint=np.c_[fills, rims])
         self._dots.draw(0, np.arange(len(pixels)))

@@ -4,24 +4,25 @@ from dataclasses import replace
 from types import TracebackType
 from typing import Self
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from trainview.arrays import Array, cross
+from trainview.arrays import Array
 from trainview.bundled import SKIES
-from trainview.cameras.layouts import Pane, Rectangle
+from trainview.cameras.layouts import Rectangle
 from trainview.drawing.canvas import OVERLAY, Canvas
+from trainview.drawing.frame import REFERENCE_SIDE, FrameContext, Layer, Space
 from trainview.drawing.ground import SUN, Ground
 from trainview.drawing.layers import layers
 from trainview.drawing.sea import Bed
-from trainview.drawing.shot import REFERENCE_SIDE, Layer, Shot, Space
 from trainview.drawing.sky import Atlas, Dome
 from trainview.errors import InputError
 from trainview.formats.skies import read_sky
-from trainview.scene.choices import Choices
+from trainview.hud.messages import Messages
+from trainview.options.cameras import Pane
+from trainview.options.validation import with_keywords
+from trainview.options.views import ViewOptions
 from trainview.scene.scene import Scene, require_scene
-from trainview.scene.spec import ViewOptions
-from trainview.validation import validated
+from trainview.scene.view_state import ViewState
 
 _BLAS = ThreadpoolController().select(user_api="blas")
 SAMPLES = {"live": 0, "high": 4}
@@ -35,17 +36,24 @@ class Renderer:
     The options are those of `ViewOptions`: size, view, follow, overlay and quality.
     """
 
-    def __init__(self, scene: Scene, *, on_screen: bool = False, **options: object) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        options: ViewOptions = ViewOptions(),
+        /,
+        *,
+        on_screen: bool = False,
+        **keywords: object,
+    ) -> None:
         require_scene(scene)
-        view = validated(ViewOptions, options)
+        view = with_keywords(options, keywords)
         subject = scene.follow if view.follow is None else view.follow
-        self.choices = Choices(view=view.view or scene.view, subject=subject, overlay=view.overlay)
+        self.view_state = ViewState(view=view.view or scene.view, subject=subject, overlay=view.overlay)
         # Refuse a wrong view or subject before any window opens.
-        scene.panes(self.choices.view, self.choices.main, 1)
+        scene.cameras.panes(self.view_state.view, self.view_state.main, 1)
         scene.subject(subject)
         self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
-        self.bearing = 0.0
-        """The way that was ahead in the first pane of the last frame, anticlockwise from x."""
+        self.messages = Messages()
         self._closed = False
         self._atlas: Atlas | None = None
         self.show(scene)
@@ -53,8 +61,8 @@ class Renderer:
     def show(self, scene: Scene) -> None:
         """Change to another scene."""
         sky = scene.sky or read_sky(SKIES / scene.look.sky)
-        if self.choices.subject >= len(scene.subjects):
-            self.choices = replace(self.choices, subject=scene.follow)
+        if self.view_state.subject >= len(scene.subjects):
+            self.view_state = replace(self.view_state, subject=scene.follow)
         self.canvas.clear()
         self.canvas.medium = "sea" if scene.sea else "air"
         self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
@@ -77,25 +85,33 @@ class Renderer:
             raise InputError("this Renderer is closed. Draw inside its `with` block, or make another.")
         panes, rectangles = zip(*self.layout())
         cameras = [
-            self.choices.camera(self.scene, index, t, (right - left) / (bottom - top))
+            self.view_state.camera(self.scene, index, t, (right - left) / (bottom - top))
             for index, (left, top, right, bottom) in enumerate(rectangles)
         ]
-        shot = Shot(self.scene, self._space, t, self.choices, self.canvas.size, panes, rectangles, cameras)
-        x, y, _ = cross(cameras[0].up, cameras[0].target - cameras[0].position)
-        self.bearing = float(np.arctan2(-x, y))
+        frame = FrameContext(
+            self.scene,
+            self._space,
+            t,
+            self.view_state,
+            self.messages,
+            self.canvas.size,
+            panes,
+            rectangles,
+            cameras,
+        )
         self.canvas.arrange(rectangles)
-        self._tell_shaders(shot)
+        self._tell_shaders(frame)
         for layer in self._backdrops:
-            layer.update(shot)
+            layer.update(frame)
         self.canvas.render_backdrops()
         for layer in self._layers:
-            layer.update(shot)
+            layer.update(frame)
         self.canvas.render()
 
     def layout(self) -> list[tuple[Pane, Rectangle]]:
         """The panes now shown, and the pixels that each covers."""
         size = self.canvas.size
-        panes = self.scene.panes(self.choices.view, self.choices.main, size[0] / size[1])
+        panes = self.scene.cameras.panes(self.view_state.view, self.view_state.main, size[0] / size[1])
         return [(pane, _rectangle(pane, size)) for pane in panes]
 
     def close(self) -> None:
@@ -109,21 +125,21 @@ class Renderer:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self.close()
 
-    def _tell_shaders(self, shot: Shot) -> None:
-        ground, lenses = self.scene.scenery.ground, shot.lenses
-        for pane, size in enumerate(lenses.sizes.tolist()):
-            height = 0 if ground is None else lenses.eyes[pane, 2] - self._space.height(ground)
+    def _tell_shaders(self, frame: FrameContext) -> None:
+        ground, frusta = self.scene.scenery.ground, frame.frusta
+        for pane, size in enumerate(frusta.sizes.tolist()):
+            height = 0 if ground is None else frusta.eyes[pane, 2] - self._space.height(ground)
             self.canvas.uniforms[pane].update(
-                lenses.uniforms(pane),
-                pane=(*size, shot.pixel, 0),
+                frusta.uniforms(pane),
+                pane=(*size, frame.pixel, 0),
                 sun=(*SUN.tolist(), ground is not None),
                 haze=(*self._horizon, 0 if ground is None else 1 / (HAZE + 4 * height) ** 2),
             )
             if sea := self.scene.sea:
-                fog = lenses.submerged[pane] * (self._space.unit / sea.visibility) ** 2
-                water = self._space.height(sea.level), fog, self.scene.beat(shot.t), 0
-                self.canvas.uniforms[pane].update(water=water, slant=lenses.slant(pane, shot.size[1]))
-        self.canvas.uniforms[OVERLAY]["pane"] = (*shot.size, shot.pixel, 0)
+                fog = frusta.submerged[pane] * (self._space.unit / sea.visibility) ** 2
+                water = self._space.height(sea.level), fog, self.scene.wave_phase(frame.t), 0
+                self.canvas.uniforms[pane].update(water=water, slant=frusta.slant(pane, frame.size[1]))
+        self.canvas.uniforms[OVERLAY]["pane"] = (*frame.size, frame.pixel, 0)
 
 
 def _rectangle(pane: Pane, size: tuple[int, int]) -> Rectangle:

@@ -12,7 +12,7 @@ import numpy as np
 
 from trainview.arrays import Array, norm, ragged
 from trainview.drawing.batch import Batch
-from trainview.drawing.shot import Lenses, Space
+from trainview.drawing.frame import Frusta, Space
 from trainview.scene.scene import Line
 from trainview.track import car
 from trainview.track.spline import Track
@@ -20,7 +20,7 @@ from trainview.track.spline import Track
 CHUNK = 32  # samples
 STRIDES = 2 ** np.arange(6)
 STEP = 0.25  # car lengths between samples: 0.004 off the tightest curve
-MOST_CHUNKS = 4000  # for each line
+MAX_CHUNKS = 4000  # for each line
 TOLERANCE = 0.7  # pixels, at a chunk's nearest point
 
 
@@ -43,7 +43,7 @@ class Spine:
         parts = []
         for index, line in enumerate(lines):
             track, size = line.track, line.car_length
-            chunks = int(np.clip(track.length / (size * STEP * CHUNK), 2, MOST_CHUNKS))
+            chunks = int(np.clip(track.length / (size * STEP * CHUNK), 2, MAX_CHUNKS))
             share = (np.arange(chunks)[:, None] + np.linspace(0, 1, CHUNK + 1)) / chunks
             at = share * track.length
             half_width = np.full(at.shape, car.deck_width(track, size) / size / 2)
@@ -83,15 +83,15 @@ class Ribbon:
         self._offsets = (edges + [0, 0, 1, 0, 1, 1]).ravel()
         self._onward = np.tile([0, 1, 1, 0, 1, 0], len(edges))
 
-    def draw(self, lenses: Lenses, least_scale: float = 0) -> None:
+    def draw(self, frusta: Frusta, least_scale: float = 0) -> None:
         """Draw the chunks that are seen at more than `least_scale` pixels to a unit."""
-        scales = lenses.scales(self._centres, self._radii)
+        scales = frusta.scales(self._centres, self._radii)
         pane, chunk = np.nonzero(scales > least_scale)
         stride = STRIDES[(scales[pane, chunk, None] < self._finest_scale[chunk]).sum(axis=1)]
         owner, step = ragged(CHUNK // stride)
         first = (chunk[owner] * (CHUNK + 1) + step * stride[owner]) * self._across
         indices = first[:, None] + self._offsets + (stride[owner] * self._across)[:, None] * self._onward
-        self._batch.draw_each(indices, pane[owner], len(lenses))
+        self._batch.draw_each(indices, pane[owner], len(frusta))
 
     def hide(self) -> None:
         self._batch.hide()

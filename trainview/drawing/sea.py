@@ -7,8 +7,8 @@ import numpy as np
 from trainview.arrays import Array, as_points, norm, unit
 from trainview.drawing.batch import Batch, Kind
 from trainview.drawing.canvas import Canvas
-from trainview.drawing.meshes import FANS, POLES, SQUARE_TRIANGLES
-from trainview.drawing.shot import Shot, Space
+from trainview.drawing.frame import FrameContext, Space
+from trainview.geometry.primitives import FANS, POLES, SQUARE_TRIANGLES
 from trainview.scenery.sea import RINGS, Sea
 
 BEARINGS = 48
@@ -34,8 +34,8 @@ class _TwoSided:
         for batch in self._batches:
             batch.load(position, **attributes)
 
-    def draw(self, shot: Shot, triangles: Callable[[int, bool], Array]) -> None:
-        for pane, under in enumerate(shot.lenses.submerged.tolist()):
+    def draw(self, frame: FrameContext, triangles: Callable[[int, bool], Array]) -> None:
+        for pane, under in enumerate(frame.frusta.submerged.tolist()):
             self._batches[under].draw(pane, triangles(pane, under))
             self._batches[not under].draw(pane, FANS[:0])
 
@@ -44,9 +44,9 @@ class Bed:
     def __init__(self, canvas: Canvas, level: float) -> None:
         self._batch = _TwoSided(canvas, "bed", "backdrop", POLES, level)
 
-    def update(self, shot: Shot) -> None:
+    def update(self, frame: FrameContext) -> None:
         # Under water it is the sky too.
-        self._batch.draw(shot, lambda pane, under: FANS if under else FANS[:4])
+        self._batch.draw(frame, lambda pane, under: FANS if under else FANS[:4])
 
 
 class Islands:
@@ -69,18 +69,18 @@ class Islands:
                 (quads[:, SQUARE_TRIANGLES], centres, norm(points[quads] - centres[:, None]).max(axis=1))
             )
 
-    def update(self, shot: Shot) -> None:
-        lenses = shot.lenses
-        apart = np.maximum(norm(lenses.eyes[:, None] - self._middles) - self._radii, 1)
-        fine = lenses.focal[:, None] / apart > FINE_FROM
+    def update(self, frame: FrameContext) -> None:
+        frusta = frame.frusta
+        apart = np.maximum(norm(frusta.eyes[:, None] - self._middles) - self._radii, 1)
+        fine = frusta.focal[:, None] / apart > FINE_FROM
         seen = [
-            (lenses.scales(centres, radii) > 0)
+            (frusta.scales(centres, radii) > 0)
             & (fine == level).repeat(len(centres) // len(self._radii), axis=1)
             for level, (_, centres, radii) in enumerate(self._levels)
         ]
         meshes = [triangles for triangles, _, _ in self._levels]
         self._batch.draw(
-            shot, lambda pane, _: np.vstack([mesh[rows[pane]] for mesh, rows in zip(meshes, seen)])
+            frame, lambda pane, _: np.vstack([mesh[rows[pane]] for mesh, rows in zip(meshes, seen)])
         )
 
 
@@ -92,5 +92,5 @@ class Surface:
         self._batch = _TwoSided(canvas, "surface", "veil", as_points(places) @ np.eye(2, 3))
         self._triangles = _quads(len(radii), len(bearings))[:, SQUARE_TRIANGLES]
 
-    def update(self, shot: Shot) -> None:
-        self._batch.draw(shot, lambda *_: self._triangles)
+    def update(self, frame: FrameContext) -> None:
+        self._batch.draw(frame, lambda *_: self._triangles)

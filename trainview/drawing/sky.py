@@ -6,10 +6,10 @@ from vtkmodules.vtkRenderingCore import vtkTexture
 from trainview.arrays import Array, unit
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
-from trainview.drawing.meshes import SQUARE, squares
-from trainview.drawing.shot import Shot
+from trainview.drawing.frame import FrameContext
 from trainview.drawing.textures import texture
-from trainview.scene.sky import FACES, Sky
+from trainview.geometry.primitives import SQUARE, squares
+from trainview.geometry.sky import FACES, Sky
 
 STARS = 14_000
 STARS_AT_FOCAL = (
@@ -45,11 +45,11 @@ class Dome:
         place = np.concatenate(np.broadcast_arrays(cell, corners * [1, -1]), axis=-1)
         self._batch.load(forward + right * corners[..., :1] + up * corners[..., 1:], place=place)
 
-    def update(self, shot: Shot) -> None:
+    def update(self, frame: FrameContext) -> None:
         # One reduction for a whole pane does what mipmaps would, at half the cost.
         size = self._atlas.sky.size
-        for pane, height in enumerate(shot.lenses.sizes[:, 1].tolist()):
-            reduction = 0 if shot.lenses.submerged[pane] else max(size // (3 * height), 1)
+        for pane, height in enumerate(frame.frusta.sizes[:, 1].tolist()):
+            reduction = 0 if frame.frusta.submerged[pane] else max(size // (3 * height), 1)
             if self._reductions.get(pane) != reduction:
                 self._reductions[pane] = reduction
                 if reduction:
@@ -70,9 +70,11 @@ class Stars:
         self._batch = Batch(canvas, "star", "veil", points=True)
         self._batch.load(self._directions, star=np.c_[colours, rank / STARS_AT_FOCAL])
 
-    def update(self, shot: Shot) -> None:
-        counts = (shot.lenses.focal * STARS_AT_FOCAL / max(shot.pixel, 1)).astype(int)
-        for pane, (row, count) in enumerate(zip(shot.lenses.faces(self._directions[: counts.max()]), counts)):
+    def update(self, frame: FrameContext) -> None:
+        counts = (frame.frusta.focal * STARS_AT_FOCAL / max(frame.pixel, 1)).astype(int)
+        for pane, (row, count) in enumerate(
+            zip(frame.frusta.faces(self._directions[: counts.max()]), counts)
+        ):
             self._batch.draw(pane, np.flatnonzero(row[:count]))
 
 

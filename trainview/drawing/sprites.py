@@ -7,8 +7,8 @@ from PIL import Image
 
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.meshes import SQUARE, SQUARE_TRIANGLES
 from trainview.drawing.textures import texture
+from trainview.geometry.primitives import SQUARE, SQUARE_TRIANGLES
 
 
 class Sprite:

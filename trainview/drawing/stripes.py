@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from trainview.analysis.replays import Replay
 from trainview.colours import RAMPS, parse_colour
-from trainview.drawing import lettering
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
+from trainview.drawing.frame import FrameContext
 from trainview.drawing.ribbons import Ribbon, Spine
-from trainview.drawing.shot import Shot
 from trainview.drawing.sprites import Sprite
+from trainview.hud import text as lettering
+from trainview.scene.replays import Replay
 from trainview.track import polyline
 
 REACH = 0.085  # car lengths to each side
@@ -26,8 +26,8 @@ class Stripe:
         self._scale: tuple[str, str, str] | None = None
         self._legend = Sprite(canvas)
 
-    def update(self, shot: Shot) -> None:
-        subject, kind = shot.subject, shot.choices.colouring(shot.scene)
+    def update(self, frame: FrameContext) -> None:
+        subject, kind = frame.subject, frame.view_state.colouring(frame.scene)
         if self._shown != (subject, kind):
             self._shown = subject, kind
             self._scale = (
@@ -36,11 +36,11 @@ class Stripe:
         self._ribbon.hide()
         self._legend.hide()
         if self._scale:
-            self._ribbon.draw(shot.lenses)
-            left, top, right, _ = shot.main_area
-            if shot.choices.overlay and right - left > 36 * shot.text_size:
-                self._legend.show(lettering.legend, *self._scale, shot.text_size)
-                self._legend.at(right - shot.inset, top + shot.inset, (1, 0))
+            self._ribbon.draw(frame.frusta)
+            left, top, right, _ = frame.main_area
+            if frame.view_state.overlay and right - left > 36 * frame.text_size:
+                self._legend.show(lettering.legend, *self._scale, frame.text_size)
+                self._legend.at(right - frame.inset, top + frame.inset, (1, 0))
 
     def _paint(self, replay: Replay, kind: str) -> tuple[str, str, str] | None:
         """Returns the ramp's name and the words for its ends."""

@@ -5,8 +5,8 @@ import numpy as np
 from trainview.arrays import Array, unit
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
+from trainview.drawing.frame import FrameContext
 from trainview.drawing.ribbons import Ribbon, Spine
-from trainview.drawing.shot import Shot
 from trainview.scene.scene import Line, Scene
 from trainview.scenery import barriers
 from trainview.track import car
@@ -35,10 +35,10 @@ class Decks:
         )
         self._rails = _ribbon(canvas, spine, aside, above, facing, np.array(STEEL))
 
-    def update(self, shot: Shot) -> None:
-        if shot.choices.shows_lines(shot.scene):
-            self._deck.draw(shot.lenses)
-            self._rails.draw(shot.lenses, RAILS_FROM)
+    def update(self, frame: FrameContext) -> None:
+        if frame.view_state.shows_lines(frame.scene):
+            self._deck.draw(frame.frusta)
+            self._rails.draw(frame.frusta, RAILS_FROM)
         else:
             self._deck.hide()
             self._rails.hide()
@@ -48,7 +48,7 @@ class Barriers:
     def __init__(self, canvas: Canvas, line: Line, spine: Spine) -> None:
         """Where there is none, it lies sunk in the deck."""
         at = spine.distances(line.track)
-        tops = np.where(barriers.fenced(line.track, line.car_length, at), barriers.HEIGHT, -0.02)
+        tops = np.where(barriers.has_barrier(line.track, line.car_length, at), barriers.HEIGHT, -0.02)
         half, self._sides = spine.half_width[..., None] - 0.002, []
         for top, (right, left) in zip(
             np.split(tops, 2, axis=-1),
@@ -57,9 +57,9 @@ class Barriers:
             aside, above, facing = (part[..., :6] for part in _box_section(right, left, -0.03, top))
             self._sides.append(_ribbon(canvas, spine, aside, above, facing, np.array(BARRIER)))
 
-    def update(self, shot: Shot) -> None:
+    def update(self, frame: FrameContext) -> None:
         for side in self._sides:
-            side.draw(shot.lenses, BARRIERS_FROM)
+            side.draw(frame.frusta, BARRIERS_FROM)
 
 
 class Threads:
@@ -73,9 +73,9 @@ class Threads:
             Batch(canvas, "thread", "veil"), vertices, heading=heading, side=side, colour=colours
         )
 
-    def update(self, shot: Shot) -> None:
-        if shot.choices.shows_lines(shot.scene):
-            self._ribbon.draw(shot.lenses)
+    def update(self, frame: FrameContext) -> None:
+        if frame.view_state.shows_lines(frame.scene):
+            self._ribbon.draw(frame.frusta)
         else:
             self._ribbon.hide()
 

@@ -10,8 +10,8 @@ from PIL import Image
 from scipy import ndimage
 
 from trainview.arrays import Array
-from trainview.errors import InputError, concerning
-from trainview.scene.sky import FACES, Sky, face_directions
+from trainview.errors import InputError, error_context
+from trainview.geometry.sky import FACES, Sky, face_directions
 from trainview.tracing.picture import open_upright
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff"}
@@ -28,7 +28,7 @@ NAMES = {
 
 
 def read_sky(path: Path) -> Sky:
-    with concerning(path):
+    with error_context(path):
         files = _face_files(path) if path.is_dir() else (path,)
         return _read(files, tuple(file.stat().st_mtime_ns for file in files))
 
@@ -42,7 +42,7 @@ def _read(files: tuple[Path, ...], _saved: tuple[int, ...]) -> Sky:
 
 
 def _picture(file: Path) -> Image.Image:
-    with concerning(file):
+    with error_context(file):
         picture = open_upright(file)[0]
         return picture if picture.mode == "RGB" else picture.convert("RGB")
 

@@ -23,7 +23,7 @@ COHESION, ALIGNMENT, SEPARATION, BOUNDS, FLEEING = 0.2, 2.0, 2.2, 2.5, 6.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Habits:
+class BoidParams:
     speed: float = 2.0
     turn: float = 2.0
     """Radians a second, at most."""
@@ -39,18 +39,18 @@ class Habits:
 class Boids:
     """In a box from the origin to `extent`. They start in its middle, heading anywhere."""
 
-    def __init__(self, count: int, extent: Array, habits: Habits, random: np.random.Generator) -> None:
-        self.habits, self.extent, self._random = habits, extent, random
-        crowd = np.minimum(1.5 * habits.radii[2] * count ** (1 / 3) * np.array([1.4, 1.4, 0.7]), extent)
+    def __init__(self, count: int, extent: Array, params: BoidParams, random: np.random.Generator) -> None:
+        self.params, self.extent, self._random = params, extent, random
+        crowd = np.minimum(1.5 * params.radii[2] * count ** (1 / 3) * np.array([1.4, 1.4, 0.7]), extent)
         self.positions = extent / 2 + crowd * (random.random((count, 3)) - 0.5)
         self.headings = _level_enough(random.normal(size=(count, 3)))
-        self.speeds = np.full(count, float(habits.speed))
+        self.speeds = np.full(count, float(params.speed))
         self._vigour = random.uniform(0.94, 1.06, count)
-        self._pulls = np.append(np.where(np.arange(count) < habits.leaders, habits.pull, 1.0), 0)
+        self._pulls = np.append(np.where(np.arange(count) < params.leaders, params.pull, 1.0), 0)
         self._scouts = np.union1d(
-            np.arange(0, count, SCOUTS if count > 10 * SCOUTS else 1), np.arange(min(habits.leaders, count))
+            np.arange(0, count, SCOUTS if count > 10 * SCOUTS else 1), np.arange(min(params.leaders, count))
         )
-        self.wraps = (np.arange(count) > 0)[:, None] * np.array([habits.wraps, habits.wraps, False])
+        self.wraps = (np.arange(count) > 0)[:, None] * np.array([params.wraps, params.wraps, False])
         """Along which axes each comes back on the far side. The first, which cameras follow, turns back."""
 
     @property
@@ -59,31 +59,31 @@ class Boids:
 
     def between(self, offsets: Array) -> Array:
         """The shortest form of offsets, where the box wraps round."""
-        if self.habits.wraps:
+        if self.params.wraps:
             return offsets - np.round(offsets / self.extent) * self.extent * [1, 1, 0]
         return offsets
 
     def step(self, urges: Array | float = 0, fears: Array | None = None, haste: Array | float = 0) -> None:
         """`urges` add to where each wants to go, `fears` point away from danger, and `haste` adds to its thrust."""
-        habits, places = self.habits, self.inside
+        params, places = self.params, self.inside
         wish = self.headings * [1, 1, LEVELLING] + self._from_neighbours(places) + urges
         wish += WHIM * self._random.normal(size=wish.shape) * [1, 1, 0.4]
-        margin = np.minimum(1.6 * habits.speed / habits.turn * np.array([1.5, 1.5, 0.7]), self.extent / 2)
+        margin = np.minimum(1.6 * params.speed / params.turn * np.array([1.5, 1.5, 0.7]), self.extent / 2)
         beyond = np.maximum(margin - places, 0) - np.maximum(places - self.extent + margin, 0)
         wish += BOUNDS * beyond * np.abs(beyond) / margin**2 * ~self.wraps
         if fears is not None:
             wish, haste = wish + FLEEING * fears, haste + FRIGHT * np.minimum(norm(fears), 1)
         # It levels off in time.
         room = np.stack([places[:, 2:], self.extent[2] - places[:, 2:]]) / (2 * margin[2])
-        self.headings = _turned(self.headings, _level_enough(wish, *room), habits.turn * STEP)
-        self.speeds += (DRAG * habits.speed * (self._vigour + haste) - DRAG * self.speeds) * STEP
+        self.headings = _turned(self.headings, _level_enough(wish, *room), params.turn * STEP)
+        self.speeds += (DRAG * params.speed * (self._vigour + haste) - DRAG * self.speeds) * STEP
         moved = self.positions + self.headings * (self.speeds * STEP)[:, None]
         self.positions = np.where(self.wraps, moved, np.clip(moved, 0, self.extent))
 
     def _from_neighbours(self, places: Array) -> Array | float:
         if len(places) == 1:
             return 0
-        (cohesion, alignment, separation), (far, middle, near) = self.habits.weights, self.habits.radii
+        (cohesion, alignment, separation), (far, middle, near) = self.params.weights, self.params.radii
         apart, others = (
             found[:, 1:]
             for found in self._tree(places).query(
@@ -114,10 +114,10 @@ class Boids:
         apart, nearest = tree.query(places, eps=1)
         # Wider than it is deep.
         toward = self.between(middles[nearest] - places) * (apart < far)[:, None] * [1, 1, 2]
-        return toward / np.maximum(norm(toward) / 3, 2 * self.habits.radii[2])[:, None]
+        return toward / np.maximum(norm(toward) / 3, 2 * self.params.radii[2])[:, None]
 
     def _tree(self, places: Array) -> KDTree:
-        box = self.extent * [1 + 1e-9, 1 + 1e-9, 0] if self.habits.wraps else None
+        box = self.extent * [1 + 1e-9, 1 + 1e-9, 0] if self.params.wraps else None
         return KDTree(places, balanced_tree=False, compact_nodes=False, boxsize=box)
 
 

@@ -11,12 +11,12 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview import words
+from trainview import formatting
 from trainview.arrays import UP, Array, axes_from, norm
 from trainview.colours import Colour
-from trainview.motion.boids import Habits
-from trainview.motion.loops import Recorder
-from trainview.motion.subjects import Movers, Poses
+from trainview.motion.boids import BoidParams
+from trainview.motion.flock_recording import Recorder
+from trainview.motion.subjects import Animator, Poses
 from trainview.motion.trains import Train
 from trainview.scenery.structures import Scenery
 from trainview.track import car
@@ -27,7 +27,7 @@ B_SPLINE = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Flock(Movers):
+class Flock(Animator):
     """Cameras follow its first member."""
 
     name: str
@@ -37,7 +37,7 @@ class Flock(Movers):
     low: Array
     high: Array
     """The corners of its bounds."""
-    habits: Habits
+    params: BoidParams
     wanders: bool
     colour: Colour
     beat: float
@@ -46,7 +46,7 @@ class Flock(Movers):
     period: float = 0
     record: Array | None = None
     """(steps + 3, members, 3), in body lengths from `low`, and not wrapped."""
-    framing = 0.8
+    rig_scale = 0.8
     track = None
 
     def recorded(self, trains: Sequence[Train], scenery: Scenery, loop: float | None = None) -> "Flock":
@@ -66,12 +66,12 @@ class Flock(Movers):
         return self.size * min(self.count ** (1 / 3), 2.5)
 
     @property
-    def pace(self) -> float:
-        return self.habits.speed * self.size
+    def cruise_speed(self) -> float:
+        return self.params.speed * self.size
 
     def poses(self, t: float) -> Poses:
         places, velocities = self._at(t, slice(None))
-        if self.habits.wraps:
+        if self.params.wraps:
             places[1:, :2] %= (self.high - self.low)[:2]
         return Poses(self.low + places, axes_from(velocities + [1e-9, 0, 0], UP))
 
@@ -80,21 +80,21 @@ class Flock(Movers):
         beats = np.maximum((self.period / self.beat * self.size / self.sizes).round(), 1)
         return beats * (t / self.period % 1) + 0.618 * np.arange(self.count)
 
-    def lead(self, t: ArrayLike) -> Poses:
+    def lead_pose(self, t: ArrayLike) -> Poses:
         places, velocities = self._at(t, 0)
         return Poses(self.low + places, axes_from(velocities + [1e-9, 0, 0], UP))
 
-    def way(self, t: ArrayLike, ahead: float) -> Poses:
+    def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
         """Level, and steadier than any one member."""
-        before, here, after = self.lead(np.add.outer([-1, 0, 1], np.asarray(t, float))).positions
+        before, here, after = self.lead_pose(np.add.outer([-1, 0, 1], np.asarray(t, float))).positions
         axes = axes_from((after - before) * [1, 1, 0.3] + [1e-9, 0, 0], UP)
         return Poses(here + axes[..., 0] * ahead - UP * car.HEIGHT / 2 * self.car_length, axes)
 
     def distance(self, t: ArrayLike) -> Array:
-        return self.pace * np.asarray(t)
+        return self.cruise_speed * np.asarray(t)
 
-    def figures(self, t: float) -> list[str]:
-        return [self.name, words.speed(float(norm(self._at(t, 0)[1])), self.pace)]
+    def readout(self, t: float) -> list[str]:
+        return [self.name, formatting.speed(float(norm(self._at(t, 0)[1])), self.cruise_speed)]
 
     def _at(self, t: ArrayLike, which: int | slice) -> tuple[Array, Array]:
         assert self.record is not None

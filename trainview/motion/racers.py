@@ -27,15 +27,15 @@ class Racer(ABC):
     track: Track
     car_length: float
     colour: Colour
-    pace: float
+    cruise_speed: float
     period: float
-    framing = 0.6
+    rig_scale = 0.6
 
     @abstractmethod
     def motion(self, t: ArrayLike) -> Motion: ...
 
     @abstractmethod
-    def figures(self, t: float) -> list[str]: ...
+    def readout(self, t: float) -> list[str]: ...
 
     def opacity(self, t: float, followed: bool) -> float:
         return 1 if followed else GHOSTLY
@@ -43,12 +43,12 @@ class Racer(ABC):
     def distance(self, t: ArrayLike) -> Array:
         return self.motion(t).distance
 
-    def lead(self, t: ArrayLike) -> Poses:
+    def lead_pose(self, t: ArrayLike) -> Poses:
         place, forward, distance = self.motion(t)
-        seat = seated(self.track, place, forward, distance)
+        seat = surface_poses(self.track, place, forward, distance)
         return Poses(seat.positions + seat.axes[..., 2] * (car.HEIGHT / 2 * self.car_length), seat.axes)
 
-    def way(self, t: ArrayLike, ahead: float) -> Poses:
+    def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
         """It keeps to the racer's side of the track, so a camera on it is not swung about by a spin."""
         place, _, distance = self.motion(t)
         (here, there), (now, then) = self.track.frames(np.add.outer([0, ahead], distance))
@@ -56,7 +56,7 @@ class Racer(ABC):
         return Poses(there + off + (then[..., 1] - now[..., 1]) * dot(off, now[..., 1])[..., None], then)
 
 
-def seated(track: Track, place: Array, forward: Array, distance: Array) -> Poses:
+def surface_poses(track: Track, place: Array, forward: Array, distance: Array) -> Poses:
     """Frames on the track's surface, over the places and with the headings given."""
     middle, axes = track.frames(distance)
     up = axes[..., 2]

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import CubicHermiteSpline
 
 from trainview.arrays import Array, norm
+from trainview.formatting import metres
 from trainview.track import polyline
-from trainview.words import metres
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Run:
     """What was understood of its file."""
     origin: tuple[float, float] | None = None
     """The latitude and longitude of x = y = 0."""
-    reckoned: bool = False
+    dead_reckoned: bool = False
     """It was integrated from counts, so it drifts, and does not know where it set out."""
     road: Road | None = None
 

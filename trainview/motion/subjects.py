@@ -1,6 +1,7 @@
 """The one question that cameras ask of anything: where are you at time t?"""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, Self, runtime_checkable
@@ -11,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from trainview.arrays import Array
 from trainview.colours import Colour
+from trainview.errors import InputError
 from trainview.track.spline import Track
 
 
@@ -35,7 +37,7 @@ class Poses:
         return Rotation.from_matrix(self.axes)
 
 
-def facing(headings: Array) -> Array:
+def heading_vectors(headings: Array) -> Array:
     """Level unit vectors, for angles anticlockwise from x."""
     return np.stack([np.cos(headings), np.sin(headings), 0 * headings], axis=-1)
 
@@ -49,14 +51,14 @@ class Subject(Protocol):
         """The length in metres that its rigs are measured in."""
 
     @property
-    def framing(self) -> float:
+    def rig_scale(self) -> float:
         """How far out its rigs' arms reach, as a share of how far they would for a train."""
 
     @property
     def colour(self) -> Colour: ...
 
     @property
-    def pace(self) -> float:
+    def cruise_speed(self) -> float:
         """Its usual top speed in m/s."""
 
     @property
@@ -69,17 +71,24 @@ class Subject(Protocol):
     def distance(self, t: ArrayLike) -> Array:
         """How far along its track it is, if it has one."""
 
-    def lead(self, t: ArrayLike) -> Poses:
+    def lead_pose(self, t: ArrayLike) -> Poses:
         """The poses of its foremost body."""
 
-    def way(self, t: ArrayLike, ahead: float) -> Poses:
+    def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
         """The frame of the ground or line that it travels on, `ahead` metres on from where it is."""
 
-    def figures(self, t: float) -> list[str]:
+    def readout(self, t: float) -> list[str]:
         """What the overlay says of it."""
 
 
-class Movers(ABC):
+def subject_at(subjects: Sequence[Subject], index: int) -> Subject:
+    """The subject with an index that the user gave."""
+    if not 0 <= index < len(subjects):
+        raise InputError(f"there is no train or run {index} to follow. Use 0 to {len(subjects) - 1}.")
+    return subjects[index]
+
+
+class Animator(ABC):
     """Several bodies that are posed together."""
 
     @abstractmethod

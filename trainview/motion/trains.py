@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview import words
+from trainview import formatting
 from trainview.arrays import Array, axes_from
 from trainview.colours import Colour
 from trainview.motion.schedules import Schedule
@@ -22,7 +22,7 @@ class Train:
     cars: int
     car_length: float
     colour: Colour
-    framing = 1.0
+    rig_scale = 1.0
 
     @property
     def tail(self) -> float:
@@ -30,7 +30,7 @@ class Train:
         return ((self.cars - 1) * car.PITCH + 0.5) * self.car_length
 
     @property
-    def pace(self) -> float:
+    def cruise_speed(self) -> float:
         return self.schedule.speed
 
     @property
@@ -40,18 +40,18 @@ class Train:
     def distance(self, t: ArrayLike) -> Array:
         return self.schedule.distance(t)
 
-    def way(self, t: ArrayLike, ahead: float) -> Poses:
+    def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
         at = self.distance(t) + ahead
         return Poses(self.track.position(at), self.track.axes(at))
 
-    def figures(self, t: float) -> list[str]:
+    def readout(self, t: float) -> list[str]:
         before, after = self.distance([t - 0.005, t + 0.005])
         return [
-            words.speed(abs(after - before) / 0.01, self.pace),
+            formatting.speed(abs(after - before) / 0.01, self.cruise_speed),
             f"lap {int(max(t, 0) // self.period) + 1}",
         ]
 
-    def lead(self, t: ArrayLike) -> Poses:
+    def lead_pose(self, t: ArrayLike) -> Poses:
         """The lead car's poses at one time or many."""
         return car_poses(self.track, self.schedule.distance(t), self.car_length)
 

@@ -8,23 +8,23 @@ from math import inf
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview import words
-from trainview.analysis.replays import Replay
+from trainview import formatting
 from trainview.arrays import Array, dot
 from trainview.colours import parse_colour
 from trainview.errors import InputError
-from trainview.formats.garage import Garage
-from trainview.formats.laps import SavedLap
-from trainview.motion.racers import Motion, Racer, seated
+from trainview.loading.saved_laps import SavedLap
+from trainview.motion.racers import Motion, Racer, surface_poses
 from trainview.motion.runs import Run
-from trainview.motion.subjects import Movers, Poses, facing
+from trainview.motion.subjects import Animator, Poses, heading_vectors
 from trainview.play.autopilot import autopilot_lap
 from trainview.play.course import CAR, Course
 from trainview.play.ghosts import MODES, Ghost
 from trainview.play.handling import PRESETS, Controls
+from trainview.play.lap_store import LapStore
 from trainview.play.race import Race
-from trainview.play.tape import Tape
+from trainview.play.ring_buffer import RingBuffer
 from trainview.scene.props import KINDS
+from trainview.scene.replays import Replay
 from trainview.scene.scene import Scene
 
 PODIUM = ("#ffd75e", "#dfe6ee", "#d99058")
@@ -39,29 +39,34 @@ class Drive:
     mouse_looks = False
 
     def __init__(
-        self, scene: Scene, garage: Garage, say: Callable[[str], object], preset: str = "grip"
+        self, scene: Scene, lap_store: LapStore, say: Callable[[str], object], preset: str = "grip"
     ) -> None:
         line = scene.lines[0]
-        self._garage, self._say, self._name, self._unsaved = garage, say, line.source.stem, list[SavedLap]()
+        self._garage, self._say, self._name, self._unsaved = (
+            lap_store,
+            say,
+            line.source.stem,
+            list[SavedLap](),
+        )
         self.race = Race(Course(line.track, line.car_length), PRESETS[preset], scene.props)
-        self.car, self._props = DrivenCar(self.race), Tape(self._prop_row(), 1)
-        self.ghosts = [Ghost(self.race, parse_colour(colour), self.car.pace) for colour in PODIUM]
+        self.car, self._props = DrivenCar(self.race), RingBuffer(self._prop_row(), 1)
+        self.ghosts = [Ghost(self.race, parse_colour(colour), self.car.cruise_speed) for colour in PODIUM]
         self._result = ""
         self.news: list[str] = []
         """Messages for the driver, for the window to take."""
         self._choose(preset)
         kinds = np.array([prop.kind for prop in scene.props], str)
-        troupes = tuple(
+        instance_groups = tuple(
             replace(
-                troupe, movers=_Knocked(self.race.course, self._props, np.flatnonzero(kinds == troupe.name))
+                group, animator=_Knocked(self.race.course, self._props, np.flatnonzero(kinds == group.name))
             )
-            if troupe.name in KINDS
-            else troupe
-            for troupe in scene.troupes
+            if group.name in KINDS
+            else group
+            for group in scene.instance_groups
         )
         lines = (replace(line, trains=(), racers=(self.car, *self.ghosts)), *scene.lines[1:])
         follow = sum(len(line.trains) for line in lines)
-        self.scene = replace(scene, lines=lines, troupes=troupes, follow=follow, shots=())
+        self.scene = replace(scene, lines=lines, instance_groups=instance_groups, follow=follow, shots=())
 
     def advance(self, t: float, held: Collection[str], bearing: float = 0) -> None:
         """Step until `t` seconds with these controls held. The camera's bearing makes no difference to a car."""
@@ -70,10 +75,10 @@ class Drive:
             for ghost in self.ghosts:
                 ghost.step()
             before, lap = race.s, race.step(controls)
-            self.car.tape.append(race.sample[1:])
+            self.car.history.append(race.sample[1:])
             self._props.append(self._prop_row())
             if abs(race.s - before) > 4 * CAR:
-                self.car.tape.cut(race.sample[1:])
+                self.car.history.cut(race.sample[1:])
             if lap:
                 self._finish(lap)
 
@@ -85,17 +90,17 @@ class Drive:
             return f"{self._result}r to start again" if over else "cross the line to start"
         clock = race.world.time - race.timer.began
         if race.timer.is_astray(race.s):
-            return f"{words.lap_time(clock)}  ·  off course: r goes back"
+            return f"{formatting.lap_time(clock)}  ·  off course: r goes back"
         if not best:
-            return words.lap_time(clock)
+            return formatting.lap_time(clock)
         place = min(race.timer.reached, race.s % race.course.length) * race.course.unit
-        return f"{words.lap_time(clock)}  ·  {words.gap(clock - float(best.best.time_at(place)))}"
+        return f"{formatting.lap_time(clock)}  ·  {formatting.gap(clock - float(best.best.time_at(place)))}"
 
     def next_preset(self) -> str:
         """A lap is driven on one preset, so the car goes back to the grid."""
         self._choose([*PRESETS, *PRESETS][list(PRESETS).index(self.car.preset) + 1])
         self.race.restart()
-        self.car.tape.cut(self.race.sample[1:])
+        self.car.history.cut(self.race.sample[1:])
         return f"{self.car.preset.capitalize()}: {self.race.preset.feel}"
 
     def next_ghosts(self) -> str:
@@ -106,7 +111,7 @@ class Drive:
 
     def recover(self) -> str:
         self.race.recover()
-        self.car.tape.cut(self.race.sample[1:])
+        self.car.history.cut(self.race.sample[1:])
         return ""
 
     def _choose(self, preset: str) -> None:
@@ -115,7 +120,7 @@ class Drive:
         self.car.colour = parse_colour(PRESETS[preset].colour)
 
         def wanted(lap: SavedLap) -> bool:
-            return lap.heading.preset == preset and lap.heading.is_on(course.track, course.car_length)
+            return lap.header.preset == preset and lap.header.is_on(course.track, course.car_length)
 
         laps = [lap for _, lap in islice(self._garage.laps(wanted), len(PODIUM))] + list(
             filter(wanted, self._unsaved)
@@ -126,9 +131,9 @@ class Drive:
 
     def _finish(self, run: Run) -> None:
         best = self.car.best
-        verdict = "a new best" if run.duration < best else words.gap(run.duration - best)
-        self.news.append(f"{words.lap_time(run.duration)}  ·  {verdict}")
-        self._result = f"{words.lap_time(run.duration)}  ·  "
+        verdict = "a new best" if run.duration < best else formatting.gap(run.duration - best)
+        self.news.append(f"{formatting.lap_time(run.duration)}  ·  {verdict}")
+        self._result = f"{formatting.lap_time(run.duration)}  ·  "
         self._keep(run, "")
 
     def _keep(self, run: Run, driver: str) -> None:
@@ -164,7 +169,7 @@ class DrivenCar(Racer):
 
     def __init__(self, race: Race) -> None:
         self._race, self.track, self.car_length = race, race.course.track, race.course.car_length
-        self.pace, self.tape = PACE * self.car_length, Tape(race.sample[1:], MEMORY)
+        self.cruise_speed, self.history = PACE * self.car_length, RingBuffer(race.sample[1:], MEMORY)
         self.preset, self.best = "", inf
 
     def opacity(self, t: float, followed: bool) -> float:
@@ -172,11 +177,11 @@ class DrivenCar(Racer):
 
     def motion(self, t: ArrayLike) -> Motion:
         """Cameras look into the future, where it is taken to keep its speed along the road and its side of it."""
-        course, ahead = self._race.course, np.maximum(np.asarray(t) - self.tape.now, 0)
-        place, forward, along = _motion(course, self.tape.at(t))
+        course, ahead = self._race.course, np.maximum(np.asarray(t) - self.history.now, 0)
+        place, forward, along = _motion(course, self.history.at(t))
         if not ahead.any():
             return Motion(place, forward, along)
-        earlier, now = self.tape.at([self.tape.now - HINDSIGHT, self.tape.now])[:, 4]
+        earlier, now = self.history.at([self.history.now - HINDSIGHT, self.history.now])[:, 4]
         later = along + ahead * (now - earlier) / HINDSIGHT * course.unit
         (here, there), axes = self.track.frames([along, later])
         left, then = axes[..., 1]
@@ -184,24 +189,24 @@ class DrivenCar(Racer):
             place + there - here + (then - left) * dot(place - here, left)[..., None], forward, later
         )
 
-    def figures(self, t: float) -> list[str]:
+    def readout(self, t: float) -> list[str]:
         speed = self._race.car.velocity.length * self._race.course.unit
         return [
             self.preset,
-            words.speed(speed, self.pace),
-            f"best {words.lap_time(self.best)}" if self.best < inf else "",
+            formatting.speed(speed, self.cruise_speed),
+            f"best {formatting.lap_time(self.best)}" if self.best < inf else "",
         ]
 
 
-class _Knocked(Movers):
-    def __init__(self, course: Course, tape: Tape, which: Array) -> None:
-        self._course, self._tape, self._which = course, tape, which
+class _Knocked(Animator):
+    def __init__(self, course: Course, history: RingBuffer, which: Array) -> None:
+        self._course, self._tape, self._which = course, history, which
 
     def poses(self, t: float) -> Poses:
-        return seated(
+        return surface_poses(
             self._course.track, *_motion(self._course, self._tape.at(t).reshape(-1, 5)[self._which])
         )
 
 
 def _motion(course: Course, rows: Array) -> Motion:
-    return Motion(course.outward(rows[..., :3]), facing(rows[..., 3]), rows[..., 4] * course.unit)
+    return Motion(course.outward(rows[..., :3]), heading_vectors(rows[..., 3]), rows[..., 4] * course.unit)

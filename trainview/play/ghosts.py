@@ -5,13 +5,13 @@ from math import hypot, inf
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview.analysis.replays import Replay
 from trainview.colours import Colour
 from trainview.motion.racers import GHOSTLY, Motion, Racer
 from trainview.play.course import CAR
 from trainview.play.handling import add_car
 from trainview.play.race import Race
 from trainview.play.world import STEP
+from trainview.scene.replays import Replay
 
 MODES = ("off", "translucent", "solid")
 
@@ -21,11 +21,11 @@ class Ghost(Racer):
 
     period = inf
 
-    def __init__(self, race: Race, colour: Colour, pace: float) -> None:
+    def __init__(self, race: Race, colour: Colour, cruise_speed: float) -> None:
         self.track = race.course.track
         self.car_length = race.course.car_length
         self.colour = colour
-        self.pace = pace
+        self.cruise_speed = cruise_speed
         self.mode = "translucent"
         self.replay: Replay | None = None
         self._race, self._body = race, add_car(race.world, mass=inf)
@@ -37,7 +37,7 @@ class Ghost(Racer):
         if replay:
             motion = replay.motion(times := np.arange(0, replay.period + 2 * STEP, STEP))
             headings = np.unwrap(np.arctan2(motion.forward[:, 1], motion.forward[:, 0]))
-            places = self._race.course.inward(replay.way(times, 0).positions)
+            places = self._race.course.inward(replay.path_frame(times, 0).positions)
             self._steps = np.c_[places, headings]
 
     def step(self) -> None:
@@ -70,8 +70,8 @@ class Ghost(Racer):
             return 1
         return GHOSTLY if self.mode != "off" and self._is_out(t) else 0
 
-    def figures(self, t: float) -> list[str]:
-        return self.replay.figures(max(t - self._began, 0)) if self.replay else ["no ghost yet"]
+    def readout(self, t: float) -> list[str]:
+        return self.replay.readout(max(t - self._began, 0)) if self.replay else ["no ghost yet"]
 
     def _is_out(self, t: float) -> bool:
         return self.replay is not None and 0 <= t - self._began < self.replay.period

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from trainview.motion.runs import Run
+from trainview.options.scenes import PropSpec
 from trainview.play.course import BODY_HEIGHT, CAR, Course
 from trainview.play.handling import Controls, Preset, add_car, work
 from trainview.play.timing import LapTimer, Sample
 from trainview.play.world import World
 from trainview.scene.props import KINDS
-from trainview.scene.spec import PropSpec
 
 GRID = 3 * CAR  # before the gate of a loop
 

@@ -12,15 +12,14 @@ from numpy.typing import ArrayLike
 from trainview.arrays import UP, Array, axes_from, norm
 from trainview.colours import parse_colour
 from trainview.errors import InputError
-from trainview.motion.subjects import Movers, Poses, facing
-from trainview.play.tape import Tape
+from trainview.geometry import creatures
+from trainview.motion.subjects import Animator, Poses, heading_vectors
+from trainview.play.ring_buffer import RingBuffer
 from trainview.play.world import STEP, World
-from trainview.scene import creatures
-from trainview.scene.habitat import FIGURE, Items
+from trainview.scene.instances import WALKER_HEIGHT, InstanceGroup, Items
 from trainview.scene.scene import Scene
-from trainview.scene.troupes import Troupe
 from trainview.scenery.boxes import Boxes
-from trainview.scenery.structures import along
+from trainview.scenery.structures import boxes_along
 from trainview.track import car
 
 HEIGHT, GIRTH, KERB, REACH = 1.7, 0.35, 0.45, 1.1  # it steps up a kerb unasked
@@ -40,15 +39,15 @@ Footing = Literal["on the ground", "rising", "falling", "afloat"]
 WAYS = {"forward": 1, "left": 1j, "back": -1, "right": -1j}
 
 
-class Walker(Movers):
+class Walker(Animator):
     """Its rigs keep the bearing that it started with, so that only the mouse turns them."""
 
-    colour, period, framing, track = parse_colour("#e8452c"), inf, 1.0, None
+    colour, period, rig_scale, track = parse_colour("#e8452c"), inf, 1.0, None
 
     def __init__(self, scene: Scene) -> None:
         self._scenery, line = scene.scenery, scene.lines[0]
-        self.car_length = FIGURE * line.car_length
-        self.unit, self.pace = self.car_length / HEIGHT, SPEED * self.car_length / HEIGHT
+        self.car_length = WALKER_HEIGHT * line.car_length
+        self.unit, self.cruise_speed = self.car_length / HEIGHT, SPEED * self.car_length / HEIGHT
         gate, axes = line.track.position(0), line.track.axes(0)
         beside = (
             gate
@@ -65,7 +64,7 @@ class Walker(Movers):
         self._water = scene.sea.level / self.unit if scene.sea else -inf
         self.world = World()
         for boxes in _obstacles(scene):
-            middles, sizes = (boxes.centres - self.origin) / self.unit, 2 * boxes.halves / self.unit
+            middles, sizes = (boxes.centres - self.origin) / self.unit, 2 * boxes.half_extents / self.unit
             headings = np.arctan2(boxes.axes[:, 1, 0], boxes.axes[:, 0, 0])
             for row in np.random.default_rng(0).permutation(np.c_[middles, sizes, headings]).tolist():
                 x, y, z, length, width, height, heading = row
@@ -78,7 +77,7 @@ class Walker(Movers):
         self.state: Footing = "falling"
         self._climb, self._stride, self._lean, self._diving, self._sprung = 0.0, 0.0, 0.0, False, False
         self._floor = self.body.level
-        self.tape = Tape(self._row(), 20)
+        self.history = RingBuffer(self._row(), 20)
 
     def step(self, way: complex, up: bool = False, down: bool = False) -> None:
         """`way` is the direction wanted, as x + iy."""
@@ -97,7 +96,7 @@ class Walker(Movers):
         self._stride += STEP * (max(abs(velocity) / STRIDE, 0.5 * swimming) if way or swimming else resting)
         self._lean += ((1.2 if swimming and way else 0.12 * bool(way)) - self._lean) * BUOYANCY * STEP
         self._floor = floor
-        self.tape.append(self._row())
+        self.history.append(self._row())
 
     def _look_ahead(self, here: complex, there: complex) -> tuple[complex, float, float]:
         """Where the step ends once it has slid along what is in the way, and the floor and the ceiling there."""
@@ -163,31 +162,35 @@ class Walker(Movers):
 
     def poses(self, t: float) -> Poses:
         """It leans about its chest."""
-        row = self.tape.at([t])
-        forward = facing(row[:, 3]) * np.cos(row[:, 5:6]) - UP * np.sin(row[:, 5:6])
+        row = self.history.at([t])
+        forward = heading_vectors(row[:, 3]) * np.cos(row[:, 5:6]) - UP * np.sin(row[:, 5:6])
         axes = axes_from(forward, UP)
         return Poses(self.origin + self.unit * (row[:, :3] + (UP - axes[..., 2]) * DRAUGHT), axes)
 
     def phases(self, t: float, beat: float) -> Array:
-        return self.tape.at([t])[:, 4]
+        return self.history.at([t])[:, 4]
 
     def shadows(self, t: float) -> Array:
-        return self.origin + self.unit * self.tape.at([t])[:, [0, 1, 6]]
+        return self.origin + self.unit * self.history.at([t])[:, [0, 1, 6]]
 
-    def lead(self, t: ArrayLike) -> Poses:
-        row = self.tape.at(t)
+    def lead_pose(self, t: ArrayLike) -> Poses:
+        row = self.history.at(t)
         return Poses(
-            self.origin + self.unit * (row[..., :3] + UP * 0.8 * HEIGHT), axes_from(facing(row[..., 3]), UP)
+            self.origin + self.unit * (row[..., :3] + UP * 0.8 * HEIGHT),
+            axes_from(heading_vectors(row[..., 3]), UP),
         )
 
-    def way(self, t: ArrayLike, ahead: float) -> Poses:
-        places, axes = self.lead(t).positions, axes_from(facing(np.full(np.shape(t), self._bearing)), UP)
+    def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
+        places, axes = (
+            self.lead_pose(t).positions,
+            axes_from(heading_vectors(np.full(np.shape(t), self._bearing)), UP),
+        )
         return Poses(places - UP * car.HEIGHT / 2 * self.car_length + axes[..., 0] * ahead, axes)
 
     def distance(self, t: ArrayLike) -> Array:
-        return self.pace * np.asarray(t)
+        return self.cruise_speed * np.asarray(t)
 
-    def figures(self, t: float) -> list[str]:
+    def readout(self, t: float) -> list[str]:
         sunk = (
             {"on the ground": "on the sea bed", "falling": "sinking"}
             if self.body.level < self._water - DRAUGHT
@@ -205,21 +208,25 @@ class Walk:
         if scene.scenery.ground is None:
             raise InputError("there is no ground to walk on among the stars. Give --look day.")
         self.walker, self.news = Walker(scene), list[str]()
-        troupes = [
-            replace(t, movers=replace(t.movers, taken=t.movers.taken.copy()))
-            if isinstance(t.movers, Items)
+        instance_groups = [
+            replace(t, animator=replace(t.animator, taken=t.animator.taken.copy()))
+            if isinstance(t.animator, Items)
             else t
-            for t in scene.troupes
+            for t in scene.instance_groups
         ]
-        self._items = next((troupe.movers for troupe in troupes if isinstance(troupe.movers, Items)), None)
-        figure = Troupe(
+        self._items = next(
+            (group.animator for group in instance_groups if isinstance(group.animator, Items)), None
+        )
+        figure = InstanceGroup(
             "walker",
             creatures.walker(),
             np.array([self.walker.car_length]),
             self.walker,
             np.array(self.walker.colour),
         )
-        self.scene = replace(scene, troupes=(*troupes, figure), follow=len(scene.subjects), shots=())
+        self.scene = replace(
+            scene, instance_groups=(*instance_groups, figure), follow=len(scene.subjects), shots=()
+        )
 
     def advance(self, t: float, held: Collection[str], bearing: float) -> None:
         """Step until `t` seconds with these controls held, while the camera looks along `bearing`."""
@@ -246,9 +253,9 @@ def _obstacles(scene: Scene) -> list[Boxes]:
     for line in scene.lines:
         size, slab = line.car_length, max(0.1, line.track.length / line.car_length / SLABS)
         boxes.append(
-            along(line.track, size, car.deck_width(line.track, size) / size, -car.DECK_DEPTH, 0, slab)
+            boxes_along(line.track, size, car.deck_width(line.track, size) / size, -car.DECK_DEPTH, 0, slab)
         )
-    for palms in (troupe for troupe in scene.troupes if troupe.name == "palms"):
-        halves = np.outer(palms.sizes, [0.025, 0.025, 0.3])
-        boxes.append(Boxes.of(palms.movers.poses(0).positions + halves * UP, np.eye(3), halves))
+    for palms in (group for group in scene.instance_groups if group.name == "palms"):
+        half_extents = np.outer(palms.sizes, [0.025, 0.025, 0.3])
+        boxes.append(Boxes.of(palms.animator.poses(0).positions + half_extents * UP, np.eye(3), half_extents))
     return boxes

@@ -16,7 +16,7 @@ from trainview.errors import InputError
 
 STEP = 1 / 120  # seconds
 STRIDE = 0.3  # of its own thickness: a body that would go further in a step gets several shorter ones
-MOST_SUBSTEPS = 400
+MAX_SUBSTEPS = 400
 AT_REST = 1e-6
 
 Pair = tuple[float, float]
@@ -202,7 +202,7 @@ class World:
         """Advance by 1/120 s. Returns each pair that touched, once. Their restitutions and frictions multiply."""
         self._touching.clear()
         fastest = max((body.velocity.length / body.thickness for body in self.bodies), default=0)
-        parts = min(max(ceil(fastest * STEP / STRIDE), 1), MOST_SUBSTEPS)
+        parts = min(max(ceil(fastest * STEP / STRIDE), 1), MAX_SUBSTEPS)
         for _ in range(parts):
             for body in self.bodies:
                 body.push(STEP / parts)

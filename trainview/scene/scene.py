@@ -1,66 +1,55 @@
-"""A scene: lines, the trains on them and the scenery round them, all as functions of time."""
+"""A scene: everything that exists, as functions of time."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, partial
-from io import BytesIO
+from functools import cached_property
 from numbers import Real
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-import trainview
-from trainview.analysis.replays import Replay
 from trainview.cameras.camera import Camera
-from trainview.cameras.director import Director
-from trainview.cameras.dodging import ELBOW_ROOM
-from trainview.cameras.layouts import LAYOUTS, Pane, built_in_panes
-from trainview.cameras.paths import CameraPath
-from trainview.cameras.rigs import DIRECTOR, RIGS, Rig, Spot
-from trainview.cameras.spots import Spots
-from trainview.errors import InputError, require_known
+from trainview.cameras.rigs import RIGS
+from trainview.cameras.spots import SpotPlanner
+from trainview.cameras.system import CameraSystem
+from trainview.errors import InputError
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.placement import Placement
+from trainview.geometry.sky import Sky
 from trainview.motion.fleet import Fleet
 from trainview.motion.flocks import Flock
 from trainview.motion.racers import Racer
 from trainview.motion.schedules import looped
-from trainview.motion.subjects import Poses, Subject
+from trainview.motion.subjects import Poses, Subject, subject_at
 from trainview.motion.trains import Train
-from trainview.scene.draft import Placement
+from trainview.options.cameras import Pane, Rig, ShotSpec, Spot
+from trainview.options.scenes import PropSpec, WalkerSpec
+from trainview.plan_view import sketch
+from trainview.scene.instances import InstanceGroup
 from trainview.scene.looks import Look
-from trainview.scene.model import Model
-from trainview.scene.sky import Sky
-from trainview.scene.spec import PropSpec, ShotSpec, WalkerSpec
-from trainview.scene.troupes import Troupe
+from trainview.scene.replays import Replay
 from trainview.scenery.boxes import Boxes
 from trainview.scenery.sea import Sea
 from trainview.scenery.structures import Scenery
 from trainview.track.spline import Track
 
-SWELL = 24  # seconds after which the waves repeat
-MOST_RIVALS = 40  # other trains that the director watches for a meeting
-LATEST = 1e9  # seconds
-
-
-def require_time(t: object) -> None:
-    if not (isinstance(t, Real) and -LATEST < float(t) < LATEST):
-        raise InputError(f"{t!r:.40} is not a time. Give one number of seconds, under {LATEST:.0e}.")
-
-
-def require_scene(scene: object) -> None:
-    if not isinstance(scene, Scene):
-        raise InputError(f"{scene!r:.60} is not a Scene. Make one with load_scene.")
+WAVE_PERIOD_S = 24
+MAX_TIME_S = 1e9  # beyond this, a float no longer resolves a frame's motion
+SKETCH_POINTS = 8000  # for each line
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """A track with the vehicles on it."""
+
     track: Track
     car_length: float
     trains: tuple[Train, ...]
     source: Path
     sheet: tuple[Image.Image, Placement] | None = None
     """The picture to show on the ground, and where it lies."""
-    model: Model | None = None
+    model: Mesh | None = None
+    """What its cars look like, instead of boxes."""
     spots: tuple[Spot, ...] = ()
     racers: tuple[Racer, ...] = ()
     has_barriers: bool = False
@@ -68,21 +57,25 @@ class Line:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Scene:
+    """Lines, bodies, scenery and rigs. It is immutable, and `load_scene` makes it."""
+
     title: str
     look: Look
     lines: tuple[Line, ...]
     props: tuple[PropSpec, ...] = ()
-    troupes: tuple[Troupe, ...] = ()
+    instance_groups: tuple[InstanceGroup, ...] = ()
     """The bodies that are not cars."""
     sea: Sea | None = None
     walls: Boxes = field(default_factory=Boxes.join)
     walker: WalkerSpec = field(default_factory=WalkerSpec)
     follow: int = 0
+    """The index of the subject that is followed at first."""
+    view: str = "all"
+    """The view that is shown at first."""
     rigs: dict[str, Rig] = field(default_factory=RIGS.copy)
     layouts: dict[str, tuple[Pane, ...]] = field(default_factory=dict)
-    view: str = "all"
     shots: tuple[ShotSpec, ...] = ()
-    """In order of time. From the first of them on, they replace the director's own cuts."""
+    """In order of time."""
     seed: int = 0
     colour_by: str = "speed"
     sky: Sky | None = None
@@ -106,7 +99,8 @@ class Scene:
     @cached_property
     def subjects(self) -> tuple[Subject, ...]:
         """What cameras can follow: the trains, line by line, and then the runs and the flocks."""
-        return *self.fleet.vehicles, *(t.movers for t in self.troupes if isinstance(t.movers, Subject))
+        animators = (group.animator for group in self.instance_groups)
+        return *self.fleet.vehicles, *(animator for animator in animators if isinstance(animator, Subject))
 
     @cached_property
     def replays(self) -> list[Replay]:
@@ -119,134 +113,85 @@ class Scene:
 
     @cached_property
     def scenery(self) -> Scenery:
-        return Scenery.around(
-            [(line.track, line.car_length, line.has_barriers) for line in self.lines],
-            self.look.grounded,
-            self.sea,
-            self.walls,
+        lines = [(line.track, line.car_length, line.has_barriers) for line in self.lines]
+        return Scenery.around(lines, self.look.grounded, self.sea, self.walls)
+
+    @cached_property
+    def cameras(self) -> CameraSystem:
+        return CameraSystem(
+            rigs=self.rigs,
+            layouts=self.layouts,
+            shots=self.shots,
+            subjects=self.subjects,
+            scenery=self.scenery,
+            spots={
+                line.track: SpotPlanner(line.track, line.car_length, self.scenery, line.spots)
+                for line in self.lines
+            },
+            car_length=self.lines[0].car_length,
+            seed=self.seed,
+            loop=self.loop,
         )
 
-    @property
-    def views(self) -> list[str]:
-        return list(dict.fromkeys([*LAYOUTS, *self.layouts, *self.rigs, DIRECTOR]))
+    def subject(self, index: int) -> Subject:
+        return subject_at(self.subjects, index)
 
     def poses(self, t: float) -> Poses:
         """Every body at `t` seconds: train by train, lead car first; then the runs' cars; then the flocks' members."""
         require_time(t)
-        flocks = (troupe.movers.poses(t) for troupe in self.troupes if isinstance(troupe.movers, Flock))
-        return Poses.join(self.fleet.poses(t), *flocks)
+        flocks = (group.animator for group in self.instance_groups if isinstance(group.animator, Flock))
+        return Poses.join(self.fleet.poses(t), *(flock.poses(t) for flock in flocks))
 
     def camera(self, rig: str, t: float, subject: int = 0, aspect: float = 16 / 9) -> Camera:
         """What a rig sees of subject number `subject`, counted from 0, at `t` seconds."""
         require_time(t)
-        camera = self._directed(t, subject) if rig == DIRECTOR else self._path(rig, subject).at(t)
-        return camera.fitted(aspect)
+        return self.cameras.at(rig, t, subject, aspect)
 
-    def rig_at(self, rig: str, t: float, subject: int = 0) -> str:
-        """The rig itself or, for the director, the one that it has cut to."""
-        if rig != DIRECTOR:
-            return rig
-        index = self._listed(t)
-        return self.shots[index].rig if index >= 0 else self._director(subject).rig(t)
+    def wave_phase(self, t: float) -> float:
+        """The phase, from 0 to 1, of waves and of what sways with them. A loop holds a whole number of waves."""
+        period = self.loop / max(round(self.loop / WAVE_PERIOD_S), 1) if self.loop else WAVE_PERIOD_S
+        return t / period % 1
 
     def looped(self, duration: float) -> "Scene":
         """With every speed and spin changed as little as makes it all repeat after `duration` seconds."""
-        lines = tuple(
-            replace(
-                line, trains=tuple(replace(t, schedule=looped(t.schedule, duration)) for t in line.trains)
-            )
-            for line in self.lines
-        )
-        turn = 2 * np.pi / duration
-        rigs = {name: replace(rig, spin=round(rig.spin / turn) * turn) for name, rig in self.rigs.items()}
+
+        def looped_line(line: Line) -> Line:
+            trains = (replace(train, schedule=looped(train.schedule, duration)) for train in line.trains)
+            return replace(line, trains=tuple(trains))
+
+        lines = tuple(map(looped_line, self.lines))
         trains = [train for line in lines for train in line.trains]
-        troupes = tuple(
-            replace(t, movers=t.movers.recorded(trains, self.scenery, duration))
-            if isinstance(t.movers, Flock)
-            else t
-            for t in self.troupes
-        )
-        return replace(self, lines=lines, rigs=rigs, troupes=troupes, loop=duration)
 
-    def cleared(self, camera: Camera, subject: int, pulls_in: bool) -> Camera:
-        """A camera that could not plan: kept above the floor and, if it `pulls_in`, before what hides its target."""
-        room, eye = 2 * ELBOW_ROOM * self.subjects[subject].car_length, camera.position
-        eye = np.r_[
-            eye[:2], max(eye[2], self.scenery.floor(eye) + max(room, ELBOW_ROOM * self.lines[0].car_length))
-        ]
-        if pulls_in and self.scenery.solid.hit(camera.target, eye, room / 2):
-            places = np.linspace(camera.target, eye, 80)[12:]
-            eye = places[max(int(self.scenery.solid.hit(camera.target, places, room / 2).argmax()) - 1, 0)]
-        return replace(camera, position=eye)
+        def looped_group(group: InstanceGroup) -> InstanceGroup:
+            if not isinstance(group.animator, Flock):
+                return group
+            return replace(group, animator=group.animator.recorded(trains, self.scenery, duration))
 
-    def beat(self, t: float) -> float:
-        """The phase, from 0 to 1, of waves and of what sways with them."""
-        return t / (self.loop / max(round(self.loop / SWELL), 1) if self.loop else SWELL) % 1
-
-    def subject(self, index: int) -> Subject:
-        if not 0 <= index < len(self.subjects):
-            raise InputError(
-                f"there is no train or run {index} to follow. Use 0 to {len(self.subjects) - 1}."
-            )
-        return self.subjects[index]
-
-    def panes(self, view: str, main: str, aspect: float) -> list[Pane]:
-        require_known("view", view, self.views)
-        return list(self.layouts.get(view, ())) or built_in_panes(view, main, aspect)
-
-    @cached_property
-    def spots(self) -> dict[Track | None, Spots]:
-        return {
-            line.track: Spots(line.track, line.car_length, self.scenery, line.spots) for line in self.lines
+        one_turn = 2 * np.pi / duration
+        rigs = {
+            name: replace(rig, spin=round(rig.spin / one_turn) * one_turn) for name, rig in self.rigs.items()
         }
+        groups = tuple(map(looped_group, self.instance_groups))
+        return replace(self, lines=lines, rigs=rigs, instance_groups=groups, loop=duration)
 
     def __repr__(self) -> str:
         return f"<Scene {self.title!r}: {len(self.lines)} lines, {len(self.subjects)} subjects>"
 
     def _repr_png_(self) -> bytes:
-        """A notebook shows its first frame. This is the one place where a scene reaches for what draws it."""
-        with trainview.Renderer(self, size=(960, 540), quality="high") as renderer:
-            Image.fromarray(renderer.frame(0)).save(file := BytesIO(), "PNG")
-        return file.getvalue()
+        """A notebook shows its lines from above."""
+        tracks = (line.track for line in self.lines)
+        return sketch([track.position(np.linspace(0, track.length, SKETCH_POINTS)) for track in tracks])
 
     def __getstate__(self) -> dict[str, object]:
         """Without its caches, which a worker process fills for itself."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def _path(self, rig: str, subject: int) -> CameraPath:
-        if (rig, subject) not in self._paths:
-            require_known("rig", rig, [*self.rigs, DIRECTOR])
-            train, stagger = self.subject(subject), list(self.rigs).index(rig)
-            path = CameraPath(self.rigs[rig], train, self.scenery, self.spots.get(train.track), stagger)
-            self._paths[rig, subject] = path
-        return self._paths[rig, subject]
 
-    def _director(self, subject: int) -> Director:
-        if subject not in self._directors:
-            train, path = self.subject(subject), partial(self._path, subject=subject)
-            others = [other for other in self.subjects if other is not train][:MOST_RIVALS]
-            self._directors[subject] = Director(
-                self.rigs, path, train, others, self.scenery, self.seed, self.loop
-            )
-        return self._directors[subject]
+def require_time(t: object) -> None:
+    if not (isinstance(t, Real) and -MAX_TIME_S < float(t) < MAX_TIME_S):
+        raise InputError(f"{t!r:.40} is not a time. Give one number of seconds, under {MAX_TIME_S:.0e}.")
 
-    def _listed(self, t: float) -> int:
-        return bisect_right(self.shots, t, key=lambda shot: shot.at) - 1
 
-    def _directed(self, t: float, subject: int, index: int | None = None) -> Camera:
-        index = self._listed(t) if index is None else index
-        if index < 0:
-            return self._director(subject).at(t)
-        shot = self.shots[index]
-        camera = self._path(shot.rig, subject if shot.follow is None else shot.follow).at(t)
-        if t < shot.at + shot.glide:
-            return self._directed(t, subject, index - 1).toward(camera, (t - shot.at) / shot.glide)
-        return camera
-
-    @cached_property
-    def _paths(self) -> dict[tuple[str, int], CameraPath]:
-        return {}
-
-    @cached_property
-    def _directors(self) -> dict[int, Director]:
-        return {}
+def require_scene(scene: object) -> None:
+    if not isinstance(scene, Scene):
+        raise InputError(f"{scene!r:.60} is not a Scene. Make one with load_scene.")

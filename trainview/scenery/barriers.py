@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from trainview.arrays import Array, stretches
+from trainview.arrays import Array, true_spans
 from trainview.track import car
 from trainview.track.spline import Track
 
@@ -13,7 +13,7 @@ RUN_OFF = 1.5  # from each end of an open road to its gate
 POSTS = 0.4  # between corners
 
 
-def fenced(track: Track, size: float, at: Array) -> Array:
+def has_barrier(track: Track, size: float, at: Array) -> Array:
     """Whether there is a barrier at these distances, on the right and on the left: (..., 2)."""
     middle, edges = track.position(track.stations(size / 8)), _edges(track, size, at)
     inside = car.deck_width(track, size) / 2 - (THICKNESS + 0.02) * size
@@ -28,8 +28,8 @@ def fenced(track: Track, size: float, at: Array) -> Array:
 def barriers(track: Track, size: float) -> list[Array]:
     """Each unbroken barrier's middle line, (N, 3). An open road has one across each end."""
     at = np.linspace(0, track.length, round(track.length / (POSTS * size)) + 1)
-    edges, standing = _edges(track, size, at), fenced(track, size, at)
-    sides = [edges[start:stop, side] for side in (0, 1) for start, stop in stretches(standing[:, side])]
+    edges, standing = _edges(track, size, at), has_barrier(track, size, at)
+    sides = [edges[start:stop, side] for side in (0, 1) for start, stop in true_spans(standing[:, side])]
     return [*sides, *(() if track.closed else edges[[0, -1]])]
 
 

@@ -18,28 +18,28 @@ class Boxes:
     centres: Array
     axes: Array
     """(N, 3, 3) rotation matrices."""
-    halves: Array
+    half_extents: Array
     """(N, 3) half sizes along those axes."""
 
     @classmethod
-    def of(cls, centres: Array, axes: Array, halves: ArrayLike) -> Self:
+    def of(cls, centres: Array, axes: Array, half_extents: ArrayLike) -> Self:
         """Boxes that may share their axes or their size."""
         return cls(
-            centres, np.broadcast_to(axes, (len(centres), 3, 3)), np.broadcast_to(halves, centres.shape)
+            centres, np.broadcast_to(axes, (len(centres), 3, 3)), np.broadcast_to(half_extents, centres.shape)
         )
 
     @classmethod
     def join(cls, *batches: "Boxes") -> Self:
         empty = np.empty((0, 3)), np.empty((0, 3, 3)), np.empty((0, 3))
-        return cls(*map(np.concatenate, zip(empty, *((b.centres, b.axes, b.halves) for b in batches))))
+        return cls(*map(np.concatenate, zip(empty, *((b.centres, b.axes, b.half_extents) for b in batches))))
 
     def __len__(self) -> int:
         return len(self.centres)
 
     def __getitem__(self, which: Array) -> "Boxes":
-        return Boxes(self.centres[which], self.axes[which], self.halves[which])
+        return Boxes(self.centres[which], self.axes[which], self.half_extents[which])
 
-    def hit(self, starts: Array, stops: Array, margin: float = 0.0) -> Array:
+    def intersects(self, starts: Array, stops: Array, margin: float = 0.0) -> Array:
         """Whether each segment comes within `margin` of a box. A segment may be a single point."""
         starts, stops = np.broadcast_arrays(starts, stops)
         hits = np.zeros(starts.shape[:-1], bool)
@@ -56,7 +56,7 @@ class Boxes:
 
     @cached_property
     def _radii(self) -> Array:
-        return norm(self.halves)
+        return norm(self.half_extents)
 
     def _near(self, starts: Array, stops: Array, margin: float) -> tuple[Array, Array]:
         """The pairs of a segment and a box whose bounding sphere it meets."""
@@ -79,5 +79,5 @@ class Boxes:
             np.einsum("nij,ni->nj", self.axes[box], v) for v in (starts - self.centres[box], stops - starts)
         )
         ray = np.where(np.abs(ray) < 1e-30, 1e-30, ray)
-        middle, half = -start / ray, (self.halves[box] + margin) / np.abs(ray)
+        middle, half = -start / ray, (self.half_extents[box] + margin) / np.abs(ray)
         return np.maximum((middle - half).max(axis=1), 0) <= np.minimum((middle + half).min(axis=1), 1)

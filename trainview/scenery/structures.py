@@ -30,9 +30,9 @@ class Scenery:
     """Each is two posts, a beam and a sill. An open line has one at each end."""
     walls: Boxes
     sea: Sea | None
-    solid: Boxes
+    occluders: Boxes
     """Everything that blocks a view."""
-    forbidden: Boxes
+    camera_obstacles: Boxes
     """Where a camera may not be: in anything solid, or where cars pass."""
 
     @classmethod
@@ -41,12 +41,14 @@ class Scenery:
     ) -> Self:
         """The scenery for tracks, each given with its cars' length and whether it has barriers."""
         lines = [(track, size) for track, size, _ in given]
-        swept = Boxes.join(*(along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines))
+        swept = Boxes.join(
+            *(boxes_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines)
+        )
         gates = Boxes.join(
             *(
                 _gate(t, size, at)
-                for t, size, fenced in given
-                for at in (barriers.gates(t, size) if fenced else [0, t.length])[: 2 - t.closed]
+                for t, size, has_barrier in given
+                for at in (barriers.gates(t, size) if has_barrier else [0, t.length])[: 2 - t.closed]
             )
         )
         if not (grounded or sea):
@@ -55,7 +57,7 @@ class Scenery:
             sea.bed if sea else min(track.points[:, 2].min() - car.DECK_DEPTH * size for track, size in lines)
         )
         decks = Boxes.join(
-            *(along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines)
+            *(boxes_along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines)
         )
         pillars = Boxes.join(
             *(
@@ -63,8 +65,8 @@ class Scenery:
                 for track, size in lines
             )
         )
-        solid = Boxes.join(decks, pillars, gates, walls)
-        return cls(ground, pillars, gates, walls, sea, solid, Boxes.join(solid, swept))
+        occluders = Boxes.join(decks, pillars, gates, walls)
+        return cls(ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept))
 
     def floor(self, points: Array) -> Array:
         """The height of whatever land is under each point."""
@@ -72,20 +74,22 @@ class Scenery:
             return self.sea.floor(points)
         return np.full(points.shape[:-1], -np.inf if self.ground is None else self.ground)
 
-    def spoils(self, eyes: Array, things: Array) -> Array:
+    def obscures(self, eyes: Array, things: Array) -> Array:
         """Whether each sight is hidden, or dimmed by the sea's surface."""
         level = self.sea.level if self.sea else -np.inf
-        return self.hides(eyes, things) | ((eyes[..., 2] < level) != (things[..., 2] < level))
+        return self.occludes(eyes, things) | ((eyes[..., 2] < level) != (things[..., 2] < level))
 
-    def hides(self, eyes: Array, things: Array) -> Array:
-        hidden = self.solid.hit(eyes, things)
+    def occludes(self, eyes: Array, things: Array) -> Array:
+        hidden = self.occluders.intersects(eyes, things)
         if self.sea and len(self.sea.islands):
             between = eyes + np.multiply.outer([0, 0.25, 0.5, 0.75], things - eyes)
             hidden |= (between[..., 2] < self.sea.floor(between)).any(axis=0)
         return hidden
 
 
-def along(track: Track, size: float, width: float, bottom: float, top: float, slab: float = SLAB) -> Boxes:
+def boxes_along(
+    track: Track, size: float, width: float, bottom: float, top: float, slab: float = SLAB
+) -> Boxes:
     """A chain of boxes that fills a band along the track."""
     at = track.stations(slab * size)
     axes = track.axes(at)
@@ -100,14 +104,14 @@ def _pillars(track: Track, size: float, ground: float, decks: Boxes, spacing: fl
     height = tops[:, 2] - ground
     feet = tops - UP * height[:, None]
     thick, across = PILLAR_SECTION[0] * size, PILLAR_SECTION[1] * car.deck_width(track, size)
-    halves = np.stack(np.broadcast_arrays(thick, across, height), axis=1) / 2
-    pillars = Boxes.of((tops + feet) / 2, axes_from(track.tangent(at) * [1, 1, 0], UP), halves)
+    half_extents = np.stack(np.broadcast_arrays(thick, across, height), axis=1) / 2
+    pillars = Boxes.of((tops + feet) / 2, axes_from(track.tangent(at) * [1, 1, 0], UP), half_extents)
 
     # Plumb lines down the pillar, starting under its own deck, find any track beneath it.
     sideways = pillars.axes[:, None, :, 1] * np.linspace(-across, across, 5)[:, None] / 2
     under = np.maximum(height - 0.42 * size, 0)[:, None, None] * UP
     plumb = feet[:, None] + sideways
-    blocked = decks.hit(plumb, plumb + under, 0.18 * size).any(axis=1) & (height > 0.42 * size)
+    blocked = decks.intersects(plumb, plumb + under, 0.18 * size).any(axis=1) & (height > 0.42 * size)
     return pillars[~blocked & (height > 0.05 * size)]
 
 
@@ -115,8 +119,8 @@ def _gate(track: Track, size: float, at: float) -> Boxes:
     out, top = car.deck_width(track, size) / size / 2 + GATE_SETBACK, GATE_HEADROOM
     post, foot = (top - car.DECK_DEPTH) / 2, -car.DECK_DEPTH
     centres: Array = np.array([[0, out, post], [0, -out, post], [0, 0, top + 0.07], [0, 0, foot + 0.02]])
-    halves: Array = np.array(
+    half_extents: Array = np.array(
         [[0.025, 0.025, post - foot]] * 2 + [[0.03, out + 0.05, 0.07], [0.035, out + 0.04, 0.04]]
     )
     axes = track.axes(at)
-    return Boxes.of(track.position(at) + size * centres @ axes.T, axes, size * halves)
+    return Boxes.of(track.position(at) + size * centres @ axes.T, axes, size * half_extents)

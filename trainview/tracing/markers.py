@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from trainview.arrays import Array, norm, stretches
+from trainview.arrays import Array, norm, true_spans
 from trainview.tracing.ink import HALF
 from trainview.track import polyline
 
@@ -36,7 +36,7 @@ def find_start(points: Array, width: float, ink: Array) -> Start | None:
         body, moat = (_inked(ink, line, way * right * width, offsets) for offsets in (BODY, MOAT))
         marked = (body.mean(axis=1) > 0.7) & (moat.mean(axis=1) < 0.4)
         first = int(marked.argmin())
-        runs = stretches(np.roll(marked, -first))
+        runs = true_spans(np.roll(marked, -first))
         sizes = STEP * (runs[:, 1] - runs[:, 0])
         markers = (runs[(sizes > 0.5) & (sizes < 2.2)].mean(axis=1) - 0.5 + first) % len(line)
         # Corner markers are on the left, so the right has these two and at most a stray from a neighbouring run.

@@ -25,7 +25,7 @@ DASH_WORTH = 5  # a dash must pay for the gap and the bend that follow it
 INSISTENT = 60  # where the user has marked the way, it is dearer than any one turn
 AIM = 0.012  # of the picture's side: how far from a line a user's point may fall
 WANTED = 1000  # earned by a piece that the user has marked
-MOST_PIECES = 900  # the longest are kept; a picture with more is texture
+MAX_PIECES = 900  # the longest are kept; a picture with more is texture
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ def find_routes(pieces: list[Piece], layer: Layer, through: Array) -> list[Route
     """The routes that use the pieces at the pixels `through`."""
     routes = [Route(piece.points, True, (piece,), 0, 0, 0) for piece in pieces if piece.ring]
     pieces = sorted((piece for piece in pieces if not piece.ring), key=lambda piece: -piece.length)[
-        :MOST_PIECES
+        :MAX_PIECES
     ]
     if pieces:
         links = propose_links(pieces, layer)

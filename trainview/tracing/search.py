@@ -9,10 +9,10 @@ from scipy.spatial import KDTree
 
 from trainview.arrays import Array
 from trainview.tracing.ink import Ink, Palette
-from trainview.tracing.judging import Candidate
-from trainview.tracing.roads import road_inks
+from trainview.tracing.road_edges import road_inks
 from trainview.tracing.routes import AIM, find_routes
 from trainview.tracing.scales import layers
+from trainview.tracing.scoring import Candidate
 from trainview.track import polyline
 
 SHORTEST = 0.3  # of the picture's longer side

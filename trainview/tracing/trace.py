@@ -9,16 +9,16 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.bundled import locate
 from trainview.colours import parse_colour
-from trainview.errors import InputError, concerning
+from trainview.errors import InputError, error_context
+from trainview.options.tracks import TraceOptions
+from trainview.options.validation import validated
 from trainview.tracing.centre import centred
-from trainview.tracing.doubts import STEER, doubts
-from trainview.tracing.hints import Hints
 from trainview.tracing.ink import Palette
 from trainview.tracing.markers import find_start
 from trainview.tracing.picture import read_picture
 from trainview.tracing.search import search, whole_of
 from trainview.tracing.touches import untangled
-from trainview.validation import validated
+from trainview.tracing.validation import STEER, doubts
 
 NARROWEST = 16  # working pixels
 ROAD = 0.012  # of the course's diagonal: pens, tape and chart lines are thinner, and published roads wider
@@ -42,7 +42,7 @@ class Trace:
     """Pixels to a metre, where start and goal markers say so. `pixels` then set out from the start."""
 
 
-class Untraceable(InputError):
+class TraceError(InputError):
     """A refusal that can point at places in a picture."""
 
     def __init__(self, message: str, path: Path, page: int, spots: Array) -> None:
@@ -52,32 +52,29 @@ class Untraceable(InputError):
 
 def trace_image(path: str | Path, **hints: Any) -> Trace:
     """Find the track in a picture, or raise an `InputError`. `hints` are `through`, `line_colour`, `crop`, `page`."""
-    with concerning(path := locate(path)):
-        return trace_with(path, validated(Hints, hints))
+    with error_context(path := locate(path)):
+        return trace_with(path, validated(TraceOptions, hints))
 
 
-def trace_with(path: Path, hints: Hints) -> Trace:
-    picture = read_picture(path, hints.crop, hints.page)
+def trace_with(path: Path, hints: TraceOptions) -> Trace:
+    page = 1 if hints.page is None else hints.page
+    picture = read_picture(path, hints.crop, page)
     if min(picture.image.size) < NARROWEST:
         raise InputError(
             f"at {picture.size[0]}x{picture.size[1]} pixels it is too narrow to hold a track. Use a larger one."
         )
-    marks = np.reshape(hints.through, (-1, 2))
+    marks = np.reshape(hints.through or (), (-1, 2))
     colour = 255 * np.array(parse_colour(hints.line_colour)) if hints.line_colour else None
     found = search(Palette(picture.image), picture.to_working(marks), colour)
     if not found and len(marks):
-        raise Untraceable(
-            "no line passes through all the given points. Move them onto it.", path, hints.page, marks
-        )
+        raise TraceError("no line passes through all the given points. Move them onto it.", path, page, marks)
     if not found:
-        raise Untraceable(
-            f"no line was found in it. Check that it shows a track. {STEER}", path, hints.page, marks
-        )
+        raise TraceError(f"no line was found in it. Check that it shows a track. {STEER}", path, page, marks)
     best = whole_of(found[0], found)
     for doubt in doubts(best, found, len(marks)):
         spots = picture.to_own(doubt.spots)
         where = " and ".join(f"({x:.0f}, {y:.0f})" for x, y in spots)
-        raise Untraceable(f"{doubt.cause.format(where)}. {doubt.remedy}", path, hints.page, spots)
+        raise TraceError(f"{doubt.cause.format(where)}. {doubt.remedy}", path, page, spots)
 
     points = untangled(best.layer.to_pixels(best.route.points), best.closed, best.width, best.ink.mask)
     points, width = centred(points, best.closed, best.width, best.ink.coverage)

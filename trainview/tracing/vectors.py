@@ -13,22 +13,22 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
-from trainview.errors import InputError, require_within
+from trainview.errors import InputError, require_max_size
 
 SIDE = 2000  # pixels along the longer side, which keeps a plan's line several pixels wide
-MOST_BYTES, MOST_MEMORY, MOST_SECONDS = 50_000_000, 900_000_000, 20
+MAX_BYTES, MAX_MEMORY, MAX_SECONDS = 50_000_000, 900_000_000, 20
 REFUSED = 3
 
 
 def rasterise(path: Path, page: int) -> Image.Image:
-    require_within(path, MOST_BYTES, "Export it as PNG.")
+    require_max_size(path, MAX_BYTES, "Export it as PNG.")
     command = [sys.executable, "-m", __name__, path.suffix.lower(), str(page)]
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(
             command,
             input=path.read_bytes(),
             capture_output=True,
-            timeout=MOST_SECONDS,
+            timeout=MAX_SECONDS,
             cwd=Path(__file__).parents[2],
         )
         if done.returncode == 0:
@@ -79,7 +79,7 @@ if __name__ == "__main__":
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
         sys.stdout.buffer.write(VECTORS[sys.argv[1]](sys.stdin.buffer.read(), int(sys.argv[2])))

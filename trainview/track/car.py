@@ -11,7 +11,7 @@ BOGIE = 0.35  # from the centre to each bogie
 DECK_WIDTH = 0.5
 DECK_DEPTH = 0.08
 
-LEAST_RADIUS = 1.8  # in a tighter curve than about 1.5, the inner corners of coupled cars meet
+MIN_RADIUS = 1.8  # in a tighter curve than about 1.5, the inner corners of coupled cars meet
 USUAL_RADIUS = 2.5  # the default car takes the track's tight curves at this radius
 TIGHT = 2  # the percentile of radius that counts as "the tight curves", so that one kink does not
 LAP_RANGE = (60, 3000)  # a lap, in default cars: room for a train, and no speck on a jittery line
@@ -19,7 +19,7 @@ LONGEST = 5.0  # metres: on a full-size circuit the default car is a full-size o
 ROAD_SHARE = 1.0  # of a road's width: the longest default car, which then takes a quarter of the road
 
 
-def suited_length(track: Track) -> float:
+def default_length(track: Track) -> float:
     """The default car's length in metres, to two significant figures."""
     bend = np.percentile(track.curvature(track.stations(track.length / 8000)), 100 - TIGHT)
     length = min(1 / (USUAL_RADIUS * max(bend, 1e-12)), ROAD_SHARE * (track.width or np.inf), LONGEST)

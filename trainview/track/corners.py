@@ -11,7 +11,7 @@ from trainview.track.spline import Track
 CORNER = np.radians(65)  # a hexagon's points sample a curve; a pentagon's are corners
 FILLET = 0.15  # of the shorter side: how far back a corner is rounded
 UNEVEN = 3.0  # a span this many times its neighbour is a straight between curves
-MOST_LOST = 0.1  # of the length: rounding that takes more has made a different track
+MAX_LOST = 0.1  # of the length: rounding that takes more has made a different track
 
 
 def without_overshoot(points: Array, closed: bool) -> Array:
@@ -39,7 +39,7 @@ def without_overshoot(points: Array, closed: bool) -> Array:
 
 def rounded(track: Track, radius: float) -> Track:
     """The track with every curve eased to at least `radius`, and left alone elsewhere."""
-    closed, step, shortest = track.closed, radius / 6, (1 - MOST_LOST) * track.length
+    closed, step, shortest = track.closed, radius / 6, (1 - MAX_LOST) * track.length
     edge = "wrap" if closed else "nearest"
     for _ in range(200):
         tight = track.knots[track.curvature(track.knots) * radius > 1]
@@ -51,7 +51,7 @@ def rounded(track: Track, radius: float) -> Track:
         pull = gaussian_filter1d(maximum_filter1d(near, 11, mode=edge), 3, mode=edge)
         points = track.position(at)
         points += pull[:, None] * (polyline.smooth(points, closed, reach=3, order=2) - points)
-        track = track.redrawn(at, points)
+        track = track.resampled(at, points)
         if track.length < shortest:
             break
     raise InputError("its curves are too tight for cars of this length. Give a smaller car_length.")

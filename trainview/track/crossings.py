@@ -42,7 +42,7 @@ def find_crossings(track: Track) -> list[Crossing]:
     return [Crossing(*row) for row in sorted(np.c_[passes, angle][hit].tolist())]
 
 
-def crossing_places(track: Track) -> Array:
+def crossing_positions(track: Track) -> Array:
     """Where each crossing's first pass is, (N, 3)."""
     return track.position([crossing.first for crossing in find_crossings(track)]).reshape(-1, 3)
 

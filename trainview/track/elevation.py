@@ -26,7 +26,7 @@ MAX_CROSSINGS = 300
 # through; the last leaves 1.5 car heights under the deck.
 STANDARDS = ((1.15, 0.11), (0.8, 0.13), (1.5 * car.HEIGHT + car.DECK_DEPTH + 0.02, 0.995 * MAX_GRADE))
 SPAN = 1.25  # car lengths between coefficients: shorter ramps than this would jolt
-MOST_SPANS = 4000
+MAX_SPANS = 4000
 RAMP = 7.0  # car lengths over which the profile eases back to the terrain
 HILL_HEIGHT = 2.6  # car lengths from valley to crest
 HILL_SPACING = 95  # car lengths from crest to crest, which keeps the hills' own grade near 5%
@@ -116,7 +116,7 @@ class _Profile:
 
     @classmethod
     def along(cls, plan: Track, car_length: float) -> "_Profile":
-        return cls(plan.length, int(np.clip(plan.length / (SPAN * car_length), 8, MOST_SPANS)), plan.closed)
+        return cls(plan.length, int(np.clip(plan.length / (SPAN * car_length), 8, MAX_SPANS)), plan.closed)
 
     @property
     def span(self) -> float:

@@ -6,7 +6,7 @@ stretches it is carried along without twisting, plus the even roll that lands it
 
 import numpy as np
 
-from trainview.arrays import UP, Array, cross, dot, stretches, unit
+from trainview.arrays import UP, Array, cross, dot, true_spans, unit
 
 STEEP = np.sin(np.radians(55))  # beyond this pitch, "level" swings too fast with the heading to follow
 INVERTED_REACH = 2.0  # cars may hang upside down for this many times the climb that led there
@@ -25,7 +25,7 @@ def up_vectors(forward: Array, along: Array, closed: bool) -> Array:
         return _carry_through(forward, along, level, gentle)
 
     # Start and end the lap inside its longest gentle stretch, which is surely upright.
-    start = int(max(stretches(gentle), key=lambda ends: np.ptp(along[ends[0] : ends[1]])).mean())
+    start = int(max(true_spans(gentle), key=lambda ends: np.ptp(along[ends[0] : ends[1]])).mean())
     order = (start + np.arange(len(along))) % (len(along) - 1)
     lap = np.r_[0, np.cumsum(np.diff(along)[order[:-1]])]
     up = np.empty_like(level)
@@ -39,7 +39,7 @@ def _carry_through(forward: Array, along: Array, level: Array, gentle: Array) ->
     binormal = cross(forward, normal)
     roll = np.arctan2(dot(level, binormal), dot(level, normal))
     upright, last = gentle.copy(), None
-    for start, stop in stretches(gentle):
+    for start, stop in true_spans(gentle):
         if last is not None and stop < len(along) and np.cos(roll[start] - roll[last]) < 0:
             climb = along[start] - along[last]
             if along[stop - 1] - along[start] < INVERTED_REACH * climb:

@@ -8,14 +8,14 @@ from trainview.arrays import Array, dot, norm, unit
 from trainview.track import polyline
 
 FEWEST = 40  # points: fewer were typed in, and their zigzags are meant
-MOST_NOISE = 0.015  # of the extent: likewise
+MAX_NOISE = 0.015  # of the extent: likewise
 LEAST_NOISE = 0.002  # of a step: less bends the line by too little to see
 SWAMPED = 0.2  # of a step
 SPARSE = 100_000  # points
-MOST_SAMPLES = 2**20
+MAX_SAMPLES = 2**20
 
 
-def noise_in(points: Array) -> float:
+def estimate_noise(points: Array) -> float:
     """The noise's standard deviation across the line, from how far points miss the cubic through their neighbours."""
     points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]
     if len(points) < FEWEST:
@@ -31,7 +31,7 @@ def noise_in(points: Array) -> float:
     noise = float(np.median(norm(misses - dot(misses, onward)[:, None] * onward))) / 0.6745
     if noise > SWAMPED * step:  # distances are then noise too, and the rows must be taken as evenly spaced
         noise = max(noise, _scatter(points))
-    return noise if LEAST_NOISE * step < noise < MOST_NOISE * norm(np.ptp(points, axis=0)) else 0.0
+    return noise if LEAST_NOISE * step < noise < MAX_NOISE * norm(np.ptp(points, axis=0)) else 0.0
 
 
 def _scatter(values: Array) -> float:
@@ -56,7 +56,7 @@ def _denoised(at: Array, values: Array, noise: float, caution: float) -> Array:
     if not noise or len(at) < 8:
         return values
     steps = np.diff(at)
-    count = int(min(np.ptp(at) / np.median(steps), 4 * len(at), MOST_SAMPLES))
+    count = int(min(np.ptp(at) / np.median(steps), 4 * len(at), MAX_SAMPLES))
     is_even = np.ptp(steps) < 0.05 * steps.mean() and len(at) < SPARSE
     even = at if is_even else np.linspace(at[0], at[-1], fft.next_fast_len(count, real=True) + 1)
     samples = _resampled(even, at, values)

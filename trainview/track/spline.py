@@ -11,10 +11,10 @@ from scipy.interpolate import CubicSpline
 
 from trainview.arrays import Array, axes_from, cross, dot, norm, ragged, unit
 from trainview.errors import InputError
+from trainview.formatting import metres
+from trainview.plan_view import sketch
 from trainview.track import polyline
 from trainview.track.frames import up_vectors
-from trainview.track.sketch import sketch
-from trainview.words import metres
 
 SPAN_TURN = np.radians(3)  # spans that turn less than this are travelled at very nearly unit speed
 TABLE_ROWS = 40_000
@@ -62,7 +62,7 @@ class Track:
             ups = axes_from(draft(at, 1), ups)[..., 2]
         return cls(knots, _through(knots, points, closed), closed, width, ups)
 
-    def redrawn(self, at: Array, points: Array | None = None) -> "Track":
+    def resampled(self, at: Array, points: Array | None = None) -> "Track":
         """The same kind of track through its places `at`, in that order, or through `points` instead of them."""
         ups = None if self.banking is None else self.up(at)
         return Track.from_points(
@@ -71,7 +71,7 @@ class Track:
 
     def moved(self, to: Callable[[Array], Array], scale: float = 1) -> "Track":
         """With its points moved by a function, which makes it `scale` times as large."""
-        track = self.redrawn(self.nodes, to(self.points))
+        track = self.resampled(self.nodes, to(self.points))
         return replace(track, width=self.width and self.width * scale)
 
     @property
@@ -129,7 +129,7 @@ class Track:
         return f"<Track: {'closed' if self.closed else 'open'}, {metres(self.length)}>"
 
     def _repr_png_(self) -> bytes:
-        return sketch(self.position(np.linspace(0, self.length, 8000)))
+        return sketch([self.position(np.linspace(0, self.length, 8000))])
 
     def _inside(self, s: ArrayLike) -> Array:
         return np.asarray(s) if self.closed else np.clip(s, 0, self.length)

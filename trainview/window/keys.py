@@ -30,15 +30,15 @@ class Binding:
 
 def _view(step: int) -> Action:
     def act(state: State, scene: Scene) -> State:
-        views = scene.views
-        return state.choosing(view=views[(views.index(state.choices.view) + step) % len(views)])
+        views = scene.cameras.views
+        return state.choosing(view=views[(views.index(state.view_state.view) + step) % len(views)])
 
     return act
 
 
 def show_rig(state: State, rig: str) -> State:
     """Put a rig in the main pane of `all`; from any other view, show it alone."""
-    return state.choosing(main=rig) if state.choices.view == "all" else state.choosing(view=rig)
+    return state.choosing(main=rig) if state.view_state.view == "all" else state.choosing(view=rig)
 
 
 def _rig(index: int) -> Action:
@@ -46,7 +46,9 @@ def _rig(index: int) -> Action:
 
 
 def _train(step: int) -> Action:
-    return lambda state, scene: state.choosing(subject=(state.choices.subject + step) % len(scene.subjects))
+    return lambda state, scene: state.choosing(
+        subject=(state.view_state.subject + step) % len(scene.subjects)
+    )
 
 
 def _stage(step: int) -> Action:
@@ -70,20 +72,20 @@ def _toggle(flag: str) -> Action:
 
 
 def _trails(state: State, scene: Scene) -> State:
-    return state.choosing(trails=not state.choices.shows_trails(scene))
+    return state.choosing(trails=not state.view_state.shows_trails(scene))
 
 
 def _lines(state: State, scene: Scene) -> State:
-    return state.choosing(lines=not state.choices.shows_lines(scene))
+    return state.choosing(lines=not state.view_state.shows_lines(scene))
 
 
 def _colouring(state: State, scene: Scene) -> State:
     following = {"speed": "gap", "gap": "none", "none": "speed"}
-    return state.choosing(colour_by=following[state.choices.colouring(scene)])
+    return state.choosing(colour_by=following[state.view_state.colouring(scene)])
 
 
 def _overlay(state: State, scene: Scene) -> State:
-    return state.choosing(overlay=not state.choices.overlay)
+    return state.choosing(overlay=not state.view_state.overlay)
 
 
 def _gliding(state: State, scene: Scene) -> State:

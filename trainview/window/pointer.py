@@ -5,7 +5,8 @@ from dataclasses import replace
 from math import hypot
 
 from trainview.cameras.camera import Adjustment
-from trainview.cameras.layouts import Pane, Rectangle
+from trainview.cameras.layouts import Rectangle
+from trainview.options.cameras import Pane
 from trainview.window.events import Event
 from trainview.window.keys import show_rig
 from trainview.window.state import State
@@ -13,7 +14,7 @@ from trainview.window.state import State
 CLICK = 4  # pixels that a press may wander and still be a click
 LEAP = 150  # pixels: a longer move is the pointer coming back into the window
 TURN = 0.006  # radians to a pixel
-MOST_TILT = 1.5  # radians
+MAX_TILT = 1.5  # radians
 NOTCH = 1.15
 ZOOMS = (0.05, 4)
 
@@ -48,11 +49,11 @@ class Pointer:
 
 
 def _adjust(state: State, rig: str, turn: float = 0, tilt: float = 0, zoom: float = 1) -> State:
-    old = state.choices.adjustments.get(rig, Adjustment())
+    old = state.view_state.adjustments.get(rig, Adjustment())
     new = replace(
         old,
         turn=old.turn + turn,
-        tilt=min(max(old.tilt + tilt, -MOST_TILT), MOST_TILT),
+        tilt=min(max(old.tilt + tilt, -MAX_TILT), MAX_TILT),
         zoom=min(max(old.zoom * zoom, ZOOMS[0]), ZOOMS[1]),
     )
-    return state.choosing(adjustments={**state.choices.adjustments, rig: new})
+    return state.choosing(adjustments={**state.view_state.adjustments, rig: new})

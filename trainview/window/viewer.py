@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from trainview.errors import InputError
-from trainview.outputs import unused, whole
-from trainview.video.stills import write_png
+from trainview.exporting.stills import write_png
+from trainview.hud.messages import Messages
+from trainview.outputs import atomic_write, unused_path
 from trainview.window.events import Event, Events
 from trainview.window.games import Game
 from trainview.window.keys import Keymap
@@ -41,7 +42,7 @@ class Viewer:
         self._drawn: object = None
 
     def run(self) -> None:
-        state = State(choices=self._renderer.choices).telling(
+        state = State(view_state=self._renderer.view_state).telling(
             self._renderer.scene.title + ("  ·  h for the keys" if self._game else "")
         )
         self._draw(state)
@@ -60,7 +61,7 @@ class Viewer:
                 if not state.running:
                     return
                 if self._game:
-                    self._game.advance(state.t, self._keymap.controls(events.held), self._renderer.bearing)
+                    self._game.advance(state.t, self._keymap.controls(events.held), self._bearing(state))
                     while self._game.news:
                         state = state.telling(self._game.news.pop(0), 4)
                 if self._watch and began > self._next_watch:
@@ -73,6 +74,11 @@ class Viewer:
                 time.sleep(max(began + FRAME_TIME - time.perf_counter(), 0))
         finally:
             events.close()
+
+    def _bearing(self, state: State) -> float:
+        """The way that is ahead for the first pane's camera, which is what a walker steers by."""
+        width, height = self._renderer.canvas.size
+        return state.view_state.camera(self._renderer.scene, 0, state.t, width / height).bearing
 
     def _handle(self, state: State, event: Event) -> State:
         match event.kind:
@@ -105,36 +111,36 @@ class Viewer:
         return self._enter(state) if self._stages.reload(self._stage) else state
 
     def _enter(self, state: State) -> State:
-        scene, choices = self._stages[self._stage], state.choices
+        scene, view_state = self._stages[self._stage], state.view_state
         self._renderer.show(scene)
         self._drawn = None
-        view = choices.view if choices.view in scene.views else "all"
-        main = choices.main if choices.main in scene.views else "drone"
+        view = view_state.view if view_state.view in scene.cameras.views else "all"
+        main = view_state.main if view_state.main in scene.cameras.views else "drone"
         return state.choosing(
-            view=view, main=main, leaving=None, subject=min(choices.subject, len(scene.subjects) - 1)
+            view=view, main=main, leaving=None, subject=min(view_state.subject, len(scene.subjects) - 1)
         ).telling(scene.title)
 
     def _draw(self, state: State) -> None:
         renderer = self._renderer
-        renderer.choices = choices = replace(
-            state.choices,
+        renderer.view_state = view_state = state.view_state
+        renderer.messages = Messages(
             status=state.status,
             headline=self._game.headline if self._game else "",
             notice=state.notice,
             notice_opacity=min(state.notice_left / FADE, 1),
             help=self._keymap.help if state.help else (),
         )
-        if self._drawn != (picture := (state.t, choices, renderer.canvas.size)):
+        if self._drawn != (picture := (state.t, view_state, renderer.messages, renderer.canvas.size)):
             renderer.draw(state.t)
             self._drawn = picture
-            title = f"{renderer.scene.title} - {choices.view} - trainview"
+            title = f"{renderer.scene.title} - {view_state.view} - trainview"
             if title != renderer.canvas.window.GetWindowName():
                 renderer.canvas.window.SetWindowName(title)
 
     def _save(self, state: State) -> State:
         self._draw(replace(state, notice_left=0))
-        path = unused("trainview.png")
-        with whole(path) as draft:
+        path = unused_path("trainview.png")
+        with atomic_write(path) as draft:
             write_png(draft, self._renderer.canvas.read())
         self._say(f"Saved {path}")
         return state.telling(f"Saved {path}")

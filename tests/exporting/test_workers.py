@@ -1,0 +1,116 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import av
+import numpy as np
+import psutil
+import pytest
+from distributed import LocalCluster
+
+import trainview as tv
+from trainview.exporting.workers import share_out
+
+SMALL = {"size": (320, 180), "quality": "live", "fps": 10}
+
+
+def decode(path):
+    with av.open(str(path)) as container:
+        frames = list(container.decode(video=0))
+    return np.array([frame.to_ndarray(format="rgb24") for frame in frames], int), [
+        frame.time for frame in frames
+    ]
+
+
+def assert_same_clip(path, reference):
+    (frames, times), (expected, expected_times) = decode(path), decode(reference)
+    np.testing.assert_allclose(times, expected_times, atol=1e-3)
+    assert [np.abs(expected - frame).mean(axis=(1, 2, 3)).argmin() for frame in frames] == list(
+        range(len(expected))
+    )
+    assert np.abs(frames - expected).mean() < 4
+
+
+@pytest.mark.parametrize(("count", "jobs"), [(1, 1), (3, 8), (300, 2), (1001, 3)])
+def test_stretches_cover_every_frame_once(count, jobs):
+    assert [frame for stretch in share_out(count, jobs) for frame in stretch] == list(range(count))
+
+
+def test_workers_draw_the_same_pixels_as_one_process(tmp_path):
+    scene = tv.load_scene("duet")
+    for jobs in (1, 2):
+        tv.export(
+            scene, tmp_path / f"{jobs}-%d.png", start=40, duration=0.6, view="director", jobs=jobs, **SMALL
+        )
+    for index in range(6):
+        assert (tmp_path / f"1-{index}.png").read_bytes() == (tmp_path / f"2-{index}.png").read_bytes()
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "webm"])
+def test_stretches_join_into_the_same_clip(robotrace, tmp_path, suffix):
+    for jobs in (1, 2):
+        tv.export(robotrace, tmp_path / f"{jobs}.{suffix}", duration=1.5, jobs=jobs, **SMALL)
+    assert_same_clip(tmp_path / f"2.{suffix}", tmp_path / f"1.{suffix}")
+    with av.open(str(tmp_path / f"2.{suffix}")) as container:
+        assert container.streams.video[0].codec_context.colorspace == 1
+        assert container.duration / av.time_base == pytest.approx(1.5, abs=0.01)
+
+
+def test_a_script_needs_no_main_guard(eight):
+    call = "tv.export(tv.load_scene('eight.csv'), 'a.mp4', duration=0.2, size=(64, 64), jobs=2)"
+    eight.with_name("script.py").write_text(f"import trainview as tv\n{call}\nprint('once')")
+    done = subprocess.run(
+        [sys.executable, "script.py"], cwd=eight.parent, capture_output=True, text=True, check=True
+    )
+    assert (done.stdout, len(decode(eight.with_name("a.mp4"))[0])) == ("once\n", 6)
+
+
+@pytest.mark.parametrize("trouble", ["interrupt", "dead worker"])
+def test_trouble_leaves_no_process_and_no_partial_file(eight, trouble):
+    eight.with_name("a.mp4").write_text("precious")
+    command = [
+        sys.executable,
+        "-m",
+        "trainview",
+        *["render", "eight.csv", "-o", "a.mp4", "--duration", "600", "--jobs", "2"],
+    ]
+    with subprocess.Popen(
+        command, cwd=eight.parent, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        workers = []
+        while len(workers) < 2:
+            time.sleep(0.1)
+            assert run.poll() is None
+            workers = [child for child in psutil.Process(run.pid).children() if child.memory_info().rss > 2e8]
+        os.killpg(run.pid, signal.SIGINT) if trouble == "interrupt" else workers[0].kill()
+        errors = run.communicate(timeout=60)[1]
+    assert run.returncode
+    assert "Traceback" not in errors
+    assert trouble == "interrupt" or "a.mp4: a worker process died" in errors
+    assert not psutil.wait_procs(workers, timeout=10)[1]
+    assert sorted(path.name for path in eight.parent.iterdir()) == ["a.mp4", "eight.csv"]
+    assert eight.with_name("a.mp4").read_text() == "precious"
+
+
+def test_a_cluster_needs_no_shared_files_and_survives_a_dead_worker(eight):
+    scene, folder, options = tv.load_scene(eight), eight.parent, {"duration": 4, **SMALL}
+    eight.unlink()
+    tv.export(scene, folder / "local.mp4", jobs=1, **options)
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        killed = []
+
+        def kill_a_busy_worker():
+            while not (
+                busy := [worker for worker in list(cluster.scheduler.workers.values()) if worker.processing]
+            ):
+                time.sleep(0.02)
+            os.kill(busy[0].pid, signal.SIGKILL)
+            killed.append(busy[0])
+
+        threading.Thread(target=kill_a_busy_worker, daemon=True).start()
+        tv.export(scene, folder / "cluster.mp4", scheduler=cluster.scheduler_address, **options)
+    assert killed
+    assert_same_clip(folder / "cluster.mp4", folder / "local.mp4")

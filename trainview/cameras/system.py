@@ -1,0 +1,112 @@
+"""The camera system, which answers the question: which camera at time t?"""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from math import inf
+
+from trainview.cameras.camera import Adjustment, Camera
+from trainview.cameras.director import Director
+from trainview.cameras.dodging import kept_clear
+from trainview.cameras.layouts import LAYOUTS, built_in_panes
+from trainview.cameras.paths import CameraPath
+from trainview.cameras.rigs import DIRECTOR
+from trainview.cameras.spots import SpotPlanner
+from trainview.errors import require_known
+from trainview.motion.subjects import Subject, subject_at
+from trainview.options.cameras import Pane, Rig, ShotSpec
+from trainview.scenery.structures import Scenery
+from trainview.track.spline import Track
+
+MAX_RIVALS = 40  # other subjects that the director watches for a meeting
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CameraSystem:
+    """Every rig on every subject, and the director. Paths and cuts are worked out when first needed, and cached."""
+
+    rigs: Mapping[str, Rig]
+    layouts: Mapping[str, Sequence[Pane]]
+    """The scene's own, beside the built-in ones."""
+    shots: Sequence[ShotSpec]
+    """In order of time. From the first of them on, they replace the director's own cuts."""
+    subjects: Sequence[Subject]
+    scenery: Scenery
+    spots: Mapping[Track | None, SpotPlanner]
+    car_length: float
+    """The scene's scale, in metres."""
+    seed: int
+    loop: float | None
+    _paths: dict[tuple[str, int], CameraPath] = field(default_factory=dict, init=False)
+    _directors: dict[int, Director] = field(default_factory=dict, init=False)
+
+    @property
+    def views(self) -> list[str]:
+        """The names of all layouts, all rigs and the director."""
+        return list(dict.fromkeys([*LAYOUTS, *self.layouts, *self.rigs, DIRECTOR]))
+
+    def panes(self, view: str, main: str, aspect: float) -> list[Pane]:
+        """A view's panes, in a picture whose width is `aspect` times its height."""
+        require_known("view", view, self.views)
+        return list(self.layouts.get(view, ())) or built_in_panes(view, main, aspect)
+
+    def at(self, rig: str, t: float, subject: int, aspect: float) -> Camera:
+        """The camera of a rig, or of the director, that follows the subject with this index."""
+        if rig == DIRECTOR:
+            return self._directed(t, subject, self._shot_index(t)).fitted(aspect)
+        return self._path(rig, subject).at(t).fitted(aspect)
+
+    def adjusted(
+        self, rig: str, t: float, subject: int, aspect: float, adjustment: Adjustment | None
+    ) -> Camera:
+        """The same camera, as the user has turned and zoomed it. One that could not plan ahead is kept clear."""
+        camera = self.at(rig, t, subject, aspect)
+        followed = self.subjects[subject]
+        is_live = followed.period == inf
+        if adjustment is None and not is_live:
+            return camera
+        mount = self.rigs[self.rig_at(rig, t, subject)].mount
+        if adjustment is not None:
+            camera = camera.adjusted(adjustment, fixed=mount in ("car", "trackside"))
+        pulls_in = mount == "rail" and followed.track is None
+        return kept_clear(camera, self.scenery, followed.car_length, self.car_length, pulls_in)
+
+    def rig_at(self, rig: str, t: float, subject: int = 0) -> str:
+        """The rig itself or, for the director, the one that it has cut to."""
+        if rig != DIRECTOR:
+            return rig
+        index = self._shot_index(t)
+        return self.shots[index].rig if index >= 0 else self._director(subject).rig(t)
+
+    def _shot_index(self, t: float) -> int:
+        """The index of the listed shot that is on, or −1 before the first."""
+        return bisect_right(self.shots, t, key=lambda shot: shot.at) - 1
+
+    def _directed(self, t: float, subject: int, index: int) -> Camera:
+        """The camera of the listed shot with this index, which may still be gliding from the shot before."""
+        if index < 0:
+            return self._director(subject).at(t)
+        shot = self.shots[index]
+        camera = self._path(shot.rig, subject if shot.follow is None else shot.follow).at(t)
+        if t >= shot.at + shot.glide:
+            return camera
+        return self._directed(t, subject, index - 1).toward(camera, (t - shot.at) / shot.glide)
+
+    def _path(self, rig: str, subject: int) -> CameraPath:
+        if (rig, subject) not in self._paths:
+            require_known("rig", rig, [*self.rigs, DIRECTOR])
+            followed = subject_at(self.subjects, subject)
+            spots = self.spots.get(followed.track)
+            stagger = list(self.rigs).index(rig)
+            self._paths[rig, subject] = CameraPath(self.rigs[rig], followed, self.scenery, spots, stagger)
+        return self._paths[rig, subject]
+
+    def _director(self, subject: int) -> Director:
+        if subject not in self._directors:
+            followed = subject_at(self.subjects, subject)
+            rivals = [other for other in self.subjects if other is not followed][:MAX_RIVALS]
+            path = partial(self._path, subject=subject)
+            director = Director(self.rigs, path, followed, rivals, self.scenery, self.seed, self.loop)
+            self._directors[subject] = director
+        return self._directors[subject]

@@ -1,0 +1,1 @@
+"""Files out: videos, pictures, charts, tracks and scene files."""

@@ -1,0 +1,32 @@
+"""The track export: a table of points that opens again as the same track."""
+
+from pathlib import Path
+
+import numpy as np
+
+from trainview.loading.point_tracks import OPEN
+from trainview.outputs import atomic_write
+from trainview.track import polyline
+from trainview.track.centre_line import is_loop
+from trainview.track.spline import Track
+
+
+def write_points(track: Track, path: Path) -> None:
+    """Write x, y, z in metres, a road's width, and any banking. A loop ends on its first point again."""
+    rows = polyline.joined(track.points, track.closed)
+    footer = OPEN if not track.closed and is_loop(rows) else ""
+    header = "x,y,z,width" if track.width else "x,y,z"
+    rows = np.pad(rows, ((0, 0), (0, 1)), constant_values=track.width) if track.width else rows
+    if track.banking is not None:
+        header, rows = f"{header},up_x,up_y,up_z", np.c_[rows, track.banking]
+    decimals = max(3, round(8.5 - np.log10(track.length)))
+    with atomic_write(path) as draft:
+        np.savetxt(
+            draft,
+            rows.round(decimals) + 0.0,
+            f"%.{decimals}f",
+            ",",
+            header=header,
+            footer=footer,
+            comments="",
+        )

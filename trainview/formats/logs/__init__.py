@@ -1,0 +1,1 @@
+"""Readers of logs: files that hold a row of values for each point."""

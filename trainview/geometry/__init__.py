@@ -1,0 +1,1 @@
+"""Meshes for everything that is seen. Nothing here imports VTK."""

@@ -1,0 +1,1 @@
+"""The overlay: widgets that lay out, draw and hit-test. Nothing here imports VTK."""

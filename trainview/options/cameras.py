@@ -1,0 +1,78 @@
+"""The options that describe cameras. Offsets are in car lengths, from the lead car's centre on the rails."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Interval
+
+from trainview.options.bounds import Fraction, Index
+
+Offset = Annotated[float, Interval(ge=-2000, le=2000)]
+Smoothing = Annotated[float, Interval(ge=0, le=20)]
+TOUCHING = 1e-6  # of the picture's side: panes that overlap by less only share an edge
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rig:
+    """A `[rig.NAME]` table: how one camera is carried and aimed."""
+
+    mount: Literal["car", "rail", "boom", "compass", "trackside"] = "boom"
+    """What carries the camera: the lead car, a dolly on the rails, a level arm that turns with the
+    train, a level arm whose `ahead` is east and `aside` north, or the ground beside the line."""
+    ahead: Offset = 0
+    aside: Offset = 0
+    """To the left."""
+    above: Offset = 0
+    aim: Offset = 0
+    """How far along the line from the lead car the camera looks."""
+    aim_above: Offset = 0.15
+    lag: Smoothing = 0
+    """The distance over which an arm's motion is averaged."""
+    steady: Smoothing = 0.8
+    """The distance over which the aim is averaged, so that a wiggly line does not shake the picture."""
+    spin: Annotated[float, Interval(ge=-6, le=6)] = 0
+    """Radians a second at which an arm circles."""
+    fov: Annotated[float, Interval(ge=1, le=140)] = 46
+    """Vertical, in degrees, in a landscape pane."""
+    suits: tuple[Literal["straight", "hairpin", "bridge", "meeting"], ...] = ("straight",)
+    """What the director favours it for. With nothing listed, the director never uses it."""
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where the trackside rig stands."""
+
+    begin: float
+    """The distance along the track, in metres, from which this spot has the train."""
+    position: tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Pane:
+    """One rectangle of a layout, and the rig that it shows."""
+
+    rig: str
+    area: tuple[Fraction, Fraction, Fraction, Fraction] = (0, 0, 1, 1)
+    """Left, top, right and bottom, as fractions of the picture from its top left."""
+
+    def overlaps(self, other: "Pane") -> bool:
+        left, top = map(max, self.area[:2], other.area[:2])
+        right, bottom = map(min, self.area[2:], other.area[2:])
+        return min(right - left, bottom - top) > TOUCHING
+
+    @property
+    def is_empty(self) -> bool:
+        left, top, right, bottom = self.area
+        return right <= left or bottom <= top
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShotSpec:
+    """A `[[shot]]` table: a cut in the director's view."""
+
+    at: float
+    """Seconds."""
+    rig: str
+    follow: Index | None = None
+    glide: Annotated[float, Ge(0)] = 0
+    """Seconds that the camera takes to come from the shot before."""

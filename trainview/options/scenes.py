@@ -1,0 +1,144 @@
+"""The tables of a scene file. Lengths are in metres. The manual gives each key's meaning."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from annotated_types import Interval, MaxLen, MinLen
+
+from trainview.options.bounds import (
+    MAX_BOIDS,
+    MAX_LINES,
+    MAX_PANES,
+    MAX_RUNS,
+    Coordinate,
+    Index,
+    Metres,
+    Speed,
+)
+from trainview.options.cameras import Pane, ShotSpec
+from trainview.options.tracks import LineSpec, RunSpec
+
+Weight = Annotated[float, Interval(ge=0, le=100)]
+BodyLengths = Annotated[float, Interval(ge=0.01, le=1000)]
+PlanPoint = tuple[Coordinate, Coordinate]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PropSpec:
+    """A `[[prop]]` table: a loose thing on the first line."""
+
+    kind: Literal["crate", "cone"]
+    at: float
+    """Along the line."""
+    aside: float = 0
+    """To the left."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class IslandSpec:
+    """One of the sea's islands."""
+
+    at: PlanPoint
+    radius: Metres
+    """Of its shore."""
+    height: Metres
+    """Above the sea."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeaSpec:
+    """The `[sea]` table."""
+
+    level: Coordinate | None = None
+    depth: Metres | None = None
+    visibility: Metres | None = None
+    islands: Annotated[tuple[IslandSpec, ...], MaxLen(20)] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlockSpec:
+    """A `[[flock]]` table: boids, and the box that they stay in."""
+
+    kind: Literal["fish", "birds"] = "fish"
+    name: str | None = None
+    count: Annotated[int, Interval(ge=1, le=MAX_BOIDS)] = 120
+    size: Metres | None = None
+    centre: tuple[Coordinate, Coordinate, Coordinate] | None = None
+    extent: tuple[Metres, Metres, Metres] | None = None
+    edges: Literal["turn", "wrap"] = "turn"
+    speed: Speed | None = None
+    turn: Annotated[float, Interval(ge=0.01, le=20)] | None = None
+    cohesion: Weight = 1
+    alignment: Weight = 1
+    separation: Weight = 1
+    radii: tuple[BodyLengths, BodyLengths, BodyLengths] = (20, 5, 1.3)
+    leaders: Annotated[int, Interval(ge=0, le=MAX_BOIDS)] = 0
+    pull: Annotated[float, Interval(ge=1, le=1000)] = 8
+    wander: bool = False
+    colour: str | None = None
+    model: str | None = None
+    model_turn: float = 0
+    clip: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WallSpec:
+    """A `[[wall]]` table."""
+
+    points: Annotated[tuple[PlanPoint, ...], MinLen(2), MaxLen(200)]
+    height: Metres
+    thickness: Metres | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemSpec:
+    """An `[[item]]` table: a gem for the walker to find."""
+
+    at: Annotated[tuple[Coordinate, ...], MinLen(2), MaxLen(3)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WalkerSpec:
+    """The `[walker]` table: where a walk starts."""
+
+    at: PlanPoint | None = None
+    heading: float | None = None
+    """Degrees anticlockwise from east."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneOptions:
+    """The keys of a scene that the command line has too. `None` means "not given". The docstrings are the help."""
+
+    look: str | None = None
+    """day or galaxy. Default: day."""
+    title: str | None = None
+    """Shown when the window opens. Default: the file's name."""
+    sky: str | None = None
+    """A panorama picture, or a folder with six cube faces."""
+    seed: Index | None = None
+    """Another number gives other camera cuts and other flock paths. Default: 0."""
+    colour_by: Literal["speed", "gap", "none"] | None = None
+    """Colour a run's line by its speed, or by the time that it gains and loses. Default: speed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneSpec(SceneOptions):
+    """A whole scene file."""
+
+    version: Literal[1] = 1
+    follow: Index | None = None
+    """What the cameras follow at first."""
+    view: str | None = None
+    rig: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Changes to the built-in rigs, and new rigs, by name. The keys are those of `Rig`, and `like`."""
+    layout: dict[str, Annotated[tuple[Pane, ...], MinLen(1), MaxLen(MAX_PANES)]] = field(default_factory=dict)
+    shot: tuple[ShotSpec, ...] = ()
+    line: Annotated[tuple[LineSpec, ...], MaxLen(MAX_LINES)] = ()
+    run: Annotated[tuple[RunSpec, ...], MaxLen(MAX_RUNS)] = ()
+    prop: Annotated[tuple[PropSpec, ...], MaxLen(500)] = ()
+    sea: SeaSpec | None = None
+    flock: Annotated[tuple[FlockSpec, ...], MaxLen(20)] = ()
+    wall: Annotated[tuple[WallSpec, ...], MaxLen(200)] = ()
+    item: Annotated[tuple[ItemSpec, ...], MaxLen(2000)] = ()
+    walker: WalkerSpec = WalkerSpec()

@@ -1,0 +1,113 @@
+"""A run on a track: the racer that replays it, with its laps."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trainview import formatting
+from trainview.analysis.laps import Lap, best_of, split_laps
+from trainview.arrays import Array, norm, unit
+from trainview.colours import Colour
+from trainview.motion.racers import WALL, Motion, Racer
+from trainview.motion.runs import Run
+from trainview.motion.subjects import heading_vectors
+from trainview.track import polyline
+from trainview.track.map_matching import map_match
+from trainview.track.spline import Track
+
+MAX_SAMPLES = 120_000  # a sample for each frame of an hour's video
+CREEPING = 0.04  # of its pace: any slower, the way that it moves says little of the way that it faces
+
+
+def along_track(track: Track, run: Run) -> Array:
+    """The run's distance along the track at each of its times. Heights count only where the track overhangs."""
+    inverted = track.up(track.knots)[:, 2].min() < WALL
+    return map_match(track, run.points[:, : 3 if inverted else 2])
+
+
+def reference_of(replays: Sequence["Replay"]) -> "Replay":
+    """The first that finishes a lap."""
+    return min(replays, key=lambda replay: not replay.best.whole)
+
+
+@dataclass(eq=False)
+class Replay(Racer):
+    run: Run
+    track: Track
+    car_length: float
+    colour: Colour
+    rival: "Replay | None" = field(default=None, repr=False)
+    """The run whose best lap the gap is measured to."""
+
+    def __post_init__(self) -> None:
+        run = self.run = self.run.thinned(MAX_SAMPLES)
+        speeds = run.speed(run.times)
+        self.cruise_speed = max(float(np.percentile(speeds, 90)), run.length / run.duration)
+        self.period = run.duration
+        # Between a sparse log's rows, places are matched too, so that the car keeps to the road's surface.
+        between = np.linspace(0, run.duration, int(min(4 * run.length / self.car_length, MAX_SAMPLES)) + 2)
+        self.times = np.union1d(run.times, between) if len(between) > len(run.times) else run.times
+        dense = Run(times=self.times, points=run.position(self.times)[:, : run.points.shape[1]])
+        self.along = along_track(self.track, dense)
+        self.laps = split_laps(self.track, self.times, self.along)
+        self.best = best_of(self.laps)
+        velocities = run.velocity(self.times)
+        moving = norm(velocities) >= min(CREEPING * self.cruise_speed, norm(velocities).max())
+        self._forwards = polyline.interpolate(
+            self.times, self.times[moving], unit(velocities[moving])
+        ).T.copy()
+
+    def motion(self, t: ArrayLike) -> Motion:
+        t = np.asarray(t)
+        run, along = self.run, np.interp(t, self.times, self.along)
+        if run.headings is None:
+            forward = np.stack([np.interp(t, self.times, part) for part in self._forwards], axis=-1)
+        else:
+            forward = heading_vectors(np.interp(t, run.times, run.headings))
+        return Motion(run.position(t), forward, np.asarray(along))
+
+    def readout(self, t: float) -> list[str]:
+        index = max(bisect_right(self.laps, t, key=lambda lap: lap.begin) - 1, 0)
+        lap = self.laps[index]
+        clock = float(np.clip(t - lap.begin, 0, lap.duration))
+        figures = [
+            self.run.name,
+            *([f"lap {index + 1}"] if len(self.laps) > 1 else []),
+            formatting.lap_time(clock),
+        ]
+        figures.append(formatting.speed(float(self.run.speed(t)), self.cruise_speed))
+        if (other := self._rival_laps(index)) is not None:
+            gap = clock - other.time_at(np.interp(clock, lap.times, lap.distances))
+            figures.append(f"{formatting.gap(float(gap))} to {self.rival.run.name if self.rival else 'best'}")
+        return figures
+
+    def shades(self, kind: str, at: Array) -> Array | None:
+        """At distances along the track, in its best lap: its speed, or the seconds that it loses in a metre.
+
+        They are NaN where it did not go. With nothing to compare it to, it has no gap.
+        """
+        lap, reach = self.best, self.car_length
+        at = (at - lap.distances[0]) % lap.loop + lap.distances[0] if lap.loop else at
+        before, after = (np.clip(at + way * reach, *lap.distances[[0, -1]]) for way in (-1, 1))
+        if kind == "speed":
+            shades = self.run.speed(lap.begin + lap.time_at(at))
+        elif (other := self._rival_laps(self.laps.index(lap))) is not None:
+            lost = lap.time_at(after) - lap.time_at(before) - other.time_at(after) + other.time_at(before)
+            shades = lost / np.maximum(after - before, 1e-12)
+        else:
+            return None
+        return np.where(after > before, shades, np.nan)
+
+    def _rival_laps(self, index: int) -> Lap | None:
+        if index not in self._beside:
+            other = self.rival.best if self.rival else self.best if len(self.laps) > 1 else None
+            self._beside[index] = other and other.beside(self.laps[index])
+        return self._beside[index]
+
+    @cached_property
+    def _beside(self) -> dict[int, Lap | None]:
+        return {}
