@@ -12,7 +12,7 @@ from vtkmodules.vtkRenderingCore import vtkActor, vtkTexture
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
 
 from trainview.arrays import Array
-from trainview.drawing.canvas import Canvas
+from trainview.drawing.canvas import OVERLAY, Canvas
 
 SHADERS = Path(__file__).parent / "shaders"
 GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B71, 0x0BE2, 1, 0x0303
@@ -148,6 +148,11 @@ class Batch:
             self._used = [name for name in uniforms if program.IsUniformUsed(name)]
         for name in self._used:
             (program.SetUniformMatrix if name == "clip" else program.SetUniform4f)(name, uniforms[name])
+
+
+def overlay_batch(canvas: Canvas, shader: str, points: bool = False) -> Batch:
+    """A batch that is blended over all the panes. It has one pane of its own, number 0."""
+    return Batch(canvas, shader, "decal", points=points, panes=slice(OVERLAY, None))
 
 
 @cache
