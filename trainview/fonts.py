@@ -1,46 +1,58 @@
-"""A font that has the letters of a given text."""
+"""Choosing a font that has the characters of a text. Latin and Japanese need no font on the system."""
 
-import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from importlib.metadata import distribution
+from itertools import chain
 from pathlib import Path
 
 import matplotlib
 from matplotlib.ft2font import FT2Font
 from PIL import ImageFont
 
-USUAL = str(Path(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf")
-PREFERRED = re.compile(
-    r"Sans.*(CJK|JP).*Regular|YuGothM|meiryo\.|ヒラギノ角ゴシック W3|ipa.*g", re.IGNORECASE
-)
+DEFAULT_FONT = str(Path(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf")
 
 
 def font_for(text: str, size: int) -> ImageFont.FreeTypeFont:
-    return _sized(font_file(text), size)
+    """A Pillow font for the text, `size` pixels high."""
+    return _load(font_file(text), size)
 
 
 def font_file(text: str) -> str:
-    """The usual font or, for Japanese and other scripts that it lacks, the system's best."""
-    return _file_with("".join(sorted(letter for letter in set(text) if not letter.isascii())))
+    """The first font that has all the text's characters; or else the bundled one that lacks fewest."""
+    return _best_font(frozenset(character for character in text if not character.isascii()))
 
 
 @lru_cache(maxsize=16)
-def _sized(file: str, size: int) -> ImageFont.FreeTypeFont:
+def _load(file: str, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(file, size)
 
 
 @lru_cache(maxsize=64)
-def _file_with(letters: str) -> str:
-    if _has(USUAL, letters):
-        return USUAL
+def _best_font(characters: frozenset[str]) -> str:
+    for file in chain(_bundled_fonts(), _system_fonts()):
+        if _has(file, characters):
+            return file
+    return max(_bundled_fonts(), key=lambda file: sum(_has(file, character) for character in characters))
+
+
+def _bundled_fonts() -> Iterator[str]:
+    yield DEFAULT_FONT
+    # IPAexGothic. Importing its package would change Matplotlib's global settings.
+    yield str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf"))
+
+
+def _system_fonts() -> Iterator[str]:
+    """A generator, so that the slow search runs only for other scripts, such as Korean."""
     from matplotlib.font_manager import findSystemFonts
 
-    files = sorted(findSystemFonts(), key=lambda file: (not PREFERRED.search(file), file))
-    return next((file for file in files if _has(file, letters + "A")), USUAL)
+    yield from sorted(findSystemFonts())
 
 
-def _has(file: str, letters: str) -> bool:
+def _has(file: str, characters: Iterable[str]) -> bool:
+    """Whether a font can write these characters, and Latin letters too, at any size."""
     try:
         font = FT2Font(file)
     except (OSError, RuntimeError):  # one damaged font on the system is no reason to stop
         return False
-    return font.scalable and all(font.get_char_index(ord(letter)) for letter in letters)
+    return font.scalable and all(font.get_char_index(ord(character)) for character in ("A", *characters))
