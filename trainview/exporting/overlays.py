@@ -1,72 +1,90 @@
 """Pictures for checking: a track's line, direction, start and crossings; or where tracing gave up."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
-from trainview.arrays import Array, unit
+from trainview.arrays import Array
 from trainview.loading.track_source import TrackSource
 from trainview.outputs import atomic_write
+from trainview.plan_view import START_COLOUR, PlanView, Plotter
 from trainview.tracing.picture import read_picture
 from trainview.tracing.trace import TraceError
 from trainview.track.crossings import find_crossings
 
-SIDE = 1600  # pixels along the longer side
-FINE = 2  # drawn this many times as large and then reduced, for smooth edges
-LINE, START, CROSSING = "#ff2d78", "#00b35a", "#1f6fd0"
+SIDE_PX = 1600  # the longer one
+MARGIN = 0.05  # of that side, where there is no picture
+SUPERSAMPLING = 2
+LINE_POINTS = 6000
+ARROWS = 32
+TANGENT_STEP = 1e-4  # of the track's length, for a finite difference
+FADE = 0.35  # towards grey, so that the marks show on both black and white
+LINE_COLOUR, CROSSING_COLOUR = "#ff2d78", "#1f6fd0"
+
+Projection = Callable[[Array], Array]
+"""From (..., 3) metres to (..., 2) pixels."""
 
 
-def write_overlay(draft: TrackSource, page: int, path: Path) -> None:
-    track = draft.track
-    if draft.picture:
-        canvas, zoom = _faded(draft.picture.path, page)
-    else:
-        low, high = track.points[:, :2].min(axis=0), track.points[:, :2].max(axis=0)
-        zoom = 0.9 * FINE * SIDE / max((high - low).max(), 1e-9)
-        size = (high - low) * zoom + 0.1 * FINE * SIDE
-        canvas = Image.new("RGB", tuple(size.round().astype(int)), "white")
+def write_overlay(source: TrackSource, page: int, path: Path) -> None:
+    """Draw a track over its picture, or on white if it has none. Its crossings are numbered."""
+    track = source.track
+    plotter, project = _background(source, page)
 
-    def pixels(s: Array) -> Array:
-        if draft.picture:
-            return (draft.picture.to_pixels(track.position(s)) + 0.5) * zoom - 0.5
-        return (track.position(s)[..., :2] - (low + high) / 2) * [zoom, -zoom] + size / 2
+    def pixels_at(distances: Array | float) -> Array:
+        return project(track.position(np.asarray(distances)))
 
-    pen = ImageDraw.Draw(canvas)
-    pen.line(pixels(np.linspace(0, track.length, 6000)).ravel().tolist(), LINE, 2 * FINE)
-    for s in (np.arange(32) + 0.5) * track.length / 32:
-        _arrow(pen, pixels(np.array([s, s + track.length / 1e4])), 10 * FINE, LINE)
-    font = ImageFont.load_default(17 * FINE)
+    def arrowhead(distance: float, size: float, colour: str) -> None:
+        centre = pixels_at(distance)
+        ahead = pixels_at(distance + TANGENT_STEP * track.length)
+        plotter.arrowhead(centre, ahead - centre, size, colour)
+
+    plotter.line(pixels_at(np.linspace(0, track.length, LINE_POINTS)), LINE_COLOUR, width=2)
+    for distance in (np.arange(ARROWS) + 0.5) * track.length / ARROWS:
+        arrowhead(distance, size=10, colour=LINE_COLOUR)
     for number, crossing in enumerate(find_crossings(track), 1):
-        x, y = pixels(np.array(crossing.first))
-        pen.circle((x, y), 13 * FINE, CROSSING, "white", FINE)
-        pen.text((x, y), str(number), "white", font, anchor="mm")
-    start = pixels(np.array([0, track.length / 1e4]))
-    pen.circle(tuple(start[0]), 18 * FINE, START, "white", 2 * FINE)
-    _arrow(pen, start, 11 * FINE, "white")
+        centre = pixels_at(crossing.first)
+        plotter.circle(centre, radius=13, fill=CROSSING_COLOUR, rim="white", rim_width=1)
+        plotter.number(centre, number, size=17, colour="white")
+    plotter.circle(pixels_at(0), radius=18, fill=START_COLOUR, rim="white", rim_width=2)
+    arrowhead(0, size=11, colour="white")
+    _save(plotter, path)
+
+
+def write_refusal(error: TraceError, path: Path) -> None:
+    """Draw a ring round each place in the picture that stopped the tracing."""
+    plotter, zoom = _faded_picture(error.path, error.page)
+    for centre in _zoomed(error.spots, zoom):
+        plotter.circle(centre, radius=58, fill=None, rim="white", rim_width=12)
+        plotter.circle(centre, radius=55, fill=None, rim=LINE_COLOUR, rim_width=6)
+    _save(plotter, path)
+
+
+def _background(source: TrackSource, page: int) -> tuple[Plotter, Projection]:
+    placement = source.picture
+    if placement is None:
+        view = PlanView.from_points(source.track.points, SIDE_PX, MARGIN)
+        return Plotter.from_view(view, "RGB", "white", SUPERSAMPLING), view.to_pixels
+    plotter, zoom = _faded_picture(placement.path, page)
+    return plotter, lambda points: _zoomed(placement.to_pixels(points), zoom)
+
+
+def _faded_picture(path: Path, page: int) -> tuple[Plotter, float]:
+    """A plotter over the user's picture, and how many of its pixels span one of the file's."""
+    picture = read_picture(path, page=page)
+    zoom = SIDE_PX / max(picture.size)
+    width, height = (round(side * zoom * SUPERSAMPLING) for side in picture.size)
+    resized = picture.image.resize((width, height))
+    faded = Image.blend(resized, Image.new("RGB", resized.size, "#909090"), FADE)
+    return Plotter(faded, SUPERSAMPLING), zoom
+
+
+def _zoomed(pixels: Array, zoom: float) -> Array:
+    """A file's pixels count from the first pixel's centre, and the plotter's from its corner."""
+    return (pixels + 0.5) * zoom
+
+
+def _save(plotter: Plotter, path: Path) -> None:
     with atomic_write(path) as file:
-        canvas.reduce(FINE).save(file)
-
-
-def write_refusal(refusal: TraceError, path: Path) -> None:
-    canvas, zoom = _faded(refusal.path, refusal.page)
-    for x, y in (refusal.spots + 0.5) * zoom:
-        for radius, colour, thickness in ((58, "white", 12), (55, LINE, 6)):
-            ImageDraw.Draw(canvas).circle((x, y), radius * FINE, outline=colour, width=thickness * FINE)
-    with atomic_write(path) as file:
-        canvas.reduce(FINE).save(file)
-
-
-def _faded(source: Path, page: int) -> tuple[Image.Image, float]:
-    """The user's picture as a ground to draw on, and its pixels to one of the file's."""
-    picture = read_picture(source, page=page)
-    zoom = FINE * SIDE / max(picture.size)
-    canvas = picture.image.resize((round(picture.size[0] * zoom), round(picture.size[1] * zoom)))
-    return Image.blend(canvas, Image.new("RGB", canvas.size, "#909090"), 0.35), zoom
-
-
-def _arrow(pen: ImageDraw.ImageDraw, step: Array, size: float, colour: str) -> None:
-    corners = complex(*step[0]) + size * complex(*unit(step[1] - step[0])) * np.array(
-        [1, -0.7 + 0.7j, -0.3, -0.7 - 0.7j]
-    )
-    pen.polygon([(corner.real, corner.imag) for corner in corners], colour)
+        plotter.finish().save(file)
