@@ -1,6 +1,8 @@
-"""The overlay's cards of text, drawn with Pillow at the size at which they are shown."""
+"""The HUD's images of text, drawn with Pillow at the size at which they are shown.
 
-from collections.abc import Sequence
+`size` is pixels to an em. The images are cached, so the same text is the same object: do not change one.
+"""
+
 from functools import lru_cache
 from math import ceil
 
@@ -8,74 +10,121 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from trainview.colours import RAMPS, Colour
 from trainview.fonts import font_for
+from trainview.options.bounds import MAX_PANES
 
-PLATE = (12, 15, 24, 150)
-INK, DIM = (255, 255, 255, 245), (196, 205, 222, 245)
+PLATE_RGBA = (12, 15, 24, 150)
+TABLE_PLATE_RGBA = (12, 15, 24, 225)
+TEXT_RGBA = (255, 255, 255, 245)
+DIM_TEXT_RGBA = (196, 205, 222, 245)
+SUPERSAMPLING = 3  # of a plate's corners
+
+PADDING_EM = 0.6
+CORNER_RADIUS_EM = 0.4
+LABEL_LEADING_EM = 1.35
+LABEL_VERTICAL_PADDING_EM = 0.22
+SWATCH_EM = 0.62
+LEGEND_HEIGHT_EM = 1.8
+LEGEND_BAR_EM = 6
+TABLE_LEADING_EM = 1.5
+TABLE_PADDING_EM = 1.75
+TABLE_GAP_EM = 1.5
+
+MAX_LINES = 5  # a longer message is cut short; the terminal has all of it
+MAX_CHARACTERS = 1000  # more than those lines hold, which bounds the time spent on wrapping
+CACHED_LABELS = MAX_PANES + 8  # all of one frame's, so that only those that change are drawn again
+
+
+def plate(width: int, height: int, radius: float, rgba: tuple[int, ...] = PLATE_RGBA) -> Image.Image:
+    """A new rounded rectangle with smooth corners."""
+    image = Image.new("RGBA", (width, height), rgba)
+    image.putalpha(_rounded_mask(width, height, radius, rgba[3]))
+    return image
+
+
+@lru_cache(maxsize=CACHED_LABELS)
+def label(text: str, size: int, max_width: int, swatch: Colour | None = None) -> Image.Image:
+    """Text on a plate, wrapped to `max_width` pixels, after a dot of colour if one is given."""
+    font = font_for(text, size)
+    padding = round(PADDING_EM * size)
+    indent = padding + (size if swatch else 0)
+    lines = _wrap(text, font, max_width - indent - padding)
+    leading = round(LABEL_LEADING_EM * size)
+    width = indent + ceil(max(map(font.getlength, lines))) + padding
+    height = leading * len(lines) + 2 * round(LABEL_VERTICAL_PADDING_EM * size)
+    image = plate(width, height, CORNER_RADIUS_EM * size)
+    pen = ImageDraw.Draw(image)
+    for index, line in enumerate(lines):
+        middle = height / 2 + leading * (index - (len(lines) - 1) / 2)
+        pen.text((indent, middle), line, TEXT_RGBA, font, anchor="lm")
+    if swatch:
+        diameter = round(SWATCH_EM * size)
+        rgba = tuple(round(255 * channel) for channel in (*swatch, 1))
+        image.alpha_composite(
+            plate(diameter, diameter, diameter / 2, rgba), (padding, (height - diameter) // 2)
+        )
+    return image
+
+
+@lru_cache(maxsize=2)
+def legend(ramp: str, low: str, high: str, size: int) -> Image.Image:
+    """One of `RAMPS` as a bar, between the words for its ends."""
+    font = font_for(low + high, size)
+    padding = round(PADDING_EM * size)
+    bar_left = ceil(font.getlength(low)) + 2 * padding
+    bar_right = bar_left + LEGEND_BAR_EM * size
+    width = bar_right + ceil(font.getlength(high)) + 2 * padding
+    height = round(LEGEND_HEIGHT_EM * size)
+    image = plate(width, height, CORNER_RADIUS_EM * size)
+    image.paste(_gradient(RAMPS[ramp], bar_right - bar_left, padding), (bar_left, (height - padding) // 2))
+    pen = ImageDraw.Draw(image)
+    pen.text((padding, height / 2), low, TEXT_RGBA, font, anchor="lm")
+    pen.text((bar_right + padding, height / 2), high, TEXT_RGBA, font, anchor="lm")
+    return image
+
+
+@lru_cache(maxsize=2)
+def table(rows: tuple[tuple[str, str], ...], size: int) -> Image.Image:
+    """Two columns, which are aligned on the gap between them. The second is dimmer."""
+    font = font_for("".join(map("".join, rows)), size)
+    leading = round(TABLE_LEADING_EM * size)
+    first_width, second_width = (ceil(max(map(font.getlength, column))) for column in zip(*rows))
+    first_right = TABLE_PADDING_EM * size + first_width
+    second_left = first_right + TABLE_GAP_EM * size
+    width = round(second_left + second_width + TABLE_PADDING_EM * size)
+    image = plate(width, leading * len(rows) + 2 * size, 2 * CORNER_RADIUS_EM * size, TABLE_PLATE_RGBA)
+    pen = ImageDraw.Draw(image)
+    for index, (first, second) in enumerate(rows):
+        middle = size + leading * (index + 0.5)
+        pen.text((first_right, middle), first, TEXT_RGBA, font, anchor="rm")
+        pen.text((second_left, middle), second, DIM_TEXT_RGBA, font, anchor="lm")
+    return image
 
 
 @lru_cache(maxsize=32)
-def _rounded(width: int, height: int, radius: float, opacity: int) -> Image.Image:
-    mask = Image.new("L", (3 * width, 3 * height))
-    ImageDraw.Draw(mask).rounded_rectangle((0, 0, 3 * width - 1, 3 * height - 1), round(3 * radius), opacity)
-    return mask.reduce(3)
+def _rounded_mask(width: int, height: int, radius: float, alpha: int) -> Image.Image:
+    mask = Image.new("L", (SUPERSAMPLING * width, SUPERSAMPLING * height))
+    box = (0, 0, mask.width - 1, mask.height - 1)
+    ImageDraw.Draw(mask).rounded_rectangle(box, round(SUPERSAMPLING * radius), alpha)
+    return mask.reduce(SUPERSAMPLING)
 
 
-def plate(width: int, height: int, radius: float, colour: tuple[int, ...] = PLATE) -> Image.Image:
-    """A rounded rectangle with smooth corners."""
-    card = Image.new("RGBA", (width, height), colour)
-    card.putalpha(_rounded(width, height, radius, colour[3]))
-    return card
+def _gradient(colours: tuple[str, ...], width: int, height: int) -> Image.Image:
+    stops = Image.new("RGB", (len(colours), 1))
+    stops.putdata([ImageColor.getrgb(colour) for colour in colours])
+    between_end_centres = (0.5, 0, stops.width - 0.5, 1)
+    return stops.resize((width, height), Image.Resampling.BILINEAR, between_end_centres)
 
 
-def label(text: str, size: int, widest: int, chip: Colour | None = None) -> Image.Image:
-    """Text on a plate, wrapped to `widest` pixels, after a dot of colour if one is given."""
-    font, pad = font_for(text, size), round(0.6 * size)
-    indent = pad + (size if chip else 0)
-    lines = _wrapped(text, font, widest - indent - pad)
-    leading = round(1.35 * size)
-    height = leading * len(lines) + 2 * round(0.22 * size)
-    card = plate(ceil(max(map(font.getlength, lines))) + indent + pad, height, 0.4 * size)
-    for index, line in enumerate(lines):
-        middle = height / 2 + leading * (index - (len(lines) - 1) / 2)
-        ImageDraw.Draw(card).text((indent, middle), line, INK, font, anchor="lm")
-    if chip:
-        side = round(0.62 * size)
-        dot = plate(side, side, side / 2, (*(round(255 * part) for part in chip), 255))
-        card.alpha_composite(dot, (pad, (height - side) // 2))
-    return card
-
-
-def legend(ramp: str, low: str, high: str, size: int) -> Image.Image:
-    """A ramp of colours, between the words for its ends."""
-    font, pad, length = font_for("", size), round(0.6 * size), 6 * size
-    left, height = ceil(font.getlength(low)) + 2 * pad, round(1.8 * size)
-    card = plate(left + length + ceil(font.getlength(high)) + 2 * pad, height, 0.4 * size)
-    stops = Image.new("RGB", (len(RAMPS[ramp]), 1))
-    stops.putdata([ImageColor.getrgb(colour) for colour in RAMPS[ramp]])
-    bar = stops.resize((length, pad), Image.Resampling.BILINEAR, (0.5, 0, stops.width - 0.5, 1))
-    card.paste(bar, (left, (height - pad) // 2))
-    for x, text in ((pad, low), (left + length + pad, high)):
-        ImageDraw.Draw(card).text((x, height / 2), text, INK, font, anchor="lm")
-    return card
-
-
-def table(rows: Sequence[tuple[str, str]], size: int) -> Image.Image:
-    font, leading = font_for("", size), round(1.5 * size)
-    first, second = (ceil(max(map(font.getlength, column))) for column in zip(*rows))
-    card = plate(first + second + 5 * size, leading * len(rows) + 2 * size, 0.8 * size, (*PLATE[:3], 225))
-    for index, (keys, meaning) in enumerate(rows):
-        middle = size + leading * (index + 0.5)
-        ImageDraw.Draw(card).text((1.75 * size + first, middle), keys, INK, font, anchor="rm")
-        ImageDraw.Draw(card).text((3.25 * size + first, middle), meaning, DIM, font, anchor="lm")
-    return card
-
-
-def _wrapped(text: str, font: ImageFont.FreeTypeFont, widest: int, most: int = 5) -> list[str]:
-    lines, rest = list[str](), " ".join(text.split())[:1000]
-    while rest and len(lines) < most:
-        fits = len(rest)
-        while fits > 1 and font.getlength(rest[:fits]) > widest:
-            fits = space if (space := rest.rfind(" ", 1, fits)) > 0 else fits - 1 - fits // 16
-        lines.append(rest[:fits])
-        rest = rest[fits:].lstrip()
+def _wrap(text: str, font: ImageFont.FreeTypeFont, max_width: int) -> list[str]:
+    """Greedy line breaking: at a space if there is one, and otherwise anywhere, as Japanese needs."""
+    lines: list[str] = []
+    rest = " ".join(text.split())[:MAX_CHARACTERS]
+    while rest and len(lines) < MAX_LINES:
+        end = len(rest)
+        while end > 1 and font.getlength(rest[:end]) > max_width:
+            space = rest.rfind(" ", 1, end)
+            step = 1 + end // 16  # long text is shortened faster, because each measurement is slow
+            end = space if space > 0 else end - step
+        lines.append(rest[:end])
+        rest = rest[end:].lstrip()
     return lines or [""]

@@ -1,0 +1,94 @@
+"""All that a widget may know about one frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from trainview.arrays import Array
+from trainview.cameras.camera import Camera
+from trainview.cameras.layouts import Rectangle
+from trainview.hud.messages import Messages
+from trainview.motion.subjects import Subject
+from trainview.options.cameras import Pane
+from trainview.scene.scene import Scene
+from trainview.scene.view_state import ViewState
+
+REFERENCE_SIDE_PX = 720  # widgets' sizes are given for a picture whose shorter side is this
+TEXT_SIZE_PX = 13
+INSET_PX = 7
+MIN_TEXT_SIZE_PX = 10  # real pixels: smaller text cannot be read
+MIN_MAIN_WIDTH = 0.6  # of the picture: over a half, so that no pane of a 2×2 grid is the main one
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HudContext:
+    """A scene at one time, and how it is shown. Pixels count from the picture's top left corner."""
+
+    scene: Scene
+    t: float
+    view_state: ViewState
+    messages: Messages
+    size: tuple[int, int]
+    panes: Sequence[Pane]
+    rectangles: Sequence[Rectangle]
+    cameras: Sequence[Camera]
+    vehicle_positions: Array
+    """(vehicles, 3) metres: the lead car of each of the fleet's vehicles."""
+
+    @classmethod
+    def from_layout(
+        cls,
+        scene: Scene,
+        t: float,
+        view_state: ViewState,
+        messages: Messages,
+        size: tuple[int, int],
+        layout: Sequence[tuple[Pane, Rectangle]],
+    ) -> Self:
+        """For a caller that has not already worked out the cameras and the poses."""
+        panes, rectangles = zip(*layout)
+        aspects = [(right - left) / (bottom - top) for left, top, right, bottom in rectangles]
+        return cls(
+            scene=scene,
+            t=t,
+            view_state=view_state,
+            messages=messages,
+            size=size,
+            panes=panes,
+            rectangles=rectangles,
+            cameras=[view_state.camera(scene, index, t, aspect) for index, aspect in enumerate(aspects)],
+            vehicle_positions=scene.fleet.poses(t).positions[scene.fleet.leads],
+        )
+
+    def scaled(self, reference_pixels: float) -> int:
+        """A length in the reference picture, as pixels of this one."""
+        return round(reference_pixels * (min(self.size) / REFERENCE_SIDE_PX))
+
+    @cached_property
+    def text_size(self) -> int:
+        """Pixels to an em of ordinary text."""
+        return max(self.scaled(TEXT_SIZE_PX), MIN_TEXT_SIZE_PX)
+
+    @cached_property
+    def inset(self) -> int:
+        """Pixels between a card and the edge of its pane."""
+        return self.scaled(INSET_PX)
+
+    @cached_property
+    def main_area(self) -> Rectangle:
+        """The main pane; or the whole picture, where no one pane is the main one."""
+        wide = [area for area in self.rectangles if area[2] - area[0] > MIN_MAIN_WIDTH * self.size[0]]
+        return wide[0] if len(wide) == 1 else (0, 0, *self.size)
+
+    @property
+    def main_width(self) -> int:
+        return self.main_area[2] - self.main_area[0]
+
+    @property
+    def subject(self) -> Subject:
+        return self.scene.subjects[self.view_state.subject]
+
+    @cached_property
+    def subject_readout(self) -> list[str]:
+        return self.subject.readout(self.t)
