@@ -38,7 +38,7 @@ def test_keys_choose(robotrace, keys, chosen):
     [("", 1), ("p", 0), ("] ]", 4), ("[", 0.5), ("Right Right Left", 6), ("Left", 1), (". . ,", 1 / 30)],
 )
 def test_keys_move_the_clock(robotrace, keys, t):
-    assert after(robotrace, keys).after(1).t == pytest.approx(t)
+    assert after(robotrace, keys).advanced(1).t == pytest.approx(t)
 
 
 def test_the_manual_lists_every_key():
@@ -51,5 +51,5 @@ def test_a_change_of_train_can_glide(robotrace):
         return state.view_state.camera(robotrace, 0, 0, 16 / 9).position.tolist()
 
     before = after(robotrace, "p g")
-    gliding, cut = press(before, robotrace, "x").moved_from(before, robotrace), after(robotrace, "x")
-    assert eye(gliding) == eye(before) != eye(gliding.after(0.5)) != eye(cut) == eye(gliding.after(2))
+    gliding, cut = press(before, robotrace, "x").with_glide_from(before, robotrace), after(robotrace, "x")
+    assert eye(gliding) == eye(before) != eye(gliding.advanced(0.5)) != eye(cut) == eye(gliding.advanced(2))

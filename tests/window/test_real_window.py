@@ -42,6 +42,10 @@ def test_keys_go_through_all_views_and_quit(display, tmp_path):
         for key in ("period", "Right", "x", "h"):
             window.press(key)
             picture = window.changed(picture)
+        window.xdotool("mousemove", 320, 180, "click", 1)  # on the help, which closes it
+        closed = window.changed(picture)
+        window.press("h")
+        np.testing.assert_array_equal(window.changed(closed), picture)
         window.quit()
 
 

@@ -1,67 +1,88 @@
 """VTK's events as a plain list.
 
-VTK turns an exception in a callback into a warning, so its callbacks only take notes here, and the
+VTK turns an exception in a callback into a warning. So its callbacks only queue events here, and the
 work is done in the window's own loop.
 """
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Literal
 
-KINDS = {
-    "KeyPressEvent": "key",
+if TYPE_CHECKING:
+    from trainview.drawing.canvas import Canvas
+
+EventKind = Literal[
+    "key down", "key up", "press", "release", "move", "wheel up", "wheel down", "expose", "close"
+]
+
+VTK_EVENTS: dict[str, EventKind] = {
+    "KeyPressEvent": "key down",
     "KeyReleaseEvent": "key up",
     "LeftButtonPressEvent": "press",
     "LeftButtonDoubleClickEvent": "press",
     "LeftButtonReleaseEvent": "release",
     "MouseMoveEvent": "move",
-    "MouseWheelForwardEvent": "closer",
-    "MouseWheelBackwardEvent": "further",
-    "ExposeEvent": "damage",
-    "ConfigureEvent": "damage",
+    "MouseWheelForwardEvent": "wheel up",
+    "MouseWheelBackwardEvent": "wheel down",
+    "ExposeEvent": "expose",
+    "ConfigureEvent": "expose",
     "ExitEvent": "close",
 }
+KEYSYM_CHARACTERS = {"comma": ",", "period": ".", "bracketleft": "[", "bracketright": "]"}
 
 
 @dataclass(frozen=True)
 class Event:
-    kind: str
+    kind: EventKind
     key: str
-    place: tuple[int, int]
+    """Empty unless a key went down or up."""
+    position: tuple[int, int]
     """The pointer's pixel, from the top left."""
 
 
-class Events:
-    def __init__(self, interactor: Any) -> None:
-        self._interactor, self._pending = interactor, list[Event]()
-        self._down: dict[str, str] = {}
-        self.held: set[str] = set()
-        """The keys that are down, or that went down at all since the last `take`, so that a quick tap counts."""
-        interactor.SetInteractorStyle(None)  # and with it, all of VTK's own keys
-        interactor.RemoveAllObservers()
-        interactor.SetEnableRender(False)
-        for name, kind in KINDS.items():
-            interactor.AddObserver(name, partial(self._note, kind))
-        interactor.Initialize()
+class EventQueue:
+    """Takes over a window's interactor, and keeps track of the keys that are held."""
 
-    def take(self) -> list[Event]:
+    def __init__(self, canvas: "Canvas") -> None:
+        assert canvas.plotter.iren is not None
+        self._interactor = canvas.plotter.iren.interactor
+        self._pending: list[Event] = []
+        self._down: dict[
+            str, str
+        ] = {}  # by lower case, because Shift may change a key's name while it is down
+        self.held: set[str] = set()
+        """The keys that are down, or that went down at all in the last `poll`, so that a quick tap counts."""
+        self._interactor.SetInteractorStyle(None)  # and with it, all of VTK's own keys
+        self._interactor.RemoveAllObservers()
+        self._interactor.SetEnableRender(False)
+        for name, kind in VTK_EVENTS.items():
+            self._interactor.AddObserver(name, partial(self._enqueue, kind))
+        self._interactor.Initialize()
+
+    def poll(self) -> list[Event]:
+        """The events since the last call. It does not wait."""
         self._interactor.ProcessEvents()
-        events, self._pending = self._pending, []
-        for event in events:  # Shift may change a key's name while it is down
-            if event.kind == "key":
+        events = self._pending
+        self._pending = []
+        for event in events:
+            if event.kind == "key down":
                 self._down[event.key.lower()] = event.key
             elif event.kind == "key up":
                 self._down.pop(event.key.lower(), None)
-        self.held = {*self._down.values(), *(event.key for event in events if event.kind == "key")}
+        tapped = {event.key for event in events if event.kind == "key down"}
+        self.held = tapped.union(self._down.values())
         return events
 
     def close(self) -> None:
         self._interactor.RemoveAllObservers()
 
-    def _note(self, kind: str, interactor: Any, _name: str) -> None:
+    def _enqueue(self, kind: EventKind, _caller: object, _name: str) -> None:
+        interactor = self._interactor
+        is_system_shortcut = interactor.GetControlKey() or interactor.GetAltKey()
         key = ""
-        if kind == "key up" or (kind == "key" and not (interactor.GetControlKey() or interactor.GetAltKey())):
-            key = interactor.GetKeySym() or ""
-            key = {"comma": ",", "period": ".", "bracketleft": "[", "bracketright": "]"}.get(key, key)
-        x, y = interactor.GetEventPosition()
-        self._pending.append(Event(kind, key, (x, interactor.GetSize()[1] - 1 - y)))
+        if kind == "key up" or (kind == "key down" and not is_system_shortcut):
+            keysym = interactor.GetKeySym() or ""
+            key = KEYSYM_CHARACTERS.get(keysym, keysym)
+        x, y_from_bottom = interactor.GetEventPosition()
+        _, height = interactor.GetSize()
+        self._pending.append(Event(kind, key, (x, height - 1 - y_from_bottom)))

@@ -1,4 +1,4 @@
-"""What the window needs of something that is played in it, and the keys of each such thing."""
+"""What the window needs of a game, and each game's keys."""
 
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Protocol
@@ -10,25 +10,29 @@ if TYPE_CHECKING:
 
 
 class Game(Protocol):
+    """Something that the user steers live: a drive or a walk."""
+
     news: list[str]
+    """Notices that wait to be shown. The window removes them."""
     mouse_looks: bool
     """The mouse turns a lone pane's camera with no button held."""
 
     @property
-    def headline(self) -> str: ...
+    def headline(self) -> str:
+        """What the player must be able to read at a glance."""
 
-    def advance(self, t: float, held: Collection[str], bearing: float) -> None: ...
+    def advance(self, t: float, held: Collection[str], bearing: float) -> None:
+        """Step to time `t` with these controls held. `bearing` is the camera's, in radians."""
 
 
 WALKING_KEYS = (
     Binding(
         "Arrows or WASD",
         "Walk or swim",
-        {
-            key: way
-            for way, *keys in map(str.split, ("forward Up w", "left Left a", "back Down s", "right Right d"))
-            for key in keys
-        },
+        dict.fromkeys(["Up", "w"], "forward")
+        | dict.fromkeys(["Left", "a"], "left")
+        | dict.fromkeys(["Down", "s"], "back")
+        | dict.fromkeys(["Right", "d"], "right"),
     ),
     Binding("Space", "Jump, or swim up", {"space": "up"}),
     Binding("f or Shift", "Dive", dict.fromkeys(["f", "Shift_L", "Shift_R"], "down")),
@@ -41,11 +45,12 @@ def driving_keys(drive: "Drive") -> tuple[Binding, ...]:
         Binding("↑ or w", "Throttle", dict.fromkeys(["Up", "w"], "throttle")),
         Binding("↓ or s", "Brake", dict.fromkeys(["Down", "s"], "brake")),
         Binding("← / → or a / d", "Steer", {"Left": "left", "a": "left", "Right": "right", "d": "right"}),
-        Binding("m", "Handling: grip, drift or snow", {"m": _told(drive.next_preset)}),
-        Binding("r", "Back on the road", {"r": _told(drive.recover)}),
-        Binding("g", "Ghosts: off, translucent or solid", {"g": _told(drive.next_ghosts)}),
+        Binding("m", "Handling: grip, drift or snow", {"m": _announced(drive.next_preset)}),
+        Binding("r", "Back on the road", {"r": _announced(drive.recover)}),
+        Binding("g", "Ghosts: off, translucent or solid", {"g": _announced(drive.next_ghosts)}),
     )
 
 
-def _told(act: Callable[[], str]) -> Action:
-    return lambda state, scene: state.telling(act())
+def _announced(command: Callable[[], str]) -> Action:
+    """An action that runs a game's command, and shows its answer as a notice."""
+    return lambda state, scene: state.with_notice(command())

@@ -6,49 +6,63 @@ from pathlib import Path
 
 from trainview.scene.scene import Scene
 
-Stamp = list[tuple[int, int] | None]
+Stamp = tuple[int, int] | None
+"""A file's time of change and its size; None while it is missing."""
 
 
 class Stages:
+    """A sequence of scenes, with lazy loading."""
+
     def __init__(self, loaders: Sequence[Callable[[], Scene]]) -> None:
         self._loaders = loaders
         self._scenes: dict[int, Scene] = {}
-        self._loaded: dict[int, Stamp] = {}
-        self._seen: Stamp = []
-        self._pool, self._coming = ThreadPoolExecutor(1), dict[int, Future[Scene]]()
+        self._loaded_stamps: dict[int, list[Stamp]] = {}
+        self._polled_stamps: list[Stamp] = []
+        self._pool = ThreadPoolExecutor(1)
+        self._prefetched: dict[int, Future[Scene]] = {}
 
     def __len__(self) -> int:
         return len(self._loaders)
 
     def __getitem__(self, index: int) -> Scene:
         if index not in self._scenes:
-            coming = self._coming.pop(index, None)
-            self._scenes[index] = coming.result() if coming else self._loaders[index]()
-            self._loaded[index] = _stamp(self._scenes[index].sources)
+            future = self._prefetched.pop(index, None)
+            self._scenes[index] = future.result() if future else self._loaders[index]()
+            self._loaded_stamps[index] = _stamps(self._scenes[index])
         return self._scenes[index]
 
-    def expect(self, index: int) -> None:
+    def prefetch(self, index: int) -> None:
         """Start to load a stage while another is shown, since one with flocks takes seconds."""
-        if (index := index % len(self)) not in self._scenes and index not in self._coming:
-            self._coming[index] = self._pool.submit(self._loaders[index])
+        index %= len(self)
+        if index not in self._scenes and index not in self._prefetched:
+            self._prefetched[index] = self._pool.submit(self._loaders[index])
 
     def reload(self, index: int) -> bool:
-        """Load a stage again if its files have changed and then settled. On a refusal the old one stays."""
-        before, self._seen = self._seen, _stamp(self[index].sources)
-        if self._seen != before or self._seen == self._loaded[index]:
+        """Load a stage again if its files have changed, and say whether it did. On an error the old one stays.
+
+        The files must be the same at two calls in a row, so that one that is being written is not read.
+        """
+        old = self[index]
+        stamps = _stamps(old)
+        has_settled = stamps == self._polled_stamps
+        self._polled_stamps = stamps
+        if not has_settled or stamps == self._loaded_stamps[index]:
             return False
-        self._loaded[index] = self._seen
-        old, self._scenes[index] = self._scenes[index], self._loaders[index]()
-        if old.sources != self._scenes[index].sources:
-            self._loaded[index] = _stamp(self._scenes[index].sources)
+        self._loaded_stamps[index] = stamps  # before loading, so that a faulty file is reported once
+        new = self._loaders[index]()
+        self._scenes[index] = new
+        if new.sources != old.sources:
+            self._loaded_stamps[index] = _stamps(new)
         return True
 
 
-def _stamp(paths: Sequence[Path]) -> Stamp:
-    stamps: Stamp = []
-    for path in paths:
-        try:
-            stamps.append((path.stat().st_mtime_ns, path.stat().st_size))
-        except OSError:  # editors save by deleting and renaming
-            stamps.append(None)
-    return stamps
+def _stamps(scene: Scene) -> list[Stamp]:
+    return [_stamp(path) for path in scene.sources]
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:  # editors save by deleting and renaming
+        return None
+    return status.st_mtime_ns, status.st_size

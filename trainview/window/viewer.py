@@ -1,15 +1,17 @@
 """The window's loop: take events, advance the clock, and draw if anything has changed."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from trainview.errors import InputError
 from trainview.exporting.stills import write_png
+from trainview.hud.context import HudContext
+from trainview.hud.display import Hit, Hud
 from trainview.hud.messages import Messages
 from trainview.outputs import atomic_write, unused_path
-from trainview.window.events import Event, Events
+from trainview.window.events import Event, EventQueue
 from trainview.window.games import Game
 from trainview.window.keys import Keymap
 from trainview.window.pointer import Pointer
@@ -19,14 +21,20 @@ from trainview.window.state import State
 if TYPE_CHECKING:
     from trainview.drawing.renderer import Renderer
 
-FRAME_TIME = 1 / 60  # where the driver does not wait for the display, this keeps the rate to the usual one
-LONGEST_STEP = 0.25  # seconds: after a stall, such as a reload, the scene resumes instead of leaping
-WATCH_INTERVAL = 0.25  # seconds
-ENCORE = 1.5  # seconds from the end of the runs until they start again
-FADE = 0.8  # seconds
+MIN_FRAME_S = 1 / 60  # limits the frame rate where the driver does not wait for the display
+MAX_STEP_S = 0.25  # after a stall, such as a reload, the scene resumes instead of jumping
+WATCH_INTERVAL_S = 0.25  # a saved file shows within two of these
+RESTART_DELAY_S = 1.5  # from the end of the runs until they start again
+GAME_NOTICE_S = 4  # a player is busy, and needs longer
+ERROR_NOTICE_S = 8  # an error is a few sentences
 
 
 class Viewer:
+    """Runs a renderer's window until the user closes it.
+
+    With `watch`, a stage is loaded again when its files change. `say` writes a line to the terminal.
+    """
+
     def __init__(
         self,
         renderer: "Renderer",
@@ -36,44 +44,62 @@ class Viewer:
         game: Game | None = None,
         keymap: Keymap | None = None,
     ) -> None:
-        self._game, self._keymap = game, keymap or Keymap()
-        self._renderer, self._stages, self._watch, self._say = renderer, stages, watch, say
-        self._pointer, self._stage, self._next_watch = Pointer(bool(game and game.mouse_looks)), 0, 0.0
-        self._drawn: object = None
+        self._renderer = renderer
+        self._stages = stages
+        self._watch = watch
+        self._say = say
+        self._game = game
+        self._keymap = keymap or Keymap()
+        self._pointer = Pointer(mouse_look=game is not None and game.mouse_looks)
+        self._hud = Hud()
+        self._shown_stage = 0
+        self._next_watch = 0.0
+        self._drawn: object = None  # all that the picture on screen depends on
 
     def run(self) -> None:
-        state = State(view_state=self._renderer.view_state).telling(
-            self._renderer.scene.title + ("  ·  h for the keys" if self._game else "")
-        )
+        hint = "  ·  h for the keys" if self._game else ""
+        state = State(view_state=self._renderer.view_state).with_notice(self._renderer.scene.title + hint)
         self._draw(state)
-        events = Events(self._renderer.canvas.plotter.iren.interactor)
+        events = EventQueue(self._renderer.canvas)
         try:
-            last = time.perf_counter()
+            previous = time.perf_counter()
             while True:
-                began = time.perf_counter()
-                state, last = state.after(min(began - last, LONGEST_STEP)), began
-                if (end := self._renderer.scene.duration) and state.t > end + ENCORE and not state.paused:
-                    state = replace(state, t=0)
-                for event in events.take():
-                    state = self._attempt(
-                        self._restage, self._handle(state, event).moved_from(state, self._renderer.scene)
-                    )
+                now = time.perf_counter()
+                state = self._advance(state, min(now - previous, MAX_STEP_S))
+                previous = now
+                for event in events.poll():
+                    state = self._handle(state, event).with_glide_from(state, self._renderer.scene)
+                    state = self._attempt(self._change_stage, state)
                 if not state.running:
                     return
-                if self._game:
-                    self._game.advance(state.t, self._keymap.controls(events.held), self._bearing(state))
-                    while self._game.news:
-                        state = state.telling(self._game.news.pop(0), 4)
-                if self._watch and began > self._next_watch:
-                    state, self._next_watch = self._attempt(self._reload, state), began + WATCH_INTERVAL
-                self._draw(state)
-                if not self._watch:  # or a stage could be saved again between its loading and its showing
-                    self._stages.expect(self._stage + 1)
-                if state.screenshot:
-                    state = self._attempt(self._save, replace(state, screenshot=False))
-                time.sleep(max(began + FRAME_TIME - time.perf_counter(), 0))
+                state = self._frame(state, events.held, now)
+                time.sleep(max(now + MIN_FRAME_S - time.perf_counter(), 0))
         finally:
             events.close()
+
+    def _advance(self, state: State, seconds: float) -> State:
+        """Move the clock on. Runs start again after their end."""
+        state = state.advanced(seconds)
+        end = self._renderer.scene.duration
+        if end and state.t > end + RESTART_DELAY_S and not state.paused:
+            return replace(state, t=0)
+        return state
+
+    def _frame(self, state: State, held_keys: Collection[str], now: float) -> State:
+        """All that is done once in a frame, after its events."""
+        if self._game:
+            self._game.advance(state.t, self._keymap.controls(held_keys), self._bearing(state))
+            while self._game.news:
+                state = state.with_notice(self._game.news.pop(0), GAME_NOTICE_S)
+        if self._watch and now > self._next_watch:
+            state = self._attempt(self._reload, state)
+            self._next_watch = now + WATCH_INTERVAL_S
+        self._draw(state)
+        if not self._watch:  # or a stage could be saved again between its loading and its showing
+            self._stages.prefetch(self._shown_stage + 1)
+        if state.wants_screenshot:
+            state = self._attempt(self._save_screenshot, replace(state, wants_screenshot=False))
+        return state
 
     def _bearing(self, state: State) -> float:
         """The way that is ahead for the first pane's camera, which is what a walker steers by."""
@@ -82,65 +108,88 @@ class Viewer:
 
     def _handle(self, state: State, event: Event) -> State:
         match event.kind:
-            case "key":
+            case "key down":
                 return self._keymap.press(state, self._renderer.scene, event.key)
+            case "key up":
+                return state
             case "close":
                 return replace(state, running=False)
-            case "damage":
+            case "expose":
                 self._drawn = None
                 return state
-        return self._pointer.handle(state, event, self._renderer.layout())
+        return self._handle_pointer(state, event)
+
+    def _handle_pointer(self, state: State, event: Event) -> State:
+        renderer = self._renderer
+        renderer.view_state = state.view_state  # an earlier event of this frame may have changed the panes
+        layout = renderer.layout()
+
+        def hit_test(x: int, y: int) -> Hit | None:
+            context = HudContext.from_layout(
+                renderer.scene, state.t, state.view_state, self._messages(state), renderer.canvas.size, layout
+            )
+            return self._hud.hit_test(context, x, y)
+
+        return self._pointer.handle(state, event, layout, hit_test)
 
     def _attempt(self, action: Callable[[State], State], state: State) -> State:
-        """A refusal is shown, and the window carries on with what it had."""
+        """If the action refuses its input, the error is shown and the window keeps what it had."""
         try:
             return action(state)
-        except InputError as refusal:
-            self._say(str(refusal))
-            return replace(state, stage=self._stage).telling(str(refusal), 8)
+        except InputError as error:
+            self._say(str(error))
+            return replace(state, stage=self._shown_stage).with_notice(str(error), ERROR_NOTICE_S)
 
-    def _restage(self, state: State) -> State:
+    def _change_stage(self, state: State) -> State:
+        """Show the stage that the state asks for, from its start, unless it is already shown."""
         state = replace(state, stage=state.stage % len(self._stages))
-        if state.stage == self._stage:
+        if state.stage == self._shown_stage:
             return state
         scene = self._stages[state.stage]
-        self._stage = state.stage
-        return self._enter(replace(state, t=0).choosing(subject=scene.follow))
+        self._shown_stage = state.stage
+        return self._show_stage(replace(state, t=0).with_view(subject=scene.follow))
 
     def _reload(self, state: State) -> State:
-        return self._enter(state) if self._stages.reload(self._stage) else state
+        return self._show_stage(state) if self._stages.reload(self._shown_stage) else state
 
-    def _enter(self, state: State) -> State:
-        scene, view_state = self._stages[self._stage], state.view_state
+    def _show_stage(self, state: State) -> State:
+        """Give the renderer the stage's scene. The user's choices are kept where that scene has them."""
+        scene = self._stages[self._shown_stage]
         self._renderer.show(scene)
         self._drawn = None
-        view = view_state.view if view_state.view in scene.cameras.views else "all"
-        main = view_state.main if view_state.main in scene.cameras.views else "drone"
-        return state.choosing(
-            view=view, main=main, leaving=None, subject=min(view_state.subject, len(scene.subjects) - 1)
-        ).telling(scene.title)
+        chosen = state.view_state
+        view = chosen.view if chosen.view in scene.cameras.views else "all"
+        main = chosen.main if chosen.main in scene.cameras.views else "drone"
+        subject = min(chosen.subject, len(scene.subjects) - 1)
+        return state.with_view(view=view, main=main, subject=subject, leaving=None).with_notice(scene.title)
 
-    def _draw(self, state: State) -> None:
-        renderer = self._renderer
-        renderer.view_state = view_state = state.view_state
-        renderer.messages = Messages(
+    def _messages(self, state: State) -> Messages:
+        return Messages(
             status=state.status,
             headline=self._game.headline if self._game else "",
             notice=state.notice,
-            notice_opacity=min(state.notice_left / FADE, 1),
-            help=self._keymap.help if state.help else (),
+            notice_opacity=state.notice_opacity,
+            help=self._keymap.help if state.shows_help else (),
         )
-        if self._drawn != (picture := (state.t, view_state, renderer.messages, renderer.canvas.size)):
-            renderer.draw(state.t)
-            self._drawn = picture
-            title = f"{renderer.scene.title} - {view_state.view} - trainview"
-            if title != renderer.canvas.window.GetWindowName():
-                renderer.canvas.window.SetWindowName(title)
 
-    def _save(self, state: State) -> State:
-        self._draw(replace(state, notice_left=0))
+    def _draw(self, state: State) -> None:
+        """Draw the state, unless the window already shows it."""
+        renderer = self._renderer
+        renderer.view_state = state.view_state
+        renderer.messages = self._messages(state)
+        wanted = (state.t, state.view_state, renderer.messages, renderer.canvas.size)
+        if wanted == self._drawn:
+            return
+        renderer.draw(state.t)
+        self._drawn = wanted
+        title = f"{renderer.scene.title} - {state.view_state.view} - trainview"
+        if title != renderer.canvas.window.GetWindowName():
+            renderer.canvas.window.SetWindowName(title)
+
+    def _save_screenshot(self, state: State) -> State:
+        self._draw(replace(state, notice_left_s=0))
         path = unused_path("trainview.png")
-        with atomic_write(path) as draft:
-            write_png(draft, self._renderer.canvas.read())
+        with atomic_write(path) as file:
+            write_png(file, self._renderer.canvas.read())
         self._say(f"Saved {path}")
-        return state.telling(f"Saved {path}")
+        return state.with_notice(f"Saved {path}")
