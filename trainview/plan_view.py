@@ -122,9 +122,7 @@ def sketch(lines: Sequence[Array]) -> bytes:
     for piece, (low, high) in sorted(pieces, key=lambda item: item[0][:, 2].mean()):  # painter's algorithm
         height = (piece[:, 2].mean() - lowest) / relief
         colour = _ink(low + height * (high - low))
-        pixels = view.to_pixels(piece)
-        plotter.line(pixels, colour, width)
-        plotter.circle(pixels[0], width / 2 - 0.2, colour)  # a round joint
+        plotter.line(view.to_pixels(piece), colour, width)
     for line, (low, _) in zip(lines, ramps):
         colour_of_start = START_COLOUR if len(lines) == 1 else _ink(low)
         plotter.circle(view.to_pixels(line[0]), width + 3, colour_of_start, "white", width / 2)
