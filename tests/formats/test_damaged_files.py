@@ -1,4 +1,7 @@
-"""Every parser, given seeded damage to a sound file, reads it or refuses it. None fails in any other way."""
+"""Every parser, given seeded damage to a sound file, reads it or refuses it. None fails in any other way.
+
+Each test also shows that the sound file opens, and that the damage leads to both outcomes.
+"""
 
 import json
 import re
@@ -7,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from figures import circle
+from figures import circle, painted, stroke
 from gltfs import glb, swinging_slab
-from logs import lap
+from logs import COURSE, lap
 
 import trainview as tv
 from trainview.formats.logs.columns import ROLES, columns_of
@@ -32,11 +35,21 @@ SOUND = {
         {"features": [{"geometry": {"type": "MultiLineString", "coordinates": [DEGREES[:9], DEGREES[8:]]}}]},
         indent=0,
     ),
-    "a.yaml": "image: missing.png\nresolution: 0.05\norigin: [-1.0, 2.0, 0.0]\n",
+    "a.yaml": "image: map.png\nresolution: 0.05\norigin: [-1.0, 2.0, 0.0]\n",
     "a.lap": (Path(__file__).parents[1] / "play" / "format-1.lap").read_text(),
     "a.toml": '[[line]]\ntrack = "ring.csv"\ntrains = [2, 1]\nspeed = 3\ncar_length = 1\n[sea]\nlevel = -1\n'
     '[[wall]]\npoints = [[0, 0], [1, 1]]\nheight = 1\n[[item]]\nat = [1, 2]\n[[prop]]\nkind = "cone"\nat = 3\n'
     '[rig.top]\nabove = 9\n[[shot]]\nat = 1\nrig = "top"\n',
+}
+# The length in metres of each sound file's first track.
+LENGTHS = {
+    "a.csv": COURSE.length,
+    "arcs.txt": 2 * (3 + 1.5708),
+    "a.gpx": 2549,
+    "a.geojson": 2549,
+    "a.yaml": 2 * np.pi * 30 * 0.05,
+    "a.lap": 76.3,
+    "a.toml": 2 * np.pi * 9,
 }
 ODD = [
     "",
@@ -61,15 +74,40 @@ ODD = [
 ]
 
 
+def with_odd_word(text, random):
+    parts = re.split(r"([-\w.]+)", text)
+    parts[random.integers(len(parts))] = ODD[random.integers(len(ODD))]
+    return "".join(parts)
+
+
+def with_wrong_digit(text, random):
+    """This keeps the syntax, so the damage gets past the parser."""
+    parts = re.split(r"(\d)", text)
+    if digits := len(parts) // 2:
+        parts[2 * random.integers(digits) + 1] = str(random.integers(10))
+    return "".join(parts)
+
+
+def cut_short(text, random):
+    return text[: random.integers(len(text) + 1)]
+
+
+def with_gap(text, random):
+    start = random.integers(len(text) + 1)
+    return text[:start] + text[start + random.integers(1, 10) :]
+
+
+def with_repeat(text, random):
+    start, stop = sorted(random.integers(len(text) + 1, size=2))
+    return text[:stop] + text[start:]
+
+
+FAULTS = [with_odd_word, with_odd_word, with_wrong_digit, cut_short, with_gap, with_repeat]
+
+
 def damaged(text, random):
-    for _ in range(random.integers(1, 4)):
-        parts, kind = re.split(r"([-\w.]+)", text), random.integers(5)
-        a, b = sorted(random.integers(len(text) + 1, size=2))
-        if kind < 2:
-            parts[random.integers(len(parts))] = ODD[random.integers(len(ODD))]
-            text = "".join(parts)
-        else:
-            text = [text[:b], text[:a] + text[min(a + 9, b) :], text[:b] + text[a:]][kind - 2]
+    for fault in random.choice(FAULTS, random.integers(1, 4)):
+        text = fault(text, random)
     return text
 
 
@@ -80,20 +118,50 @@ def opens_or_refuses(load, path):
         assert path.name in str(refusal) and re.search(r"[.?]$", str(refusal)) and len(str(refusal)) < 900
 
 
-@pytest.mark.parametrize("name", SOUND)
-def test_text_files(tmp_path, name, seeds=range(70)):
+@pytest.fixture
+def folder(tmp_path):
+    """A folder with the files that the sound scene file and the sound map name."""
     np.savetxt(tmp_path / "ring.csv", circle(9, 24), delimiter=",")
-    path = tmp_path / name
+    ring = stroke(circle(30) + 40, True, (80, 80), 3)
+    painted((ring, (0, 0, 0))).save(tmp_path / "map.png")
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_sound_text_file_opens(folder, name):
+    (folder / name).write_text(SOUND[name], "utf-8")
+    track = tv.load_scene(folder / name).lines[0].track
+    assert track.length == pytest.approx(LENGTHS[name], rel=0.02)  # the sparse log cuts corners
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_damaged_text_files(folder, name, seeds=range(70)):
+    path = folder / name
+    opened = refused = 0
     for seed in seeds:
-        path.write_text(damaged(SOUND[name], np.random.default_rng(seed)), "utf-8")
-        if scene := opens_or_refuses(tv.load_scene, path):
-            assert (
-                np.isfinite(scene.poses(1.5).axes).all() and np.isfinite(scene.poses(1.5).positions).all()
-            ), seed
+        text = damaged(SOUND[name], np.random.default_rng(seed))
+        if text == SOUND[name]:
+            continue
+        path.write_text(text, "utf-8")
+        scene = opens_or_refuses(tv.load_scene, path)
+        if scene is None:
+            refused += 1
+            continue
+        opened += 1
+        poses = scene.poses(1.5)
+        assert np.isfinite(poses.axes).all() and np.isfinite(poses.positions).all(), seed
+    assert opened and refused
 
 
-def test_models(tmp_path, seeds=range(600)):
+def test_a_sound_model_opens(tmp_path):
+    (tmp_path / "a.glb").write_bytes(glb(*swinging_slab()))
+    model = read_model(tmp_path / "a.glb", 0, True)
+    assert (len(model.faces), model.seconds) == (16, 2)
+
+
+def test_damaged_models(tmp_path, seeds=range(600)):
     path = tmp_path / "a.glb"
+    opened = 0
     for seed in seeds:
         random, (document, buffer) = np.random.default_rng(seed), swinging_slab()
         parts = re.split(r"(?<=[ \[])(\d+)", json.dumps(document))
@@ -106,6 +174,8 @@ def test_models(tmp_path, seeds=range(600)):
         path.write_bytes(glb(json.loads("".join(parts)), noise.tobytes()))
         if model := opens_or_refuses(lambda path: read_model(path, 0, True), path):
             assert np.isfinite(model.decimated(7).posed).all(), seed
+            opened += 1
+    assert 0 < opened < len(seeds)
 
 
 def test_the_columns_option():
@@ -113,13 +183,17 @@ def test_the_columns_option():
         np.random.default_rng(0),
         [*ROLES, *"=,,*/:-_ ", "a", "2", "0", "1e999", "mm", "deg/s", "²"],
     )
-    for _ in range(3000):
+    tries = 3000
+    accepted = 0
+    for _ in range(tries):
         with suppress(tv.InputError):
             columns = columns_of(["a", "x (mm)", ""], "".join(random.choice(words, random.integers(1, 7))))
             assert all(
                 0 <= column.index < 3 and np.isfinite(column.scale) and column.scale
                 for column in columns.values()
             )
+            accepted += 1
+    assert 0 < accepted < tries
 
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">{}</svg>'
