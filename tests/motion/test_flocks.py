@@ -11,6 +11,7 @@ from trainview.motion.flocks import Flock
 
 
 def settled(seed=0, **params):
+    """A school's polarisation at first and once settled, its 10th-percentile gap, and its spread."""
     boids = Boids(150, np.array([400, 400, 120.0]), BoidParams(**params), np.random.default_rng(seed))
     orders = []
     for _ in range(240):
@@ -83,11 +84,9 @@ def test_birds_that_wrap_fill_their_box_and_a_looped_clip_repeats():
     scene = tv.load_scene(circle(30), flock=[birds])
     places = np.array([flocks_of(scene)[0].poses(t).positions for t in np.arange(0, 41, 0.1)])
     steps = np.abs(np.diff(places, axis=0))
-    assert (
-        np.abs(places[..., :2]).max() <= 20.001
-        and steps.max() > 35
-        and np.minimum(steps, 40 - steps).max() < 2.5
-    )
+    assert np.abs(places[..., :2]).max() <= 20.001
+    assert steps.max() > 35
+    assert np.minimum(steps, 40 - steps).max() < 2.5
     looped = scene.looped(9)
     np.testing.assert_allclose(looped.poses(1).positions, looped.poses(10).positions, atol=1e-4)
 

@@ -8,7 +8,7 @@ from figures import circle, coaster, figure_eight, wave
 from scipy.spatial import KDTree
 
 import trainview as tv
-from trainview.play.autopilot import REACTION, Autopilot, autopilot_lap
+from trainview.play.autopilot import REACTION_STEPS, Autopilot, autopilot_lap
 from trainview.play.course import Course
 from trainview.play.driving import Drive
 from trainview.play.handling import PRESETS, Controls
@@ -41,7 +41,7 @@ def piloted(game, seconds):
     pilot, end = Autopilot(game.race.course, game.race.preset), game.race.world.time + seconds
     while game.race.world.time < end:
         held = [name for name, down in pilot.controls(game.race)._asdict().items() if down]
-        game.advance(game.race.world.time + REACTION / 120, held)
+        game.advance(game.race.world.time + REACTION_STEPS / 120, held)
 
 
 @pytest.mark.parametrize("name", [*COURSES, "wave", "coaster"])
@@ -57,9 +57,8 @@ def test_the_autopilot_finishes_a_lap_with_every_preset(name):
 def test_neighbouring_runs_never_merge(name):
     line = road(name).lines[0]
     at = line.track.stations(line.car_length / 2)
-    first, second = at[
-        KDTree(line.track.position(at)[:, :2]).query_pairs(line.track.width, output_type="ndarray").T
-    ]
+    tree = KDTree(line.track.position(at)[:, :2])
+    first, second = at[tree.query_pairs(line.track.width, output_type="ndarray").T]
     apart = np.minimum(second - first, line.track.length - second + first) > 3 * line.track.width
     for crossing in find_crossings(line.track):
         apart &= np.abs(first - crossing.first) > 3 * line.track.width
@@ -75,14 +74,14 @@ def test_ten_minutes_of_random_keys_stay_on_the_road_by_its_barriers_alone(
 ):
     course, random = course_of(name, elevation=elevation), np.random.default_rng(3)
     race, pilot, places, levels = Race(course, PRESETS[preset]), Autopilot(course, PRESETS[preset]), [], []
-    monkeypatch.setattr(course, "at", None)  # which is what would put a stray car back
+    monkeypatch.setattr(course, "pose_at", None)  # which is what would put a stray car back
     while race.world.time < 600:
         controls = Controls(*(random.random(4) < [0.85, 0.05, 0.3, 0.3]).tolist())
         for _ in range(random.integers(5, 90)):
             race.step(controls)
             levels.append(race.car.level)
         places.append([*race.car.position, race.car.level])
-    middle = course.inward(course.track.position(course.track.stations(0.05)))
+    middle = course.to_units(course.track.position(course.track.stations(0.05)))
     assert KDTree(middle).query(places)[0].max() < course.half_width - 0.3
     assert np.abs(np.diff(levels)).max() < 0.1 and np.ptp(places, axis=0).max() > 25
     monkeypatch.undo()
@@ -108,8 +107,8 @@ def timed(course, distances, speed=7.0):
     timer = LapTimer(course)
     legs = [np.arange(a, b, np.sign(b - a) * speed / 120) for a, b in distances]
     along = np.concatenate(legs)
-    samples = [Sample(n / 120, *course.at(s), s) for n, s in enumerate(along.tolist())]
-    laps = [timer.note(before, after) for before, after in pairwise(samples)]
+    samples = [Sample(n / 120, *course.pose_at(s), s) for n, s in enumerate(along.tolist())]
+    laps = [timer.update(before, after) for before, after in pairwise(samples)]
     return [lap.duration for lap in laps if lap]
 
 
@@ -128,7 +127,7 @@ def test_turning_off_at_a_level_crossing_sets_no_record_and_r_goes_back():
     race, (crossing,) = game.race, find_crossings(game.race.course.track)
     while race.s < crossing.first:
         piloted(game, 0.05)
-    race.car.heading, race.car.velocity = race.course.at(crossing.second)[3], (0, 0)
+    race.car.heading, race.car.velocity = race.course.pose_at(crossing.second)[3], (0, 0)
     game.advance(race.world.time + 1.5, ["throttle"])
     assert race.s > crossing.second and "off course" in game.headline
     game.recover()
@@ -142,7 +141,7 @@ def test_props_are_knocked_about_but_not_from_a_bridge():
     props = [{"kind": "crate", "at": lower}, {"kind": "cone", "at": upper}]
     game = Drive(tv.load_scene(FIGURES["eight"], road=True, car_length=2, prop=props), LapStore(print), print)
     before = [group.animator.poses(0).positions for group in game.scene.instance_groups]
-    game.race._put(upper - 8)
+    game.race.place_car(upper - 8)
     game.advance(3, ["throttle"])
     crate, cone = (group.animator.poses(3).positions for group in game.scene.instance_groups)
     assert (crate == before[0]).all() and np.linalg.norm(cone - before[1]) > 1
@@ -155,12 +154,12 @@ def test_only_a_solid_ghost_shoves_and_it_keeps_its_own_line(presses, shoved):
         game.next_ghosts()
     piloted(game, 2)
     ghost, race = game.ghosts[0], game.race
-    race._put(25)
+    race.place_car(25)
     parked = race.car.position
     game.advance(9, [])
     assert ((race.car.position - parked).length > 0.3) == shoved
     np.testing.assert_allclose(
-        ghost.lead_pose(9).positions, ghost.replay.lead_pose(9 - race.timer.began).positions
+        ghost.lead_pose(9).positions, ghost.replay.lead_pose(9 - race.timer.start_time).positions
     )
 
 
@@ -181,9 +180,5 @@ def test_driving_keys_take_precedence_and_the_help_says_so():
     keymap = Keymap(driving_keys(drive()))
     assert keymap.controls(["W", "Left", "x"]) == {"throttle", "left"}
     meanings = " ".join(meaning for _, meaning in keymap.help)
-    assert (
-        "Ghosts" in meanings
-        and "Next view" in meanings
-        and "Seek" not in meanings
-        and "Glide" not in meanings
-    )
+    assert "Ghosts" in meanings and "Next view" in meanings
+    assert "Seek" not in meanings and "Glide" not in meanings

@@ -68,6 +68,14 @@ def test_a_damaged_file_is_reported_and_kept(track, data_folder):
     assert len(said) == 1 and "cut.lap: it is damaged" in said[0] and damaged.exists()
 
 
+def test_only_the_podium_is_decoded_and_only_once(track, monkeypatch):
+    lapped(started(track), 3)
+    decoded = []
+    decode = SavedLap.run
+    monkeypatch.setattr(SavedLap, "run", lambda lap: decoded.append(lap.header.time) or decode(lap))
+    assert podium(started(track)) == pytest.approx(decoded)
+
+
 def test_a_full_disk_loses_nothing(track, data_folder, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

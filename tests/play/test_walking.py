@@ -5,7 +5,8 @@ import pytest
 from figures import circle
 
 import trainview as tv
-from trainview.play.walking import DRAUGHT, HEIGHT, Walk
+from trainview.play.character import FLOAT_DEPTH, HEIGHT
+from trainview.play.walking import Walk
 from trainview.window.games import WALKING_KEYS
 from trainview.window.keys import Keymap
 
@@ -18,18 +19,20 @@ WALLS = [
 
 
 def walk(**keys):
-    return Walk(
-        tv.load_scene(np.c_[circle(90), np.full(200, 9)], car_length=SIZE, walker={"at": [0, 0]}, **keys)
-    )
+    raised_ring = np.c_[circle(90), np.full(200, 9)]
+    return Walk(tv.load_scene(raised_ring, car_length=SIZE, walker={"at": [0, 0]}, **keys))
 
 
 def go(game, seconds, *held, bearing=0):
-    """Its places and states after each twentieth of a second."""
-    rows = []
+    """The walker's positions (N, 3) and states after each twentieth of a second."""
+    character = game.walker.character
+    positions = []
+    states = []
     for _ in range(round(20 * seconds)):
         game.advance(game.walker.world.time + 0.05, held, bearing)
-        rows.append(((*game.walker.body.position, game.walker.body.level), game.walker.state))
-    return np.array([place for place, _ in rows]), [state for _, state in rows]
+        positions.append((*character.body.position, character.body.level))
+        states.append(character.state)
+    return np.array(positions), states
 
 
 def in_turn(states):
@@ -39,7 +42,11 @@ def in_turn(states):
 def test_keys_move_it_relative_to_the_camera_and_it_faces_its_way():
     game = walk()
     x, y, _ = go(game, 2, "left", bearing=pi / 2)[0][-1]
-    assert x < -10 and abs(y) < 1e-6 and np.cos(game.walker.body.heading) == pytest.approx(-1, abs=1e-4)
+    assert (
+        x < -10
+        and abs(y) < 1e-6
+        and np.cos(game.walker.character.body.heading) == pytest.approx(-1, abs=1e-4)
+    )
     with tv.Renderer(game.scene, size=(64, 36), view="chase") as renderer:
         renderer.frame(2)
         camera = game.scene.camera("chase", 2, game.scene.follow)
@@ -68,15 +75,9 @@ def test_it_slides_along_a_wall_and_jumps_onto_a_low_one():
 def test_ten_minutes_of_random_walking_never_end_inside_anything():
     game, random, places = walk(wall=WALLS), np.random.default_rng(5), []
     while game.walker.world.time < 600:
-        places += [
-            go(
-                game,
-                random.uniform(0.1, 1.5),
-                "forward",
-                *["up"] * (random.random() < 0.3),
-                bearing=random.uniform(0, 7),
-            )[0]
-        ]
+        seconds = random.uniform(0.1, 1.5)
+        keys = ["forward", "up"] if random.random() < 0.3 else ["forward"]
+        places.append(go(game, seconds, *keys, bearing=random.uniform(0, 7))[0])
     places = np.vstack(places)
     chests = places + [0, 0, HEIGHT / 2]
     assert not game.scene.scenery.occluders.intersects(chests, chests, 0.24).any()
@@ -90,7 +91,7 @@ def test_it_floats_dives_to_the_bed_swims_up_and_settles():
     places, later = go(game, 5, "forward")
     assert in_turn(states + later) == ["falling", "on the ground"] and places[-1, 2] == pytest.approx(-8)
     places, states = go(game, 9, "up")
-    assert in_turn(states) == ["rising", "afloat"] and places[-1, 2] == pytest.approx(-DRAUGHT, abs=1e-3)
+    assert in_turn(states) == ["rising", "afloat"] and places[-1, 2] == pytest.approx(-FLOAT_DEPTH, abs=1e-3)
     go(game, 0.1)
     places, states = go(game, 9, "up")  # a fresh press leaps out of the water
     assert places[:, 2].max() > -0.3 and states[-40:] == ["afloat"] * 40 and np.ptp(places[-40:, 2]) < 1e-4
@@ -100,7 +101,7 @@ def test_it_wades_ashore_and_picks_items_up(ocean):
     game = Walk(ocean)
     items = next(group.animator for group in game.scene.instance_groups if group.name == "items")
     assert game.headline.endswith("0 of 8")
-    way = items.places[0] - game.walker.origin
+    way = items.positions[0] - game.walker.origin
     go(game, 2.5, "forward", bearing=np.arctan2(way[1], way[0]))
     assert game.headline.endswith("1 of 8") and items.shown(0).all() and items.shown(2.5).sum() == 7
     assert in_turn(go(game, 12, "back", bearing=pi / 2)[1])[-1] == "afloat"

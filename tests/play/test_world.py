@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import trainview as tv
-from trainview.play.handling import BRAKES, PRESETS, Controls, add_car, work
+from trainview.play.handling import BRAKE_DRAG_PER_S, PRESETS, Controls, add_car, apply_controls
 
 
 def run(world, seconds):
@@ -15,22 +15,24 @@ def run(world, seconds):
 @pytest.mark.parametrize("brake", [False, True])
 def test_top_speed_and_stopping_distance(preset, brake):
     car = add_car(world := tv.World())
-    work(car, preset, Controls(throttle=True))
+    apply_controls(car, preset, Controls(throttle=True))
     run(world, 25)
     speed, place = car.velocity.length, car.position
     assert speed == pytest.approx(preset.thrust / preset.drag, rel=0.002)
-    work(car, preset, Controls(brake=brake))
+    apply_controls(car, preset, Controls(brake=brake))
     run(world, 25)
-    assert (car.position - place).length == pytest.approx(speed / (preset.drag + BRAKES * brake), rel=0.002)
+    assert (car.position - place).length == pytest.approx(
+        speed / (preset.drag + BRAKE_DRAG_PER_S * brake), rel=0.002
+    )
 
 
 def test_steering_and_knocks_leave_no_spin():
     car = add_car(world := tv.World())
     world.add_wall([(5, -9), (3, 9)])
-    work(car, PRESETS["snow"], Controls(throttle=True, left=True))
+    apply_controls(car, PRESETS["snow"], Controls(throttle=True, left=True))
     run(world, 0.2)
     heading = car.heading
-    work(car, PRESETS["snow"], Controls(throttle=True))
+    apply_controls(car, PRESETS["snow"], Controls(throttle=True))
     assert any(run(world, 3)) and car.heading == heading > 0
 
 
@@ -72,11 +74,9 @@ def test_bodies_on_other_levels_pass_and_an_infinite_mass_is_not_moved():
     shover, below, above = world.add(1, mass=inf), world.add(1, (2, 0)), world.add(1, (2, 0), level=1.5)
     shover.velocity = (2, 0)
     run(world, 2)
-    assert (
-        tuple(shover.position) == pytest.approx((4, 0))
-        and below.position.x > 4.9
-        and above.position == (2, 0)
-    )
+    assert tuple(shover.position) == pytest.approx((4, 0))
+    assert below.position.x > 4.9
+    assert above.position == (2, 0)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""What moves. Everything here answers one question: where are you at time t?"""
+"""Things that move: trains, racers and flocks. The pose of each is a function of time."""

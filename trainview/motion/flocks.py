@@ -1,6 +1,6 @@
-"""A flock as a function of time: a stretch of boids that is recorded once, and loops.
+"""A flock as a function of time: boids that are simulated once, and played back in a loop.
 
-The loop lasts a whole number of laps of the nearest trains, so the flock scatters from them on every lap.
+The loop lasts a whole number of laps of a passing train, so the flock scatters from it on every lap.
 """
 
 from collections.abc import Sequence
@@ -14,100 +14,133 @@ from numpy.typing import ArrayLike
 from trainview import formatting
 from trainview.arrays import UP, Array, axes_from, norm
 from trainview.colours import Colour
-from trainview.motion.boids import BoidParams
-from trainview.motion.flock_recording import Recorder
-from trainview.motion.subjects import Animator, Poses
+from trainview.motion.boids import TIE_BREAK, BoidParams
+from trainview.motion.flock_recording import PADDING, Recorder
+from trainview.motion.subjects import Animator, Poses, staggered_phases
 from trainview.motion.trains import Train
 from trainview.scenery.structures import Scenery
 from trainview.track import car
 
-LOOP = (40, 130)  # seconds, at least and at most
-# The weights of four samples in a cubic B-spline, by powers of the fraction. It stays inside what it is given.
+MIN_LOOP_S = 40  # a viewer would notice a shorter loop
+MAX_LOOP_S = 130  # a longer one is slow to simulate
+PASSING_MARGIN = 0.1  # of the box's longest side; a line this close to the box counts as passing through
+SIZE_RANGE = (0.75, 1.25)  # of the mean size
+MAX_RIG_LENGTHS = 2.5  # body lengths; cameras stand back from a larger flock, up to this scale
+PATH_WINDOW_S = 1  # the path's direction is taken from this long before to this long after
+PATH_CLIMB = 0.3  # of the true climb, so that cameras stay nearly level
+
+# The basis matrix of a uniform cubic B-spline: rows are powers of the fraction, and columns are samples.
+# The curve stays in the convex hull of its samples, and so inside the flock's box.
 B_SPLINE = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Flock(Animator):
-    """Cameras follow its first member."""
+    """An `Animator` of N members, and a `Subject`: cameras follow its first member. Call `recorded` first."""
 
     name: str
     count: int
     size: float
-    """A member's length in metres, on average."""
+    """A member's mean length in metres."""
     low: Array
     high: Array
-    """The corners of its bounds."""
+    """`low` and `high` are the corners of its box, (3,)."""
     params: BoidParams
     wanders: bool
+    """It seeks a series of random goals."""
     colour: Colour
-    beat: float
-    """Seconds that its model's animation takes."""
+    cycle_seconds: float
+    """How long one cycle of its model's animation takes, at the mean size."""
     seed: tuple[int, ...]
     period: float = 0
-    record: Array | None = None
-    """(steps + 3, members, 3), in body lengths from `low`, and not wrapped."""
+    recording: Array | None = None
+    """(steps + PADDING, N, 3), in body lengths from `low`, and not wrapped."""
     rig_scale = 0.8
     track = None
 
     def recorded(self, trains: Sequence[Train], scenery: Scenery, loop: float | None = None) -> "Flock":
-        passing = [train for train in trains if len(self._within(train.track.points))]
-        laps = [train.period * ceil(LOOP[0] / train.period) for train in passing if train.period < LOOP[1]]
-        period = loop / ceil(loop / LOOP[1]) if loop else next(iter(laps), LOOP[0])
-        return replace(self, period=period, record=Recorder(self, period, passing, scenery).record())
+        """A copy that has been simulated. If `loop` is given, it repeats after that many seconds."""
+        passing = [train for train in trains if self._is_near(train.track.points)]
+        period = loop / ceil(loop / MAX_LOOP_S) if loop else _period_in_step_with(passing)
+        recording = Recorder(self, period, passing, scenery).record()
+        return replace(self, period=period, recording=recording)
 
     @cached_property
     def sizes(self) -> Array:
-        return (
-            self.size * np.r_[1, np.random.default_rng([*self.seed, 1]).uniform(0.75, 1.25, self.count - 1)]
-        )
+        """Each member's length in metres, (N,). The first has the mean size."""
+        random = np.random.default_rng([*self.seed, 1])
+        return self.size * np.r_[1, random.uniform(*SIZE_RANGE, self.count - 1)]
 
     @property
     def car_length(self) -> float:
-        return self.size * min(self.count ** (1 / 3), 2.5)
+        return self.size * min(self.count ** (1 / 3), MAX_RIG_LENGTHS)
 
     @property
     def cruise_speed(self) -> float:
         return self.params.speed * self.size
 
     def poses(self, t: float) -> Poses:
-        places, velocities = self._at(t, slice(None))
+        offsets, velocities = self._interpolate(t, slice(None))
         if self.params.wraps:
-            places[1:, :2] %= (self.high - self.low)[:2]
-        return Poses(self.low + places, axes_from(velocities + [1e-9, 0, 0], UP))
+            offsets[1:, :2] %= (self.high - self.low)[:2]
+        return self._poses_from(offsets, velocities)
 
-    def phases(self, t: float, beat: float) -> Array:
-        """Small ones beat faster, and each a whole number of times in the loop."""
-        beats = np.maximum((self.period / self.beat * self.size / self.sizes).round(), 1)
-        return beats * (t / self.period % 1) + 0.618 * np.arange(self.count)
+    def phases(self, t: float, wave_phase: float) -> Array:
+        """Small members cycle faster. Each makes a whole number of cycles in the loop."""
+        cycles = self.period / self.cycle_seconds * self.size / self.sizes
+        whole_cycles = np.maximum(cycles.round(), 1)
+        return whole_cycles * (t / self.period % 1) + staggered_phases(self.count)
 
     def lead_pose(self, t: ArrayLike) -> Poses:
-        places, velocities = self._at(t, 0)
-        return Poses(self.low + places, axes_from(velocities + [1e-9, 0, 0], UP))
+        return self._poses_from(*self._interpolate(t, 0))
 
     def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
-        """Level, and steadier than any one member."""
-        before, here, after = self.lead_pose(np.add.outer([-1, 0, 1], np.asarray(t, float))).positions
-        axes = axes_from((after - before) * [1, 1, 0.3] + [1e-9, 0, 0], UP)
-        return Poses(here + axes[..., 0] * ahead - UP * car.HEIGHT / 2 * self.car_length, axes)
+        """It follows a chord of the first member's path, so it is steadier than the member."""
+        times = np.add.outer([-PATH_WINDOW_S, 0, PATH_WINDOW_S], np.asarray(t, float))
+        before, here, after = self.lead_pose(times).positions
+        forward = (after - before) * [1, 1, PATH_CLIMB]
+        axes = axes_from(forward + TIE_BREAK, UP)
+        centre_height = UP * car.HEIGHT / 2 * self.car_length
+        return Poses(here + axes[..., 0] * ahead - centre_height, axes)
 
     def distance(self, t: ArrayLike) -> Array:
         return self.cruise_speed * np.asarray(t)
 
     def readout(self, t: float) -> list[str]:
-        return [self.name, formatting.speed(float(norm(self._at(t, 0)[1])), self.cruise_speed)]
+        _, velocity = self._interpolate(t, 0)
+        return [self.name, formatting.speed(float(norm(velocity)), self.cruise_speed)]
 
-    def _at(self, t: ArrayLike, which: int | slice) -> tuple[Array, Array]:
-        assert self.record is not None
-        steps = len(self.record) - 3
-        index, u = np.divmod(np.asarray(t) / self.period % 1 * steps, 1)
-        near = self.record[:, which][(index.astype(int) % steps)[..., None] + np.arange(4)]
-        powers = np.stack(
-            [u[..., None] ** [0, 1, 2, 3], np.arange(4) * u[..., None] ** [0, 0, 1, 2] * steps / self.period]
-        )
-        form = "p...k,...kd->p...d" if isinstance(which, int) else "pk,knd->pnd"
-        places, velocities = self.size * np.einsum(form, powers @ B_SPLINE, near)
-        return places, velocities
+    def _poses_from(self, offsets: Array, velocities: Array) -> Poses:
+        return Poses(self.low + offsets, axes_from(velocities + TIE_BREAK, UP))
 
-    def _within(self, points: Array) -> Array:
-        margin = 0.1 * (self.high - self.low).max()
-        return points[((points > self.low - margin) & (points < self.high + margin)).all(axis=1)]
+    def _interpolate(self, t: ArrayLike, members: int | slice) -> tuple[Array, Array]:
+        """Offsets from `low` in metres, and velocities, on the B-spline through the recording.
+
+        Give one member and any times, for (..., 3); or a slice of members and one time, for (N, 3).
+        """
+        assert self.recording is not None
+        steps = len(self.recording) - PADDING
+        step, fraction = np.divmod(np.asarray(t) / self.period % 1 * steps, 1)
+        rows = (step.astype(int) % steps)[..., None] + np.arange(4)
+        samples = self.recording[:, members][rows]
+
+        powers = fraction[..., None] ** [0, 1, 2, 3]
+        power_rates = np.arange(4) * fraction[..., None] ** [0, 0, 1, 2] * steps / self.period
+        weights = np.stack([powers, power_rates]) @ B_SPLINE
+        subscripts = "p...k,...kd->p...d" if isinstance(members, int) else "pk,knd->pnd"
+        offsets, velocities = self.size * np.einsum(subscripts, weights, samples)
+        return offsets, velocities
+
+    def _is_near(self, points: Array) -> bool:
+        """Whether any of the points (P, 3) is in the box or close to it."""
+        margin = PASSING_MARGIN * (self.high - self.low).max()
+        is_inside = (points > self.low - margin) & (points < self.high + margin)
+        return bool(is_inside.all(axis=1).any())
+
+
+def _period_in_step_with(trains: Sequence[Train]) -> float:
+    """The shortest loop that is a whole number of laps of the first train whose lap is short enough."""
+    for train in trains:
+        if train.period < MAX_LOOP_S:
+            return train.period * ceil(MIN_LOOP_S / train.period)
+    return MIN_LOOP_S

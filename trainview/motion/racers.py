@@ -1,4 +1,4 @@
-"""A racer: one car that is free to take its own line along a track. Replays, ghosts and the driven car are racers."""
+"""A racer: one car that takes its own line along a track. Replays, ghosts and the driven car are racers."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -6,24 +6,30 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview.arrays import Array, axes_from, dot
+from trainview.arrays import UP, Array, axes_from, dot
 from trainview.colours import Colour
 from trainview.motion.subjects import Poses
 from trainview.track import car
 from trainview.track.spline import Track
 
-WALL = 0.5  # where the track's up vector rises less than this, height cannot be read from a place in plan
-GHOSTLY = 0.5  # how opaque a racer is while another is followed
+WALL = 0.5  # the least z of a track's up vector (a 60° tilt) at which x and y still give a height
+GHOST_OPACITY = 0.5  # of a racer that is not followed, so that it never hides the one that is
 
 
 class Motion(NamedTuple):
-    place: Array
-    """Its height counts only where the track is too steep to give one."""
+    """A racer's state at one time or many, before it is put on the track's surface."""
+
+    position: Array
+    """(..., 3). Its z is used only where the track is too steep to give a height."""
     forward: Array
+    """(..., 3)"""
     distance: Array
+    """Metres along the track, (...)."""
 
 
 class Racer(ABC):
+    """A `Subject` whose poses all follow from its `motion`."""
+
     track: Track
     car_length: float
     colour: Colour
@@ -38,32 +44,37 @@ class Racer(ABC):
     def readout(self, t: float) -> list[str]: ...
 
     def opacity(self, t: float, followed: bool) -> float:
-        return 1 if followed else GHOSTLY
+        return 1 if followed else GHOST_OPACITY
 
     def distance(self, t: ArrayLike) -> Array:
         return self.motion(t).distance
 
     def lead_pose(self, t: ArrayLike) -> Poses:
-        place, forward, distance = self.motion(t)
-        seat = surface_poses(self.track, place, forward, distance)
-        return Poses(seat.positions + seat.axes[..., 2] * (car.HEIGHT / 2 * self.car_length), seat.axes)
+        contact = surface_poses(self.track, self.motion(t))
+        centre_height = car.HEIGHT / 2 * self.car_length
+        return Poses(contact.positions + contact.axes[..., 2] * centre_height, contact.axes)
 
     def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
-        """It keeps to the racer's side of the track, so a camera on it is not swung about by a spin."""
-        place, _, distance = self.motion(t)
-        (here, there), (now, then) = self.track.frames(np.add.outer([0, ahead], distance))
-        off = _on_surface(here, now[..., 2], place) - here
-        return Poses(there + off + (then[..., 1] - now[..., 1]) * dot(off, now[..., 1])[..., None], then)
+        """The track's frame, at the racer's lateral offset. A spin does not swing a camera that rides on it."""
+        position, _, distance = self.motion(t)
+        centres, axes = self.track.frames(np.add.outer([0, ahead], distance))
+        offset = _project_onto_plane(position, centres[0], axes[0, ..., 2]) - centres[0]
+        left_here, left_ahead = axes[..., 1]
+        lateral = dot(offset, left_here)[..., None]
+        return Poses(centres[1] + offset + (left_ahead - left_here) * lateral, axes[1])
 
 
-def surface_poses(track: Track, place: Array, forward: Array, distance: Array) -> Poses:
-    """Frames on the track's surface, over the places and with the headings given."""
-    middle, axes = track.frames(distance)
+def surface_poses(track: Track, motion: Motion) -> Poses:
+    """The motion's positions and directions, projected onto the track's surface."""
+    centre, axes = track.frames(motion.distance)
     up = axes[..., 2]
-    return Poses(_on_surface(middle, up, place), axes_from(_on_surface(np.zeros(3), up, forward), up))
+    position = _project_onto_plane(motion.position, centre, up)
+    forward = _project_onto_plane(motion.forward, np.zeros(3), up)
+    return Poses(position, axes_from(forward, up))
 
 
-def _on_surface(origin: Array, up: Array, place: Array) -> Array:
-    """Points moved into a plane: straight up or down where it is level enough, and otherwise square to it."""
-    way = np.where(np.abs(up[..., 2:]) > WALL, [0, 0, 1], up)
-    return place - way * (dot(place - origin, up) / dot(way, up))[..., None]
+def _project_onto_plane(points: Array, origin: Array, normal: Array) -> Array:
+    """Project points (..., 3) vertically, which keeps x and y; or along the normal, where the plane is steep."""
+    direction = np.where(np.abs(normal[..., 2:]) > WALL, UP, normal)
+    distance = dot(points - origin, normal) / dot(direction, normal)
+    return points - direction * distance[..., None]

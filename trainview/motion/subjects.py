@@ -1,4 +1,4 @@
-"""The one question that cameras ask of anything: where are you at time t?"""
+"""The interfaces of moving things: `Subject` for cameras to follow, and `Animator` for drawing to pose."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -15,21 +15,26 @@ from trainview.colours import Colour
 from trainview.errors import InputError
 from trainview.track.spline import Track
 
+GOLDEN_FRACTION = 0.618  # its multiples, modulo 1, are spread evenly however many there are
+
 
 @dataclass(frozen=True, eq=False)
 class Poses:
-    """Bodies' centres and attitudes. A body's x is forward, y left and z up."""
+    """The positions and orientations of rigid bodies. A body's x is forward, y left and z up."""
 
     positions: Array
-    """(N, 3)"""
+    """(..., 3) centres."""
     axes: Array
-    """(N, 3, 3) rotation matrices."""
+    """(..., 3, 3) rotation matrices, whose columns are the body's axes."""
 
     @classmethod
     def join(cls, *batches: "Poses") -> Self:
+        """One flat batch, (N, 3) and (N, 3, 3), from any number of batches of any shape."""
+        positions = [batch.positions.reshape(-1, 3) for batch in batches]
+        axes = [batch.axes.reshape(-1, 3, 3) for batch in batches]
         return cls(
-            np.concatenate([np.empty((0, 3)), *(batch.positions.reshape(-1, 3) for batch in batches)]),
-            np.concatenate([np.empty((0, 3, 3)), *(batch.axes.reshape(-1, 3, 3) for batch in batches)]),
+            np.concatenate([np.empty((0, 3)), *positions]),
+            np.concatenate([np.empty((0, 3, 3)), *axes]),
         )
 
     @cached_property
@@ -38,8 +43,13 @@ class Poses:
 
 
 def heading_vectors(headings: Array) -> Array:
-    """Level unit vectors, for angles anticlockwise from x."""
+    """Horizontal unit vectors (..., 3), for angles (...) anticlockwise from x."""
     return np.stack([np.cos(headings), np.sin(headings), 0 * headings], axis=-1)
+
+
+def staggered_phases(count: int) -> Array:
+    """Offsets (count,), in cycles, that keep the animations of several bodies out of step."""
+    return GOLDEN_FRACTION * np.arange(count)
 
 
 @runtime_checkable
@@ -52,7 +62,7 @@ class Subject(Protocol):
 
     @property
     def rig_scale(self) -> float:
-        """How far out its rigs' arms reach, as a share of how far they would for a train."""
+        """A factor on its cameras' distances. It is 1 for a train."""
 
     @property
     def colour(self) -> Colour: ...
@@ -75,10 +85,10 @@ class Subject(Protocol):
         """The poses of its foremost body."""
 
     def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
-        """The frame of the ground or line that it travels on, `ahead` metres on from where it is."""
+        """The frame of the ground or line that it travels on, `ahead` metres in front of it."""
 
     def readout(self, t: float) -> list[str]:
-        """What the overlay says of it."""
+        """Short texts about it for the HUD, such as its speed."""
 
 
 def subject_at(subjects: Sequence[Subject], index: int) -> Subject:
@@ -89,18 +99,19 @@ def subject_at(subjects: Sequence[Subject], index: int) -> Subject:
 
 
 class Animator(ABC):
-    """Several bodies that are posed together."""
+    """Poses the N bodies of an instance group at any time."""
 
     @abstractmethod
     def poses(self, t: float) -> Poses: ...
 
     def shown(self, t: float) -> Array | bool:
+        """Whether each body is visible: (N,), or one value for all."""
         return True
 
-    def phases(self, t: float, beat: float) -> Array | float:
-        """How many times each has been through its model's animation. `beat` is the phase of the scene's waves."""
+    def phases(self, t: float, wave_phase: float) -> Array | float:
+        """How many cycles of its model's animation each body has made: (N,), or one value for all."""
         return 0.0
 
     def shadows(self, t: float) -> Array | None:
-        """The places on the floor under them, if they have shadows there."""
+        """The point on the floor under each body, (N, 3); or None, if they cast no blob shadows."""
         return None

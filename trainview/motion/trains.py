@@ -13,9 +13,13 @@ from trainview.motion.subjects import Poses
 from trainview.track import car
 from trainview.track.spline import Track
 
+SPEED_INTERVAL_S = 0.01  # of the central difference that gives the displayed speed; shorter than a frame
+
 
 @dataclass(frozen=True, eq=False)
 class Train:
+    """A `Subject` of identical cars that keep to a track's centre line."""
+
     track: Track
     schedule: Schedule
     """Gives the distance of the lead car's centre."""
@@ -41,27 +45,31 @@ class Train:
         return self.schedule.distance(t)
 
     def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
-        at = self.distance(t) + ahead
-        return Poses(self.track.position(at), self.track.axes(at))
+        distance = self.distance(t) + ahead
+        return Poses(self.track.position(distance), self.track.axes(distance))
 
     def readout(self, t: float) -> list[str]:
-        before, after = self.distance([t - 0.005, t + 0.005])
-        return [
-            formatting.speed(abs(after - before) / 0.01, self.cruise_speed),
-            f"lap {int(max(t, 0) // self.period) + 1}",
-        ]
+        before, after = self.distance([t - SPEED_INTERVAL_S / 2, t + SPEED_INTERVAL_S / 2])
+        speed = abs(after - before) / SPEED_INTERVAL_S
+        lap = int(max(t, 0) // self.period) + 1
+        return [formatting.speed(speed, self.cruise_speed), f"lap {lap}"]
 
     def lead_pose(self, t: ArrayLike) -> Poses:
-        """The lead car's poses at one time or many."""
         return car_poses(self.track, self.schedule.distance(t), self.car_length)
 
 
 def car_poses(track: Track, distances: Array, car_length: float) -> Poses:
-    front, back = track.position(np.add.outer([car.BOGIE * car_length, -car.BOGIE * car_length], distances))
-    return on_bogies(front, back, track.up(distances), car_length)
+    """The poses of cars whose centres are at these distances (...) along the track."""
+    bogie_offset = car.BOGIE * car_length
+    front, rear = track.position(np.add.outer([bogie_offset, -bogie_offset], distances))
+    return poses_on_bogies(front, rear, track.up(distances), car_length)
 
 
-def on_bogies(front: Array, back: Array, up: Array, length: Array | float) -> Poses:
-    """A car lies along the chord between its bogies, so it pitches on slopes and cuts inside curves."""
-    axes = axes_from(front - back, up)
-    return Poses((front + back) / 2 + axes[..., 2] * (car.HEIGHT / 2 * length), axes)
+def poses_on_bogies(front: Array, rear: Array, up: Array, length: Array | float) -> Poses:
+    """The poses of cars, from their bogies' positions and the track's up vectors, each (..., 3).
+
+    A car lies along the chord between its bogies, so it pitches on slopes and cuts inside curves.
+    """
+    axes = axes_from(front - rear, up)
+    centre_height = car.HEIGHT / 2 * length
+    return Poses((front + rear) / 2 + axes[..., 2] * centre_height, axes)

@@ -1,1 +1,1 @@
-"""What is steered live. It runs at a fixed step and is recorded, so that it too is a function of time."""
+"""Driving and walking. Each is simulated at a fixed time step and recorded, so that it too is a function of time."""

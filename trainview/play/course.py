@@ -1,4 +1,8 @@
-"""A road as physics sees it: in plan, with a car two units long. It is read at every step, so in plain Python."""
+"""A road as the physics sees it: from above, and in units in which a car is 2 long.
+
+Positions on it are Frenet coordinates: `s` along the centre line, and `offset` to its left. It is read at every
+step, one point at a time, so it uses plain Python floats, which are faster than NumPy for that.
+"""
 
 from math import atan2, hypot
 
@@ -11,84 +15,117 @@ from trainview.scenery import barriers
 from trainview.track import car
 from trainview.track.spline import Track
 
-CAR = 2.0  # units
-STATION = 0.5  # units between the places at which the road is known
-BODY_HEIGHT = barriers.LEVEL * CAR
+CAR_LENGTH = 2.0  # units, which suits the tolerances of `World`
+BODY_HEIGHT = barriers.LEVEL * CAR_LENGTH  # bodies collide just where barriers treat two roads as one surface
+STATION_SPACING = 0.5  # units between samples of the road, which is a quarter of a car
+MAX_SEARCH_STATIONS = 200  # far more than a body moves in a step; it ends a search that goes back and forth
+END_MARGIN = 0.1  # units from the ends of an open road, beyond which a body has escaped
 
 
 class Course:
-    def __init__(self, track: Track, car_length: float) -> None:
-        self.track, self.car_length, self.unit = track, car_length, car_length / CAR
-        self.origin, self.closed, self.length = track.position(0), track.closed, track.length / self.unit
-        self.half_width = (car.deck_width(track, car_length) / car_length / 2 - barriers.THICKNESS) * CAR
-        self.start, self.finish = (gate / self.unit for gate in barriers.gates(track, car_length))
-        self.count = round(self.length / STATION)
-        self.step = self.length / self.count
-        at = np.linspace(0, track.length, self.count + 1)
-        places, onward = self.inward(track.position(at)), unit(track.tangent(at)[:, :2])
-        self.bends = np.gradient(np.unwrap(np.arctan2(onward[:, 1], onward[:, 0])), self.step)
-        self._rows, self._tree = np.c_[places, onward].tolist(), KDTree(places[:, :2])
+    """A track, sampled at evenly spaced stations. `unit` is the length of one unit in metres."""
 
-    def inward(self, points: Array) -> Array:
+    def __init__(self, track: Track, car_length: float) -> None:
+        self.track = track
+        self.car_length = car_length
+        self.unit = car_length / CAR_LENGTH
+        self.origin = track.position(0)
+        self.closed = track.closed
+        self.length = track.length / self.unit
+        width_in_cars = car.deck_width(track, car_length) / car_length
+        self.half_width = (width_in_cars / 2 - barriers.THICKNESS) * CAR_LENGTH
+        """From the centre line to the inner face of a barrier."""
+        self.start, self.finish = (gate / self.unit for gate in barriers.gates(track, car_length))
+
+        self._segment_count = round(self.length / STATION_SPACING)
+        self.spacing = self.length / self._segment_count
+        distances = np.linspace(0, track.length, self._segment_count + 1)
+        points = self.to_units(track.position(distances))
+        tangents = unit(track.tangent(distances)[:, :2])
+        headings = np.unwrap(np.arctan2(tangents[:, 1], tangents[:, 0]))
+        self.curvatures = np.gradient(headings, self.spacing)
+        """At each station; positive to the left."""
+        self._stations = np.hstack([points, tangents]).tolist()  # rows of x, y, z, tangent x, tangent y
+        self._tree = KDTree(points[:, :2])
+
+    def to_units(self, points: Array) -> Array:
+        """Scene coordinates (..., 3) to the course's."""
         return (points - self.origin) / self.unit
 
-    def outward(self, points: Array) -> Array:
+    def to_metres(self, points: Array) -> Array:
+        """The course's coordinates (..., 3) to the scene's."""
         return points * self.unit + self.origin
 
-    def fence(self, world: World) -> None:
+    def add_barriers(self, world: World) -> None:
+        thickness = barriers.THICKNESS * CAR_LENGTH
         for line in barriers.barriers(self.track, self.car_length):
-            world.add_wall(self.inward(line).tolist(), thickness=barriers.THICKNESS * CAR, height=BODY_HEIGHT)
+            world.add_wall(self.to_units(line).tolist(), thickness=thickness, height=BODY_HEIGHT)
 
-    def index(self, s: float) -> int:
-        return (
-            int(s // self.step) % self.count
-            if self.closed
-            else min(max(int(s // self.step), 0), self.count - 1)
-        )
+    def station(self, s: float) -> int:
+        """The index of the station at or before `s`. It wraps on a closed road, and is clamped on an open one."""
+        index = int(s // self.spacing)
+        if self.closed:
+            return index % self._segment_count
+        return min(max(index, 0), self._segment_count - 1)
 
-    def at(self, s: float, aside: float = 0) -> tuple[float, float, float, float]:
-        """x, y, z and the road's heading."""
-        x, y, z, ahead_x, ahead_y = self._rows[index := self.index(s)]
-        beyond = s % self.step if self.closed else s - index * self.step
-        return (
-            x + beyond * ahead_x - aside * ahead_y,
-            y + beyond * ahead_y + aside * ahead_x,
-            z,
-            atan2(ahead_y, ahead_x),
-        )
+    def pose_at(self, s: float, offset: float = 0) -> tuple[float, float, float, float]:
+        """The x, y, z and road heading at Frenet coordinates."""
+        index = self.station(s)
+        x, y, z, tangent_x, tangent_y = self._stations[index]
+        along = s % self.spacing if self.closed else s - index * self.spacing
+        x = x + along * tangent_x - offset * tangent_y
+        y = y + along * tangent_y + offset * tangent_x
+        return x, y, z, atan2(tangent_y, tangent_x)
 
     def locate(self, x: float, y: float, near: float) -> tuple[float, float, float]:
-        """The distance along, the offset to the left and the height of a place, found by walking from `near`."""
-        station = int(near // self.step) if self.closed else self.index(near)
-        for _ in range(200):
-            index = station % self.count
-            (ax, ay, az, adx, ady), (bx, by, bz, bdx, bdy) = self._rows[index : index + 2]
-            past, short = (x - ax) * adx + (y - ay) * ady, (bx - x) * bdx + (by - y) * bdy
-            onward = station + (short < 0) - (past < 0)
-            if onward == station or not (self.closed or 0 <= onward < self.count):
+        """The `s`, offset and road height of a point, by a local search from `s = near`.
+
+        The search stops between the two stations whose normals enclose the point. `s` is not wrapped.
+        """
+        station = int(near // self.spacing) if self.closed else self.station(near)
+        for _ in range(MAX_SEARCH_STATIONS):
+            index = station % self._segment_count
+            x0, y0, z0, tangent_x0, tangent_y0 = self._stations[index]
+            x1, y1, z1, tangent_x1, tangent_y1 = self._stations[index + 1]
+            past_start = (x - x0) * tangent_x0 + (y - y0) * tangent_y0
+            before_end = (x1 - x) * tangent_x1 + (y1 - y) * tangent_y1
+            next_station = station + (before_end < 0) - (past_start < 0)
+            if next_station == station or not (self.closed or 0 <= next_station < self._segment_count):
                 break
-            station = onward
-        share = past / (past + short) if past + short > 1e-9 else 0.5
-        aside = (1 - share) * ((y - ay) * adx - (x - ax) * ady) + share * ((y - by) * bdx - (x - bx) * bdy)
-        return (station + share) * self.step, aside, az + share * (bz - az)
+            station = next_station
 
-    def keep(self, body: Body, near: float) -> float:
-        """Follow a body along the road, and return its distance. At a level crossing it may take the other road.
+        span = past_start + before_end  # it shrinks to zero at a corner's centre of curvature
+        fraction = past_start / span if span > 1e-9 else 0.5
+        offset0 = (y - y0) * tangent_x0 - (x - x0) * tangent_y0
+        offset1 = (y - y1) * tangent_x1 - (x - x1) * tangent_y1
+        offset = (1 - fraction) * offset0 + fraction * offset1
+        return (station + fraction) * self.spacing, offset, z0 + fraction * (z1 - z0)
 
-        Barriers hold everything that moves freely. What a solid ghost squeezes into one is put back here.
+    def follow(self, body: Body, near: float) -> float:
+        """Return the `s` of a body that was last at `near`, and set its level to the road's height there.
+
+        Barriers hold everything that moves freely. What a solid ghost squeezes through one is put back here.
         """
         x, y = body.position
-        s, aside, level = self.locate(x, y, near)
-        if abs(aside) > self.half_width:
-            for index in self._tree.query_ball_point(
-                (x, y), hypot(self.half_width, self.step), return_sorted=True
-            ):
-                other = self.locate(x, y, index * self.step)
-                if abs(other[1]) < min(abs(aside), self.half_width) and abs(other[2] - level) < BODY_HEIGHT:
-                    s, aside, level = other
-        inside = s if self.closed else min(max(s, 0.1), self.length - 0.1)
-        if abs(aside) > self.half_width or inside != s:
-            limit = self.half_width - body.thickness / 2
-            body.position, s = self.at(inside, min(max(aside, -limit), limit))[:2], inside
+        s, offset, level = self.locate(x, y, near)
+        if abs(offset) > self.half_width:
+            s, offset, level = self._change_road(x, y, s, offset, level)
+        clamped_s = s if self.closed else min(max(s, END_MARGIN), self.length - END_MARGIN)
+        if abs(offset) > self.half_width or clamped_s != s:
+            max_offset = self.half_width - body.thickness / 2
+            clamped_offset = min(max(offset, -max_offset), max_offset)
+            body.position = self.pose_at(clamped_s, clamped_offset)[:2]
         body.level = level
-        return s
+        return clamped_s
+
+    def _change_road(
+        self, x: float, y: float, s: float, offset: float, level: float
+    ) -> tuple[float, float, float]:
+        """Locate a point on the other road of a level crossing. If it is on none, return the given location."""
+        radius = hypot(self.half_width, self.spacing)
+        for index in self._tree.query_ball_point((x, y), radius, return_sorted=True):
+            other_s, other_offset, other_level = self.locate(x, y, index * self.spacing)
+            is_closer = abs(other_offset) < min(abs(offset), self.half_width)
+            if is_closer and abs(other_level - level) < BODY_HEIGHT:
+                s, offset, level = other_s, other_offset, other_level
+        return s, offset, level

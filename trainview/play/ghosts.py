@@ -1,4 +1,4 @@
-"""Ghosts: saved laps that set off again each time that the driver does."""
+"""Ghosts: replays of saved laps that start again each time the driver starts a lap."""
 
 from math import hypot, inf
 
@@ -6,18 +6,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trainview.colours import Colour
-from trainview.motion.racers import GHOSTLY, Motion, Racer
-from trainview.play.course import CAR
+from trainview.motion.racers import GHOST_OPACITY, Motion, Racer
+from trainview.play.course import CAR_LENGTH
 from trainview.play.handling import add_car
 from trainview.play.race import Race
 from trainview.play.world import STEP
 from trainview.scene.replays import Replay
 
-MODES = ("off", "translucent", "solid")
+GHOST_MODES = ("off", "translucent", "solid")
+MIN_SOLID_DISTANCE = 1.1 * CAR_LENGTH  # between centres; two cars so far apart cannot overlap
 
 
 class Ghost(Racer):
-    """One place on the podium, which may be empty."""
+    """One place on the podium, which may be empty.
+
+    A solid ghost is a kinematic body: it pushes what it meets, and nothing moves it off its lap.
+    """
 
     period = inf
 
@@ -28,50 +32,70 @@ class Ghost(Racer):
         self.cruise_speed = cruise_speed
         self.mode = "translucent"
         self.replay: Replay | None = None
-        self._race, self._body = race, add_car(race.world, mass=inf)
+        self._race = race
+        self._body = add_car(race.world, mass=inf)
         self._body.is_solid = False
-        self._began = inf
+        self._start_time = inf
+        self._step_poses = np.empty((0, 4))  # x, y, z and heading at each step of the lap
 
     def take(self, replay: Replay | None) -> None:
-        self.replay, self._body.is_solid = replay, False
+        """Replay this lap from now on, or none."""
+        self.replay = replay
+        self._body.is_solid = False
         if replay:
-            motion = replay.motion(times := np.arange(0, replay.period + 2 * STEP, STEP))
-            headings = np.unwrap(np.arctan2(motion.forward[:, 1], motion.forward[:, 0]))
-            places = self._race.course.inward(replay.path_frame(times, 0).positions)
-            self._steps = np.c_[places, headings]
+            times = np.arange(0, replay.period + 2 * STEP, STEP)
+            forward = replay.motion(times).forward
+            headings = np.unwrap(np.arctan2(forward[:, 1], forward[:, 0]))
+            positions = self._race.course.to_units(replay.path_frame(times, 0).positions)
+            self._step_poses = np.column_stack([positions, headings])
 
     def step(self) -> None:
-        """Before the world steps. A solid ghost is moved by its velocity, so that it shoves what it meets."""
-        race, body = self._race, self._body
-        if (began := inf if race.timer.began is None else race.timer.began) != self._began:
-            self._began, body.is_solid = began, False
-        if self.mode != "solid" or not self._is_out(race.world.time):
-            body.is_solid, body.velocity, body.spin = False, (0, 0), 0
+        """Set the body's pose and velocity. Call it before each step of the world."""
+        race = self._race
+        body = self._body
+        start_time = inf if race.timer.start_time is None else race.timer.start_time
+        if start_time != self._start_time:
+            self._start_time = start_time
+            body.is_solid = False
+        if self.mode != "solid" or not self._is_running(race.world.time):
+            body.is_solid = False
+            body.velocity = (0, 0)
+            body.spin = 0
             return
-        index, share = divmod((race.world.time - self._began) / STEP, 1)
-        rows = self._steps[int(index) : int(index) + 2]
-        (x, y, body.level, heading) = (rows[0] + share * (rows[-1] - rows[0])).tolist()
-        change = (rows[-1] - rows[0]) / STEP
-        body.position = (x, y)
-        body.heading = heading
-        body.velocity = change[:2].tolist()
-        body.spin = change[3]
-        # It sets off inside the car, so it is not solid until they have parted.
-        body.is_solid = body.is_solid or hypot(x - race.car.position.x, y - race.car.position.y) > 1.1 * CAR
+        self._move_body(race.world.time - start_time)
+        if not body.is_solid:  # it starts inside the car, so it turns solid only when they have parted
+            body.is_solid = hypot(*(body.position - race.car.position)) > MIN_SOLID_DISTANCE
 
     def motion(self, t: ArrayLike) -> Motion:
         if self.replay:
-            return self.replay.motion(np.asarray(t) - self._began)
-        start = np.full(np.shape(t), self._race.course.start * self._race.course.unit)
+            return self.replay.motion(np.asarray(t) - self._start_time)
+        course = self._race.course
+        start = np.full(np.shape(t), course.start * course.unit)
         return Motion(self.track.position(start), self.track.tangent(start), start)
 
     def opacity(self, t: float, followed: bool) -> float:
         if self.replay and (followed or self._body.is_solid):
             return 1
-        return GHOSTLY if self.mode != "off" and self._is_out(t) else 0
+        return GHOST_OPACITY if self.mode != "off" and self._is_running(t) else 0
 
     def readout(self, t: float) -> list[str]:
-        return self.replay.readout(max(t - self._began, 0)) if self.replay else ["no ghost yet"]
+        if not self.replay:
+            return ["no ghost yet"]
+        return self.replay.readout(max(t - self._start_time, 0))
 
-    def _is_out(self, t: float) -> bool:
-        return self.replay is not None and 0 <= t - self._began < self.replay.period
+    def _move_body(self, lap_time: float) -> None:
+        """Interpolate the lap's pose. The body gets a velocity too, so that a collision has an impulse."""
+        index, fraction = divmod(lap_time / STEP, 1)
+        poses = self._step_poses[int(index) : int(index) + 2]
+        change = poses[-1] - poses[0]
+        x, y, z, heading = (poses[0] + fraction * change).tolist()
+        velocity_x, velocity_y, _, spin = (change / STEP).tolist()
+        body = self._body
+        body.position = (x, y)
+        body.level = z
+        body.heading = heading
+        body.velocity = (velocity_x, velocity_y)
+        body.spin = spin
+
+    def _is_running(self, t: float) -> bool:
+        return self.replay is not None and 0 <= t - self._start_time < self.replay.period

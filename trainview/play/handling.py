@@ -1,33 +1,42 @@
-"""The car: its controls, and how it answers them. Figures are for a 2 m car of unit mass."""
+"""The car's controls and dynamics: thrust along its nose, linear drag, and a fixed yaw rate. It has no tyres."""
 
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from trainview.play.course import BODY_HEIGHT, CAR
+from trainview.play.course import BODY_HEIGHT, CAR_LENGTH
 from trainview.play.world import Body, World
 
-SIZE = (CAR, 0.45 * CAR)
-STEERING = 2.2  # radians a second
-BRAKES = 4.0  # added to the drag
+CAR_WIDTH = 0.45 * CAR_LENGTH
+STEERING_RAD_PER_S = 2.2
+BRAKE_DRAG_PER_S = 4.0  # added to the preset's drag
+# Both are low, so that a car slides along a barrier, and neither bounces nor sticks.
+RESTITUTION = 0.25
+FRICTION = 0.15
 
 
 @dataclass(frozen=True)
 class Preset:
+    """How a car of unit mass handles. Its top speed is thrust / drag."""
+
     thrust: float
+    """In units/s²."""
     drag: float
+    """Per second, in every direction, so it is also the grip."""
     colour: str
-    feel: str
+    description: str
 
 
 PRESETS = {
-    "grip": Preset(18, 3, "#e2372b", "leaps off, stops at once"),
-    "drift": Preset(4, 0.5, "#f5a300", "slides through corners"),
-    "snow": Preset(3.5, 0.3, "#3f9df5", "slow to start, hard to stop"),
+    "grip": Preset(thrust=18, drag=3, colour="#e2372b", description="leaps off, stops at once"),
+    "drift": Preset(thrust=4, drag=0.5, colour="#f5a300", description="slides through corners"),
+    "snow": Preset(thrust=3.5, drag=0.3, colour="#3f9df5", description="slow to start, hard to stop"),
 }
 
 
 class Controls(NamedTuple):
+    """Which of the four keys are held."""
+
     throttle: bool = False
     brake: bool = False
     left: bool = False
@@ -35,11 +44,14 @@ class Controls(NamedTuple):
 
 
 def add_car(world: World, mass: float = 1) -> Body:
-    # With an infinite moment only steering turns it, so a knock leaves no spin.
-    return world.add(SIZE, mass=mass, moment=inf, restitution=0.25, friction=0.15, height=BODY_HEIGHT)
+    """Add a car's body. Its moment of inertia is infinite, so only steering turns it, and never a collision."""
+    size = (CAR_LENGTH, CAR_WIDTH)
+    return world.add(
+        size, mass=mass, moment=inf, restitution=RESTITUTION, friction=FRICTION, height=BODY_HEIGHT
+    )
 
 
-def work(car: Body, preset: Preset, controls: Controls) -> None:
+def apply_controls(car: Body, preset: Preset, controls: Controls) -> None:
     car.forces["thrust"] = (preset.thrust * controls.throttle, 0)
-    car.drag = preset.drag + BRAKES * controls.brake
-    car.spin = STEERING * (controls.left - controls.right)
+    car.drag = preset.drag + BRAKE_DRAG_PER_S * controls.brake
+    car.spin = STEERING_RAD_PER_S * (controls.left - controls.right)

@@ -10,44 +10,68 @@ from platformdirs import user_data_path
 
 from trainview.errors import InputError, error_context
 from trainview.loading.saved_laps import SUFFIX, SavedLap
+from trainview.motion.runs import Run
 from trainview.outputs import atomic_write
+
+MAX_WORD_LENGTH = 40  # characters of a track's or preset's name in a file name, which keeps paths short
+DIGEST_LENGTH = 8  # hexadecimal digits; they only tell apart laps with the same track, preset and time
 
 
 class LapStore:
+    """A folder of saved laps. `report` is told of each damaged file, once."""
+
     def __init__(self, report: Callable[[str], object], folder: Path | None = None) -> None:
-        """`report` is told of each damaged file, once."""
         self.folder = folder or user_data_path("trainview", appauthor=False) / "laps"
-        self._report, self._damaged = report, set[Path]()
+        self._report = report
+        self._damaged: set[Path] = set()
 
     def save(self, lap: SavedLap) -> Path:
-        header, digest = lap.header, sha256(lap.text.encode()).hexdigest()
-        words = (re.sub(r"\W+", "_", word)[:40] for word in (header.track, header.preset))
-        path = self.folder / f"{'-'.join(words)}-{header.time:.3f}-{digest[:8]}{SUFFIX}"
+        """Write the lap, and return its path. The same lap always gets the same path."""
+        path = self.folder / _file_name(lap)
         with error_context(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as draft:
-            draft.write_text(f"{lap.text}\n", "ascii")
+        with atomic_write(path) as temporary:
+            temporary.write_text(f"{lap.text}\n", "ascii")
         return path
 
-    def laps(self, wanted: Callable[[SavedLap], bool] = bool) -> Iterator[tuple[Path, SavedLap]]:
-        """The sound ones, quickest first."""
+    def laps(self) -> Iterator[tuple[Path, SavedLap]]:
+        """Every undamaged lap, fastest first."""
+        return ((path, lap) for path, lap in self._read_headers() if self._decode(path, lap))
+
+    def runs(self, is_wanted: Callable[[SavedLap], bool]) -> Iterator[Run]:
+        """The runs of the wanted, undamaged laps, fastest first. Each is decoded only when it is reached."""
+        for path, lap in self._read_headers():
+            if is_wanted(lap) and (run := self._decode(path, lap)):
+                yield run
+
+    def _read_headers(self) -> list[tuple[Path, SavedLap]]:
+        """The laps whose headers can be read, fastest first."""
         found = []
         for path in self.folder.glob(f"*{SUFFIX}"):
-            with self._reporting(path):
+            with self._reporting_damage(path):
                 found.append((path, SavedLap.read(path)))
-        for path, lap in sorted(found, key=lambda pair: (pair[1].header.time, pair[0])):
-            if wanted(lap):
-                with self._reporting(path):
-                    lap.run()
-                if path not in self._damaged:
-                    yield path, lap
+        return sorted(found, key=lambda pair: (pair[1].header.time, pair[0]))
+
+    def _decode(self, path: Path, lap: SavedLap) -> Run | None:
+        """The lap's run, or None if its samples are damaged."""
+        with self._reporting_damage(path):
+            return lap.run()
+        return None
 
     @contextmanager
-    def _reporting(self, path: Path) -> Iterator[None]:
+    def _reporting_damage(self, path: Path) -> Iterator[None]:
+        """Report an `InputError` instead of raising it."""
         try:
             with error_context(path):
                 yield
-        except InputError as refusal:
+        except InputError as error:
             if path not in self._damaged:
-                self._report(f"{refusal} The file is left as it is.")
+                self._report(f"{error} The file is left as it is.")
             self._damaged.add(path)
+
+
+def _file_name(lap: SavedLap) -> str:
+    header = lap.header
+    track, preset = (re.sub(r"\W+", "_", name)[:MAX_WORD_LENGTH] for name in (header.track, header.preset))
+    digest = sha256(lap.text.encode()).hexdigest()[:DIGEST_LENGTH]
+    return f"{track}-{preset}-{header.time:.3f}-{digest}{SUFFIX}"

@@ -1,19 +1,22 @@
-"""Timing laps between steps, and judging whether they count."""
+"""Timing laps to a fraction of a step, and deciding whether they are valid."""
 
 from array import array
 from typing import NamedTuple
 
 import numpy as np
 
-from trainview.arrays import Array
 from trainview.motion.runs import Road, Run
 from trainview.play.course import Course
 from trainview.play.world import STEP
 
-LONGEST_LAP = 7200  # seconds: after that the car has been left standing
+MAX_LAP_S = 7200  # by then the car has been left standing, and its log should stop growing
+MAX_SKIP_HALF_WIDTHS = 2.4  # enough to cut the corner of a crossing, but not to leave out a loop
+MIN_INTERVAL_S = STEP / 4  # a sample that is closer to a gate crossing would give a noisy speed
 
 
 class Sample(NamedTuple):
+    """The car's state at one time, in the course's units."""
+
     t: float
     x: float
     y: float
@@ -23,54 +26,81 @@ class Sample(NamedTuple):
 
 
 class LapTimer:
-    """A lap counts if `reached` gets to the finish, and it moves on only while the car is at it."""
+    """A lap is valid if its `progress` gets to the finish. Progress follows the car, but never across a jump."""
 
     def __init__(self, course: Course) -> None:
-        self._course, self._log = course, array("d")
-        self._slack = 2.4 * course.half_width  # the corner of a crossing can be cut; a loop cannot
-        self.began: float | None = None
-        self.reached = 0.0
+        self._course = course
+        self._max_skip = MAX_SKIP_HALF_WIDTHS * course.half_width
+        self._log = array("d")  # the lap's samples, end to end
+        self.start_time: float | None = None
+        """None while no lap is under way."""
+        self.progress = 0.0
+        """The furthest `s` that the car has reached in this lap with no short cut."""
 
     def abandon(self) -> None:
-        self.began, self._log = None, array("d")
+        self.start_time = None
+        self._log = array("d")
 
-    def is_astray(self, s: float) -> bool:
-        """Whether the car has left out a part of the course."""
-        return self.began is not None and self._within(s) > self.reached + self._slack
+    def is_off_course(self, s: float) -> bool:
+        """Whether a car at `s` has left out a part of the course."""
+        return self.start_time is not None and self._wrapped(s) > self.progress + self._max_skip
 
-    def note(self, before: Sample, after: Sample) -> Run | None:
-        """Take one step. Returns the lap that it finished, if that counts."""
-        course, lap = self._course, None
-        if self.began is not None and (finish := self._crossing(before, after, course.finish)):
-            if self.reached > course.finish - self._slack:
-                lap = self._run(np.vstack([np.reshape(self._log, (-1, len(finish))), finish]))
-            self.abandon()
-        if start := self._crossing(before, after, course.start):
-            self.began, self.reached, self._log = start.t, course.start, array("d", start)
-        elif self._crossing(after, before, course.start) or after.t - (self.began or after.t) > LONGEST_LAP:
-            self.abandon()
-        if self.began is not None:
+    def update(self, before: Sample, after: Sample) -> Run | None:
+        """Record one step. Returns the valid lap that it finished, if any."""
+        lap = self._check_finish(before, after)
+        self._check_start(before, after)
+        if self.start_time is not None:
             self._log.extend(after)
-            if 0 < self._within(after.s) - self.reached < self._slack:
-                self.reached = self._within(after.s)
+            s = self._wrapped(after.s)
+            if 0 < s - self.progress < self._max_skip:
+                self.progress = s
         return lap
 
-    def _within(self, s: float) -> float:
+    def _check_finish(self, before: Sample, after: Sample) -> Run | None:
+        if self.start_time is None:
+            return None
+        finish = self._crossing(before, after, self._course.finish)
+        if finish is None:
+            return None
+        is_valid = self.progress > self._course.finish - self._max_skip
+        lap = self._logged_run(finish) if is_valid else None
+        self.abandon()
+        return lap
+
+    def _check_start(self, before: Sample, after: Sample) -> None:
+        """Start a lap at the line. Abandon one that reverses over the line, or takes too long."""
+        gate = self._course.start
+        if start := self._crossing(before, after, gate):
+            self.start_time = start.t
+            self.progress = gate
+            self._log = array("d", start)
+        elif self.start_time is not None:
+            has_reversed = self._crossing(after, before, gate) is not None
+            if has_reversed or after.t - self.start_time > MAX_LAP_S:
+                self.abandon()
+
+    def _wrapped(self, s: float) -> float:
         return s % self._course.length if self._course.closed else s
 
     def _crossing(self, before: Sample, after: Sample, gate: float) -> Sample | None:
-        short, gone = self._within(gate - before.s), after.s - before.s
-        if not 0 < short <= gone < self._slack:
+        """The interpolated state at `s = gate`, if the car passed it forward between the samples."""
+        to_gate = self._wrapped(gate - before.s)
+        travelled = after.s - before.s
+        if not 0 < to_gate <= travelled < self._max_skip:
             return None
-        return Sample(*(a + (b - a) * short / gone for a, b in zip(before, after)))
+        return Sample(*(a + (b - a) * to_gate / travelled for a, b in zip(before, after)))
 
-    def _run(self, rows: Array) -> Run:
-        times, course = rows[:, 0] - rows[0, 0], self._course
-        rows = rows[
-            (np.minimum(times, times[-1] - times) > STEP / 4)
-            | np.isin(np.arange(len(rows)), [0, len(rows) - 1])
-        ]
-        road = Road(course.car_length, course.track.width or 0)
+    def _logged_run(self, finish: Sample) -> Run:
+        """The lap from its start to `finish`, in metres."""
+        rows = np.vstack([np.reshape(self._log, (-1, len(finish))), finish])
+        times = rows[:, 0] - rows[0, 0]
+        is_kept = np.minimum(times, times[-1] - times) > MIN_INTERVAL_S
+        is_kept[[0, -1]] = True
+        _, x, y, z, headings, _ = rows[is_kept].T
+        course = self._course
         return Run(
-            times=rows[:, 0] - rows[0, 0], points=course.outward(rows[:, 1:4]), headings=rows[:, 4], road=road
+            times=times[is_kept],
+            points=course.to_metres(np.column_stack([x, y, z])),
+            headings=headings,
+            road=Road(course.car_length, course.track.width or 0),
         )

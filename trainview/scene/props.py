@@ -1,4 +1,4 @@
-"""Loose things on the first line, which a driven car can knock about."""
+"""Props: crates and cones on the first line, which a driven car can push."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,36 +16,50 @@ from trainview.track.spline import Track
 
 
 @dataclass(frozen=True)
-class Kind:
+class PropKind:
+    """How one kind of prop looks, and how it behaves when it is hit."""
+
     model: Callable[[], Mesh]
     size: float
-    """In car lengths."""
+    """Its width in car lengths."""
     mass: float
-    """In cars."""
+    """As a fraction of a car's mass."""
     drag: float
+    """Linear drag, per second."""
     is_round: bool
+    """It collides as a disc, and not as a square."""
 
 
-KINDS = {"crate": Kind(shapes.crate, 0.3, 0.5, 2.2, False), "cone": Kind(shapes.cone, 0.2, 0.08, 1.6, True)}
+PROP_KINDS = {
+    "crate": PropKind(shapes.crate, size=0.3, mass=0.5, drag=2.2, is_round=False),
+    "cone": PropKind(shapes.cone, size=0.2, mass=0.08, drag=1.6, is_round=True),
+}
 
 
 def prop_groups(props: Sequence[PropSpec], track: Track, car_length: float) -> list[InstanceGroup]:
-    """One troupe for each kind that there is, in the order of `KINDS`, standing where they were put."""
+    """One instance group for each kind that is used, in the order of `PROP_KINDS`."""
+    _check_on_deck(props, track, car_length)
+    groups = []
+    for name, kind in PROP_KINDS.items():
+        of_kind = [prop for prop in props if prop.kind == name]
+        if of_kind:
+            sizes = np.full(len(of_kind), kind.size * car_length)
+            groups.append(InstanceGroup(name, kind.model(), sizes, StaticPoses(_poses(of_kind, track))))
+    return groups
+
+
+def _check_on_deck(props: Sequence[PropSpec], track: Track, car_length: float) -> None:
+    half_width = car.deck_width(track, car_length) / 2
     for number, prop in enumerate(props, 1):
-        room = car.deck_width(track, car_length) / 2
-        if not (0 <= prop.at <= track.length and abs(prop.aside) < room):
+        if not (0 <= prop.at <= track.length and abs(prop.aside) < half_width):
             raise InputError(
                 f"prop[{number}] is off the line. Give at from 0 to {track.length:.4g} m, "
-                f"and aside within ±{room:.3g} m."
+                f"and aside within ±{half_width:.3g} m."
             )
-    instance_groups = []
-    for name, kind in KINDS.items():
-        at, aside = np.reshape([(prop.at, prop.aside) for prop in props if prop.kind == name], (-1, 2)).T
-        if len(at):
-            poses = Poses(track.position(at) + track.axes(at)[..., 1] * aside[:, None], track.axes(at))
-            instance_groups.append(
-                InstanceGroup(
-                    name, kind.model(), np.full(len(at), kind.size * car_length), StaticPoses(poses)
-                )
-            )
-    return instance_groups
+
+
+def _poses(props: Sequence[PropSpec], track: Track) -> Poses:
+    distances = np.array([prop.at for prop in props])
+    offsets = np.array([prop.aside for prop in props])
+    axes = track.axes(distances)
+    return Poses(track.position(distances) + axes[..., 1] * offsets[:, None], axes)
