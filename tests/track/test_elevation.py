@@ -18,7 +18,10 @@ def grades(track, s):
 
 
 def rises(track):
-    return np.array([np.subtract(*track.position([c.first, c.second])[:, 2]) for c in find_crossings(track)])
+    """How far each crossing's first pass is above its second."""
+    passes = [(crossing.first, crossing.second) for crossing in find_crossings(track)]
+    heights = track.position(passes)[..., 2]
+    return heights[:, 0] - heights[:, 1]
 
 
 def assert_buildable(track, size):
@@ -26,8 +29,9 @@ def assert_buildable(track, size):
     s = track.stations(size / 8)
     points = track.position(s)
     a, b = KDTree(points[:, :2]).query_pairs(0.9 * car.DECK_WIDTH * size, output_type="ndarray").T
-    apart = np.minimum(s[b] - s[a], track.length - s[b] + s[a]) > 3 * size
-    assert np.abs(points[a, 2] - points[b, 2])[apart].min() >= (1.5 * car.HEIGHT + car.DECK_DEPTH) * size
+    is_other_pass = np.minimum(s[b] - s[a], track.length - s[b] + s[a]) > 3 * size
+    clearances = np.abs(points[a, 2] - points[b, 2])[is_other_pass]
+    assert clearances.min() >= (1.5 * car.HEIGHT + car.DECK_DEPTH) * size
     grade = grades(track, s)
     assert np.abs(grade).max() <= 0.15
     assert np.abs(grade - np.roll(grade, 1)).max() < 0.012
@@ -72,13 +76,13 @@ def test_swap_exchanges_over_and_under():
 
 
 @pytest.mark.parametrize(
-    ("wishes", "words"),
+    ("requests", "message"),
     [
         ({"heights": [(0, 0), (10, 9)]}, "grades of 15%"),
         ({"swap": [2]}, "crossing 2"),
         ({"heights": [(999, 0)]}, "999"),
     ],
 )
-def test_impossible_wishes_are_refused(wishes, words):
-    with pytest.raises(InputError, match=words):
-        elevate(EIGHT, 1, hills=False, **wishes)
+def test_impossible_requests_are_refused(requests, message):
+    with pytest.raises(InputError, match=message):
+        elevate(EIGHT, 1, hills=False, **requests)

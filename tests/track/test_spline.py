@@ -18,14 +18,15 @@ def test_a_circle_has_its_length_and_radius():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_parameter_is_distance_even_for_uneven_points(seed):
-    points = wander(seed)[np.sort(np.random.default_rng(seed).choice(900, 150, replace=False))]
-    track = Track.from_points(points, True)
+    kept = np.sort(np.random.default_rng(seed).choice(900, 150, replace=False))
+    track = Track.from_points(wander(seed)[kept], True)
     s = np.linspace(0, track.length, 20_000)
     np.testing.assert_allclose(norm(track.position(s + 1e-4) - track.position(s)), 1e-4, rtol=3e-3)
 
 
 def test_a_loop_repeats_and_takes_any_shape_of_batch():
-    track, s = Track.from_points(figure_eight(), True), np.arange(12.0).reshape(3, 4)
+    track = Track.from_points(figure_eight(), True)
+    s = np.arange(12.0).reshape(3, 4)
     assert track.position(s).shape == (3, 4, 3)
     assert track.position(1.0).shape == (3,)
     np.testing.assert_allclose(track.position(s - 3 * track.length), track.position(s), atol=1e-9)
@@ -43,6 +44,7 @@ def test_frames_are_level_on_a_helix():
 
 
 def ring_with_loop():
+    """A closed circuit with one vertical loop."""
     a = np.linspace(0, np.pi, 60)[1:-1]
     bend = 20 * np.c_[np.sin(a), 1 - np.cos(a), 0 * a]
     back = np.c_[np.linspace(40, -40, 80), np.linspace(40 + np.pi, 40, 80), np.zeros(80)]
@@ -50,9 +52,12 @@ def ring_with_loop():
 
 
 def climb():
+    """Level, then straight up, then level again."""
     a = np.linspace(0, np.pi / 2, 30)
     foot = np.c_[np.sin(a), 0 * a, 1 - np.cos(a)] * 5
-    return np.vstack([foot, np.c_[[5] * 20, [0] * 20, np.linspace(5.5, 14.5, 20)], [10, 0, 20] - foot[::-1]])
+    wall = np.linspace([5, 0, 5.5], [5, 0, 14.5], 20)
+    crest = [10, 0, 20] - foot[::-1]
+    return np.vstack([foot, wall, crest])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """Which pass of each crossing goes over.
 
-A weave of over and under looks best, but packed crossings leave no room to climb between them. A
-small integer program keeps as much of the weave as the grade allows.
+Alternating over and under looks best, but packed crossings leave no room to climb between them. A
+mixed-integer linear program (MILP) keeps as much of the alternation as the grade allows.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -13,61 +14,98 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from trainview.arrays import Array
 from trainview.track import polyline
 
-ROOMY = 12  # in rises: with this far between two passes, a change of level is an easy ramp
-NODES = 2000  # the search gives up after this many branches, which bounds its time repeatably
+EASY_RAMP_RISES = 12  # with this far between two passes, a change of level is an easy ramp
+MAX_STACK_RISES = 6  # between the two passes of one crossing; more decks than this are never stacked
+MAX_SEARCH_NODES = 2000  # branch and bound gives up here, which limits its time repeatably
 
 
-def weave(passes: Array, rise: float) -> Array:
-    """For (K, 2) pass distances, whether each first pass would go over if levels alternate where roomy."""
-    first_over: dict[int, bool] = {}
-    over, last = False, -np.inf
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BridgeProblem:
+    """K crossings to separate, and the limits on doing so. Distances and heights are in metres."""
+
+    passes: Array
+    """(K, 2) distances along the track of each crossing's first and second pass."""
+    level_reach: Array
+    """(K,) how far each pass stays level on either side of its crossing."""
+    height_pins: Sequence[tuple[float, float]]
+    """Distances along the track, and the heights that are fixed there."""
+    lap_length: float | None
+    """None for an open track."""
+    rise: float
+    """The least difference in height between the two passes of a crossing."""
+    max_grade: float
+
+
+def alternating_levels(problem: BridgeProblem) -> Array:
+    """Whether each first pass goes over, (K,), if the level changes wherever there is room for a ramp."""
+    passes = problem.passes
+    first_is_over: dict[int, bool] = {}
+    is_over = False
+    previous = -np.inf
     for index in np.argsort(passes.ravel()):
-        crossing, second = divmod(int(index), 2)
-        here = passes[crossing, second]
-        over ^= bool(here - last > ROOMY * rise)
-        over, last = first_over.setdefault(crossing, over) != bool(second), here
-    return np.array([first_over[crossing] for crossing in range(len(passes))], bool)
+        crossing, which = divmod(int(index), 2)
+        distance = passes[crossing, which]
+        if distance - previous > EASY_RAMP_RISES * problem.rise:
+            is_over = not is_over
+        if which == 0:
+            first_is_over[crossing] = is_over
+        else:
+            is_over = not first_is_over[crossing]
+        previous = distance
+    return np.array([first_is_over[crossing] for crossing in range(len(passes))], bool)
 
 
-def choose_levels(
-    passes: Array,
-    reach: Array,
-    pins: Sequence[tuple[float, float]],
-    lap: float | None,
-    rise: float,
-    grade: float,
-    wish: Array,
-    forced: Mapping[int, bool],
-) -> Array | None:
-    """Whether each first pass goes over, as near to `wish` as can be built; None if nothing can.
+def choose_levels(problem: BridgeProblem, preferred: Array, forced: Mapping[int, bool]) -> Array | None:
+    """Whether each first pass goes over, (K,), or None if no choice can be built.
 
-    Each pass stays level for its crossing's `reach` on either side. `pins` are distances and their
-    heights, and `lap` is the length of a closed track.
+    The MILP's variables are a height for each pass and each pin, in rises, and then a binary choice
+    for each crossing. It minimises the number of choices that differ from `preferred`. `forced`
+    fixes the choices of some crossings, by index.
     """
-    count = len(passes)
+    count = len(problem.passes)
     if not count:
-        return wish
-    pinned = np.reshape(pins, (-1, 2))
-    at, level_for = np.r_[passes.ravel(), pinned[:, 0]], np.r_[reach.repeat(2), np.zeros(len(pinned))]
-    order = np.argsort(at)
-    climbs = polyline.differences(len(at), 1, lap is not None)[:, np.argsort(order)]
-    room = (climbs @ at) % (lap or np.inf) - abs(climbs) @ level_for
-    most = grade * np.maximum(room, 0) / rise
+        return preferred
+    pin_distances, pin_heights = np.reshape(problem.height_pins, (-1, 2)).T
+    height_count = 2 * count + len(pin_heights)
+    fixed_heights = pin_heights / problem.rise
+    floor = fixed_heights.min(initial=0)
+    max_gap = MAX_STACK_RISES + np.abs(fixed_heights).max(initial=0) - floor
 
-    # Heights are in rises. With choice 1 the first pass is at least one above; with 0, one below.
-    floor = pinned[:, 1].min(initial=0) / rise
-    tall = 6 + np.abs(pinned[:, 1]).max(initial=0) / rise - floor
-    gaps = sparse.kron(sparse.eye_array(count), [[1, -1]], format="csr")
-    gaps.resize(count, len(at))
-    system = sparse.block_array([[climbs, None], [gaps, -(tall + 1) * sparse.eye_array(count)]])
-    fixed = pinned[:, 1] / rise
-    low = np.r_[np.full(2 * count, floor), fixed, [forced.get(k, 0) for k in range(count)]]
-    high = np.r_[np.full(2 * count, np.inf), fixed, [forced.get(k, 1) for k in range(count)]]
-    result = milp(
-        np.r_[np.zeros(len(at)), np.where(wish, -1, 1)],
-        constraints=LinearConstraint(system, np.r_[-most, [-tall] * count], np.r_[most, [-1] * count]),
-        integrality=np.r_[np.zeros(len(at)), np.ones(count)],
-        bounds=Bounds(low, high),
-        options={"node_limit": NODES},
+    climbs, max_climbs = _grade_constraints(problem, pin_distances)
+    # Big-M constraints on the gap, which is the first pass's height minus the second's:
+    # choice 1 keeps it between 1 and max_gap, and choice 0 between −max_gap and −1.
+    heights = sparse.eye_array(height_count, format="csr")
+    first_passes = 2 * np.arange(count)
+    gaps = heights[first_passes] - heights[first_passes + 1]
+    choices = -(max_gap + 1) * sparse.eye_array(count)
+    constraints = LinearConstraint(
+        sparse.block_array([[climbs, None], [gaps, choices]]),
+        lb=np.r_[-max_climbs, np.full(count, -max_gap)],
+        ub=np.r_[max_climbs, np.full(count, -1)],
     )
-    return None if result.x is None else result.x[len(at) :] > 0.5
+
+    min_choices = [forced.get(crossing, 0) for crossing in range(count)]
+    max_choices = [forced.get(crossing, 1) for crossing in range(count)]
+    bounds = Bounds(
+        lb=np.r_[np.full(2 * count, floor), fixed_heights, min_choices],
+        ub=np.r_[np.full(2 * count, np.inf), fixed_heights, max_choices],
+    )
+    result = milp(
+        np.r_[np.zeros(height_count), np.where(preferred, -1, 1)],
+        constraints=constraints,
+        integrality=np.r_[np.zeros(height_count), np.ones(count)],
+        bounds=bounds,
+        options={"node_limit": MAX_SEARCH_NODES},
+    )
+    return None if result.x is None else result.x[height_count:] > 0.5
+
+
+def _grade_constraints(problem: BridgeProblem, pin_distances: Array) -> tuple[sparse.csr_array, Array]:
+    """The matrix that gives the climb from each pass or pin to the next, and each climb's limit in rises."""
+    distances = np.r_[problem.passes.ravel(), pin_distances]
+    level_reach = np.r_[problem.level_reach.repeat(2), np.zeros(len(pin_distances))]
+    rank = np.argsort(np.argsort(distances))
+    climbs = polyline.differences(len(distances), 1, problem.lap_length is not None)[:, rank]
+    spacings = (climbs @ distances) % (problem.lap_length or np.inf)
+    ramp_lengths = np.maximum(spacings - abs(climbs) @ level_reach, 0)
+    return climbs, problem.max_grade * ramp_lengths / problem.rise

@@ -1,166 +1,166 @@
-"""One smooth track from points that may be noisy, stand still, turn back or go round several times."""
+"""One smooth track from points that may be noisy, stand still, turn back or go round several times.
+
+A line's extent is the diagonal of its bounding box. Noise is a standard deviation, in the points' units.
+"""
 
 from dataclasses import dataclass
-from math import dist
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import KDTree
 
-from trainview.arrays import Array, as_complex, as_points, dot, norm, ragged, true_spans, unit
+from trainview.arrays import Array, dot, norm, unit
 from trainview.errors import InputError
-from trainview.track import polyline
+from trainview.track import log_cleaning, polyline
 from trainview.track.corners import without_overshoot
 from trainview.track.map_matching import map_match
-from trainview.track.noise import SWAMPED, denoised_path, estimate_noise
+from trainview.track.noise import MIN_SMOOTHED_POINTS, estimate_noise
 from trainview.track.spline import Track
 
-REPEATED = 1e-4  # of the mean step: points this close are one point, written twice
-DOUBLING_BACK = np.radians(178)
-CUSP = np.radians(110)
-SCRIBBLE = 100  # points: so many that mostly turn back are no drawing
-SHORT_OF_START = 0.06  # of the length: a loop may stop this far short, if it is heading for its start
-NEAR_START = 0.015  # and this far, wherever it is heading
-LAP_WANDER = (0.003, 0.03)  # of the extent: how far laps may differ in drawn points, and in a log
-MAX_LOGGED = 200_000  # rows that are kept once the noise is out
-DENSE = (
-    7  # times the noise: points that are closer than this still wriggle, and are smoothed over that distance
+MAX_DUPLICATE_STEPS = 1e-4  # of the mean step: points this close are one point, written twice
+MIN_SCRIBBLE_POINTS = 100  # so many points that mostly turn back are not a drawing
+MAX_DRAWN_TURN_RAD = np.radians(178)  # a sharper turn is a dead end, which no spline can round
+MIN_REMARKED_NOISE_EXTENTS = 1e-4  # less smoothing than this cannot be seen
+
+# How far laps may differ and still be the same lap:
+DRAWN_LAP_TOLERANCE_EXTENTS = 0.003
+LOGGED_LAP_TOLERANCE_EXTENTS = 0.03
+LAP_TOLERANCE_NOISES = 3
+MIN_AVERAGED_LAPS = 1.5  # with fewer, most of the lap has nothing to be averaged with
+MIN_REMARKED_LAPS = 1.05  # less is only an overlap at the seam
+
+# The gap from the last point back to the first, in a loop. Shares are of the line's length.
+SHORT_OF_START = 0.06  # a loop may stop this share short, if it is heading for its start
+NEAR_START = 0.015  # and this share short, wherever it is heading
+MAX_GAP_SHARE = 0.4  # a longer gap never closes, even among very few points
+MAX_GAP_STEPS = 1.5  # a gap up to this many long steps is just one more step
+MAX_GAP_SIDES = (
+    0.3  # of the bounding box's longest side: a tightly folded line is long, but its gap is not short
 )
-FINEST = 1e-3  # of the extent: a log's points are kept no closer than this
+MIN_HEADING_COSINE = 0.7  # within about 45°
 
 
 @dataclass(frozen=True, eq=False)
 class CentreLine:
+    """Points (N, 2 or 3) that are ready for `Track.from_points`."""
+
     points: Array
     closed: bool
     remarks: tuple[str, ...]
+    """What was done to the points, in words for the user."""
 
 
 def fit_centre_line(
     points: Array, times: Array | None, closed: bool | None, accuracy: float = 0
 ) -> CentreLine:
-    """`accuracy` is the least noise to assume, as for GPS, whose errors drift too slowly to be measured."""
-    points, times = _distinct(points, times)
+    """The line that points (N, 2 or 3) follow. Points that have times (N,) or noise are cleaned as a log.
+
+    With `closed` None, the points decide. `accuracy` is the least noise to assume, as for GPS, whose
+    errors drift too slowly to be measured.
+    """
+    points, times = _without_duplicates(points, times)
     if len(points) < 2:
         raise InputError("all its points are in one place. Check that x and y are the right columns.")
-    extent, remarks = float(norm(np.ptp(points, axis=0))), []
-    noise = max(estimate_noise(points[:, :2]), accuracy if len(points) > 8 else 0)
-    if not noise and len(points) > SCRIBBLE and np.median(polyline.turns(points, False)) > CUSP:
-        raise InputError(
-            "its points do not follow a line. Put them in order, and check that x and y are the right columns."
-        )
-    logged = bool(noise) or times is not None
-    if logged:
-        points = _calmed(points, times, noise, extent)
-        remarks += ["smoothed"] if noise > 1e-4 * extent else []
-    tolerance = max(LAP_WANDER[logged] * extent, 3 * noise)
-    if closed is not False and (lap := _one_lap(points, tolerance)) is not None:
-        laps = polyline.distances(points)[-1] / polyline.distances(lap, True)[-1]
-        points, closed = (_averaged(lap, points, tolerance) if laps > 1.5 else lap), True
-        remarks += [f"{laps:.1f} laps made one"] if laps > 1.05 else []
-    elif not closed and (turn := _turning_point(points, tolerance / 3)):
-        points, closed = points[: turn + 1], False
-        remarks.append("out and back, so one way is kept")
-    closed = is_loop(points) if closed is None else closed
-    if closed and norm(points[-1] - points[0]) <= REPEATED * polyline.distances(points)[-1] / len(points):
-        points = points[:-1]
+    extent = float(norm(np.ptp(points, axis=0)))
+    noise = estimate_noise(points[:, :2])
+    if len(points) > MIN_SMOOTHED_POINTS:
+        noise = max(noise, accuracy)
+    if not noise:
+        _refuse_scribble(points)
+
+    is_log = bool(noise) or times is not None
+    if is_log:
+        points = log_cleaning.denoise_and_thin(points, times, noise, extent)
+    smoothing_remarks = ["smoothed"] if noise > MIN_REMARKED_NOISE_EXTENTS * extent else []
+
+    tolerance_extents = LOGGED_LAP_TOLERANCE_EXTENTS if is_log else DRAWN_LAP_TOLERANCE_EXTENTS
+    tolerance = max(tolerance_extents * extent, LAP_TOLERANCE_NOISES * noise)
+    line = _single_pass(points, closed, tolerance)
+    points = _without_repeated_start(line.points) if line.closed else line.points
+
     if accuracy and points.shape[1] == 3:
-        points = _with_calm_heights(points, closed, 30 * accuracy)
-    if logged:
-        points = _without_cusps(points, closed, max(4 * noise, 3 * FINEST * extent))
-        if (
-            step := np.median(np.diff(polyline.distances(points)))
-        ) < DENSE * noise:  # which irons the seam too
-            reach = min(DENSE * noise, 0.008 * extent)
-            points = polyline.smooth(polyline.resample(points, closed, step / 2), closed, 2 * reach / step)
-        points = _with_turning_loops(points, closed, max(2 * noise, FINEST * extent))
-    if (back := polyline.turns(points, closed) > DOUBLING_BACK).any() and not logged:
-        x, y = points[back.argmax(), :2]
-        raise InputError(f"it doubles back on itself at ({x:g}, {y:g}). Remove the points of that dead end.")
-    return CentreLine(without_overshoot(points, closed), closed, tuple(remarks))
+        points = log_cleaning.smooth_heights(points, line.closed, accuracy)
+    if is_log:
+        points = log_cleaning.remove_kinks(points, line.closed, noise, extent)
+    else:
+        _refuse_dead_end(points, line.closed)
+    return CentreLine(
+        without_overshoot(points, line.closed), line.closed, (*smoothing_remarks, *line.remarks)
+    )
 
 
 def is_loop(points: Array) -> bool:
     """Whether the way back to the first point is just one more step, very short, or short and straight ahead."""
     steps = np.diff(points, axis=0)
-    length, back = norm(steps).sum(), points[0] - points[-1]
-    if len(points) < 4 or norm(back) > 0.4 * length:
+    step_lengths = norm(steps)
+    length = step_lengths.sum()
+    gap = points[0] - points[-1]
+    if len(points) < 4 or norm(gap) > MAX_GAP_SHARE * length:
         return False
-    straight = dot(unit(steps[[0, -1]]), unit(back)).min() > 0.7
-    near = (SHORT_OF_START if straight else NEAR_START) * length
-    return bool(
-        norm(back) <= max(1.5 * np.percentile(norm(steps), 90), min(near, 0.3 * np.ptp(points, axis=0).max()))
-    )
+    one_step = MAX_GAP_STEPS * np.percentile(step_lengths, 90)
+    is_straight_ahead = dot(unit(steps[[0, -1]]), unit(gap)).min() > MIN_HEADING_COSINE
+    share = SHORT_OF_START if is_straight_ahead else NEAR_START
+    short_way = min(share * length, MAX_GAP_SIDES * np.ptp(points, axis=0).max())
+    return bool(norm(gap) <= max(one_step, short_way))
 
 
-def _distinct(points: Array, times: Array | None) -> tuple[Array, Array | None]:
+def _without_duplicates(points: Array, times: Array | None) -> tuple[Array, Array | None]:
     steps = norm(np.diff(points, axis=0))
-    moved = np.r_[True, steps > REPEATED * steps.sum() / max(len(steps), 1)]
-    return points[moved], None if times is None else times[moved]
+    mean_step = steps.sum() / max(len(steps), 1)
+    has_moved = np.r_[True, steps > MAX_DUPLICATE_STEPS * mean_step]
+    return points[has_moved], None if times is None else times[has_moved]
 
 
-def _calmed(points: Array, times: Array | None, noise: float, extent: float) -> Array:
-    """Without noise, and with one point for each standstill."""
-    along = polyline.distances(points)
-    # Where noise swamps the steps, distance means nothing, and the logger's clock or count must do.
-    at = (
-        along
-        if noise < SWAMPED * np.median(np.diff(along))
-        else np.arange(len(points))
-        if times is None
-        else times
-    )
-    # Between sparse points, much of what looks like noise is the line's own bends.
-    sparse = np.median(np.diff(along)) > DENSE * noise
-    points = denoised_path(at, points, noise / 2 if sparse else noise, caution=1.3)
-    points = points[np.unique(np.linspace(0, len(points) - 1, MAX_LOGGED).astype(int))]
-    spacing, rows, kept = max(1.5 * noise, FINEST * extent), points.tolist(), [0]
-    for index, row in enumerate(rows):
-        if dist(row, rows[kept[-1]]) > spacing:
-            kept.append(index)
-    return points[[*(kept[:-1] or kept), -1]]
+def _without_repeated_start(points: Array) -> Array:
+    mean_step = polyline.distances(points)[-1] / len(points)
+    is_repeated = norm(points[-1] - points[0]) <= MAX_DUPLICATE_STEPS * mean_step
+    return points[:-1] if is_repeated else points
 
 
-def _without_cusps(points: Array, closed: bool, reach: float) -> Array:
-    """Drop the points at which a short step turns back, as where a receiver wanders or a robot backs up."""
-    turning = KDTree(points[polyline.turns(points, closed) > CUSP])
-    while len(points) > 4 and turning.n:
-        steps = norm(np.roll(points, -1, axis=0) - points)
-        short = np.minimum(steps, np.roll(steps, 1)) < reach
-        cusp = (polyline.turns(points, closed) > CUSP) & short & (turning.query(points)[0] < reach)
-        if not cusp.any():
-            break
-        points = np.delete(points, true_spans(cusp)[:, 0], axis=0)
-    return points
+def _refuse_scribble(points: Array) -> None:
+    if len(points) <= MIN_SCRIBBLE_POINTS:
+        return
+    if np.median(polyline.turns(points, False)) > log_cleaning.MIN_CUSP_RAD:
+        raise InputError(
+            "its points do not follow a line. Put them in order, and check that x and y are the right columns."
+        )
 
 
-def _with_turning_loops(points: Array, closed: bool, radius: float) -> Array:
-    """Where the line turns straight back, as at the end of a drive, it goes round a half circle instead."""
-    come, go = (unit(step * (points - np.roll(points, step, axis=0))) for step in (1, -1))
-    tip, side = unit(come - go)[:, :2], np.where((as_complex(go) * as_complex(come).conj()).imag < 0, -1, 1)
-    point, part = ragged(np.where(polyline.turns(points, closed) > CUSP, 5, 1))
-    swing = np.exp(0.25j * np.pi * (part - 2) * side[point]) * (np.bincount(point) > 1)[point]
-    return points[point] + radius * as_points(as_complex(tip[point]) * swing) @ np.eye(2, points.shape[1])
+def _refuse_dead_end(points: Array, closed: bool) -> None:
+    doubles_back = polyline.turns(points, closed) > MAX_DRAWN_TURN_RAD
+    if doubles_back.any():
+        x, y = points[doubles_back.argmax(), :2]
+        raise InputError(f"it doubles back on itself at ({x:g}, {y:g}). Remove the points of that dead end.")
 
 
-def _with_calm_heights(points: Array, closed: bool, reach: float) -> Array:
-    along = polyline.distances(points[:, :2], closed)
-    at = polyline.stations(along[-1], max(reach / 4, along[-1] / 50_000), closed)
-    heights = np.interp(at, along, polyline.joined(points[:, 2], closed))
-    heights = gaussian_filter1d(
-        heights, min(reach / at[1], len(at) / 50), mode="wrap" if closed else "nearest"
-    )
-    return np.c_[points[:, :2], np.interp(along[: len(points)], at, heights)]
+def _single_pass(points: Array, closed: bool | None, tolerance: float) -> CentreLine:
+    """The line travelled once: one lap of several, one way of an out-and-back line, or else all of it."""
+    lap = None if closed is False else _one_lap(points, tolerance)
+    if lap is not None:
+        laps = polyline.distances(points)[-1] / polyline.distances(lap, True)[-1]
+        if laps > MIN_AVERAGED_LAPS:
+            lap = _averaged(lap, points, tolerance)
+        remarks = (f"{laps:.1f} laps made one",) if laps > MIN_REMARKED_LAPS else ()
+        return CentreLine(lap, True, remarks)
+    far_end = 0 if closed else _turning_point(points, tolerance / 3)
+    if far_end:
+        return CentreLine(points[: far_end + 1], False, ("out and back, so one way is kept",))
+    return CentreLine(points, is_loop(points) if closed is None else closed, ())
 
 
 def _evenly(points: Array, tolerance: float) -> tuple[Array, Array]:
+    """Evenly spaced points on the line, about four for each `tolerance`, and their distances along it."""
     along = polyline.distances(points)
     at = polyline.stations(along[-1], max(tolerance / 4, along[-1] / 500_000), False)
     return polyline.interpolate(at, along, points), at
 
 
 def _one_lap(points: Array, tolerance: float) -> Array | None:
-    """The first lap, if the line comes round to where it has been and then keeps to it."""
+    """The points of the first lap, if the line comes round to where it has been and then keeps to it.
+
+    A lap ends where the line crosses its start again in the same direction. The gap that is left
+    between its two ends is shared out along it.
+    """
     even, at = _evenly(points, tolerance)
     along, onward = polyline.distances(points), polyline.tangents(even, False)
     for start in (0, len(even) // 8, len(even) // 4):  # a log may set out from the pits
@@ -187,7 +187,7 @@ def _one_lap(points: Array, tolerance: float) -> Array | None:
 
 
 def _averaged(lap: Array, points: Array, tolerance: float) -> Array:
-    """The lap, moved to the middle of all laps."""
+    """The lap, moved to the mean of all laps: `points` are map-matched to it, and their offsets averaged in bins."""
     track = Track.from_points(without_overshoot(lap, True), True)
     points = polyline.resample(
         points, False, max(track.length / 2000, polyline.distances(points)[-1] / 50_000)
@@ -206,7 +206,7 @@ def _averaged(lap: Array, points: Array, tolerance: float) -> Array:
 
 
 def _turning_point(points: Array, tolerance: float) -> int:
-    """The index of the far end, if the way back is the way out; otherwise 0."""
+    """The index of the far end of an out-and-back line, whose second half retraces its first; otherwise 0."""
     even, at = _evenly(points, tolerance)
     if norm(points[-1] - points[0]) > 4 * tolerance:
         return 0

@@ -1,4 +1,4 @@
-"""Taming corners: in sparse points, so that a spline does not overshoot; in a track, so that cars fit."""
+"""Rounding corners: in sparse points, so that a spline does not overshoot; in a track, so that cars fit."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
@@ -6,64 +6,97 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from trainview.arrays import Array, cross, norm, ragged, unit
 from trainview.errors import InputError
 from trainview.track import polyline
-from trainview.track.spline import Track
+from trainview.track.spline import MIN_CURVATURE, Track
 
-CORNER = np.radians(65)  # a hexagon's points sample a curve; a pentagon's are corners
-FILLET = 0.15  # of the shorter side: how far back a corner is rounded
-UNEVEN = 3.0  # a span this many times its neighbour is a straight between curves
-MAX_LOST = 0.1  # of the length: rounding that takes more has made a different track
+MIN_CORNER_RAD = np.radians(65)  # a hexagon's points sample a curve; a pentagon's are corners
+FILLET_SHARE = 0.15  # of the shorter side: how far back a corner is rounded
+FILLET_POINTS = 7
+MAX_SPAN_RATIO = 3.0  # a span this many times as long as its neighbour is a straight between curves
+
+MAX_LENGTH_LOST = 0.1  # as a share: rounding that takes more has made a different track
+MAX_ROUNDING_PASSES = 200
+SAMPLES_PER_RADIUS = 6  # of the wanted radius, while rounding
+ROUNDING_WINDOW_SAMPLES = 11  # smoothed round each tight place: about a radius on either side
+ROUNDING_REACH_SAMPLES = 3  # half a radius, so that each pass moves the line only a little
+
+RADIUS_SAMPLES = 20_000
+RADIUS_ITERATIONS = 4
 
 
 def without_overshoot(points: Array, closed: bool) -> Array:
-    """Points whose spline stays near their polygon: corners get fillets, and long straights more points."""
-    before, after = np.roll(points, 1, axis=0) - points, np.roll(points, -1, axis=0) - points
-    back = FILLET * np.minimum(norm(before), norm(after))[:, None]
-    sharp = polyline.turns(points, closed) > CORNER
-    point, part = ragged(np.where(sharp, 7, 1))
-    u = part[:, None] / 6
-    fillet = back[point] * (unit(before[point]) * (1 - u) ** 2 + unit(after[point]) * u**2)
-    ring = polyline.joined(points[point] + sharp[point, None] * fillet, closed)
+    """More points (M, D) on or near the polygon (N, D), so that a spline through them stays near it."""
+    return _subdivide_long_spans(_fillet_corners(points, closed), closed)
 
-    # Step into each long span from both ends in doubling strides.
-    along = polyline.distances(ring)
-    spans = np.diff(along)
-    beside = np.pad(spans, 1, mode="wrap" if closed else "edge")
-    extra = [along]
-    for neighbour, end, way in ((beside[:-2], along[:-1], 1), (beside[2:], along[1:], -1)):
-        ratio = spans / neighbour
-        span, stride = ragged(np.where(ratio > UNEVEN, np.log2(ratio / UNEVEN) + 1, 0).astype(int))
-        extra.append(end[span] + way * neighbour[span] * 2.0**stride)
-    at = np.sort(np.concatenate(extra))
-    return polyline.interpolate(at[:-1] if closed else at, along, ring)
+
+def _fillet_corners(points: Array, closed: bool) -> Array:
+    """Replace each sharp corner by points on a quadratic Bézier curve, whose control point is the corner."""
+    to_previous = np.roll(points, 1, axis=0) - points
+    to_next = np.roll(points, -1, axis=0) - points
+    setback = FILLET_SHARE * np.minimum(norm(to_previous), norm(to_next))[:, None]
+    is_corner = polyline.turns(points, closed) > MIN_CORNER_RAD
+    source, rank = ragged(np.where(is_corner, FILLET_POINTS, 1))
+    u = rank[:, None] / (FILLET_POINTS - 1)
+    bezier = unit(to_previous[source]) * (1 - u) ** 2 + unit(to_next[source]) * u**2
+    return points[source] + is_corner[source, None] * setback[source] * bezier
+
+
+def _subdivide_long_spans(points: Array, closed: bool) -> Array:
+    """Add points to each span that is much longer than a neighbour, at doubling distances from that end."""
+    points = polyline.joined(points, closed)
+    distances = polyline.distances(points)
+    spans = np.diff(distances)
+    padded = np.pad(spans, 1, mode="wrap" if closed else "edge")
+
+    def inserted(ends: Array, neighbours: Array, direction: int) -> Array:
+        ratios = spans / neighbours
+        counts = np.where(ratios > MAX_SPAN_RATIO, np.log2(ratios / MAX_SPAN_RATIO) + 1, 0)
+        span, doublings = ragged(counts.astype(int))
+        return ends[span] + direction * neighbours[span] * 2.0**doublings
+
+    after_starts = inserted(distances[:-1], padded[:-2], 1)
+    before_stops = inserted(distances[1:], padded[2:], -1)
+    s = np.sort(np.concatenate([distances, after_starts, before_stops]))
+    return polyline.interpolate(s[:-1] if closed else s, distances, points)
 
 
 def rounded(track: Track, radius: float) -> Track:
-    """The track with every curve eased to at least `radius`, and left alone elsewhere."""
-    closed, step, shortest = track.closed, radius / 6, (1 - MAX_LOST) * track.length
-    edge = "wrap" if closed else "nearest"
-    for _ in range(200):
-        tight = track.knots[track.curvature(track.knots) * radius > 1]
-        if not len(tight):
+    """The track with every curve eased to at least `radius`, by repeated local smoothing."""
+    min_length = (1 - MAX_LENGTH_LOST) * track.length
+    for _ in range(MAX_ROUNDING_PASSES):
+        too_tight = track.knots[track.curvature(track.knots) * radius > 1]
+        if not len(too_tight):
             return track
-        at = track.stations(step)
-        near = np.zeros(len(at))
-        near[np.searchsorted(at, tight, side="right") - 1] = 1
-        pull = gaussian_filter1d(maximum_filter1d(near, 11, mode=edge), 3, mode=edge)
-        points = track.position(at)
-        points += pull[:, None] * (polyline.smooth(points, closed, reach=3, order=2) - points)
-        track = track.resampled(at, points)
-        if track.length < shortest:
+        track = _smoothed_near(track, too_tight, radius / SAMPLES_PER_RADIUS)
+        if track.length < min_length:
             break
     raise InputError("its curves are too tight for cars of this length. Give a smaller car_length.")
 
 
+def _smoothed_near(track: Track, distances: Array, step: float) -> Track:
+    """The track, sampled `step` apart and blended with a smoothed copy near these distances along it."""
+    s = track.stations(step)
+    mode = polyline.filter_mode(track.closed)
+    blend: Array = np.zeros(len(s))
+    blend[np.searchsorted(s, distances, side="right") - 1] = 1
+    blend = maximum_filter1d(blend, ROUNDING_WINDOW_SAMPLES, mode=mode)
+    blend = gaussian_filter1d(blend, ROUNDING_REACH_SAMPLES, mode=mode)
+    points = track.position(s)
+    smoothed = polyline.smooth(points, track.closed, ROUNDING_REACH_SAMPLES, order=2)
+    return track.resampled(s, points + blend[:, None] * (smoothed - points))
+
+
 def tightest_radius(track: Track) -> float:
-    """The radius of the tightest curve, measured over a radian of it so that noise does not count."""
-    at = np.r_[track.stations(track.length / 20_000), track.knots]
-    radius = 1 / max(track.curvature(at).max(), 1e-12)
-    for _ in range(4):
-        reach = min(radius / 2, track.length / 8)
-        before, here, after = track.position(np.add.outer([-reach, 0, reach], at))
-        bend = 2 * norm(cross(unit(here - before), unit(after - here))) / norm(after - before)
-        radius = 1 / max(bend.max(), 1e-12)
+    """The radius of the tightest curve, measured over a radian of it so that noise does not count.
+
+    The measure is the Menger curvature: that of the circle through three points. Their spacing
+    depends on the radius, so the radius is found by fixed-point iteration.
+    """
+    s = np.r_[track.stations(track.length / RADIUS_SAMPLES), track.knots]
+    radius = 1 / max(track.curvature(s).max(), MIN_CURVATURE)
+    for _ in range(RADIUS_ITERATIONS):
+        spacing = min(radius / 2, track.length / 8)
+        before, here, after = track.position(np.add.outer([-spacing, 0, spacing], s))
+        turn_sine = norm(cross(unit(here - before), unit(after - here)))
+        curvature = 2 * turn_sine / norm(after - before)
+        radius = 1 / max(curvature.max(), MIN_CURVATURE)
     return float(radius)

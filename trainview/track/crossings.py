@@ -5,15 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from trainview.arrays import Array
+from trainview.arrays import Array, dot
 from trainview.track import polyline
 from trainview.track.spline import Track
 
-SAMPLES = 6000  # fewest segments; a loop smaller than a few of them is a kink, not a crossing
+MIN_SEGMENTS = 6000  # the track is cut into at least this many straight segments
+MAX_KINK_SEGMENTS = 2  # a loop of so few segments is a kink, not a crossing
+MIN_CROSSING_SINE = 1e-6  # segments that meet at a smaller angle are parallel
 
 
 @dataclass(frozen=True)
 class Crossing:
+    """One place where two passes of a track cross in plan."""
+
     first: float
     """The distance along the track of the earlier pass."""
     second: float
@@ -22,24 +26,30 @@ class Crossing:
 
 
 def find_crossings(track: Track) -> list[Crossing]:
-    """Every crossing, in the order in which a train first meets them."""
-    count = max(SAMPLES, len(track.knots))
+    """Every crossing, in the order in which a train first meets them, by segment intersection."""
+    count = max(MIN_SEGMENTS, len(track.knots))
     step = track.length / count
     # An irrational offset keeps the symmetric crossings of drawn figures off the segments' ends.
-    offset = step / np.pi
-    at = offset + step * np.arange(count)
-    corners = polyline.joined(track.position(at)[:, :2], track.closed)
-    start, along = corners[:-1], np.diff(corners, axis=0)
-    i, j = KDTree(start + along / 2).query_pairs(1.01 * step, output_type="ndarray").T
-    apart = np.minimum(j - i, count - (j - i) if track.closed else count) > 2
-    slant = _wedge(along[i], along[j])
-    keep = apart & (np.abs(slant) > 1e-6 * step**2)
-    i, j, slant = i[keep], j[keep], slant[keep]
-    u, v = (_wedge(start[j] - start[i], along[k]) / slant for k in (j, i))
-    hit = (u >= 0) & (u < 1) & (v >= 0) & (v < 1)
-    angle = np.arctan2(np.abs(slant), np.abs((along[i] * along[j]).sum(axis=1)))
-    passes = np.sort(np.c_[at[i] + u * step, at[j] + v * step] % track.length, axis=1)
-    return [Crossing(*row) for row in sorted(np.c_[passes, angle][hit].tolist())]
+    s = step / np.pi + step * np.arange(count)
+    vertices = polyline.joined(track.position(s)[:, :2], track.closed)
+    starts = vertices[:-1]
+    edges = np.diff(vertices, axis=0)
+
+    i, j = _nearby_pairs(starts + edges / 2, step, track.closed)
+    determinant = _cross_2d(edges[i], edges[j])
+    is_oblique = np.abs(determinant) > MIN_CROSSING_SINE * step**2
+    i, j, determinant = i[is_oblique], j[is_oblique], determinant[is_oblique]
+
+    # Cramer's rule for starts[i] + u * edges[i] = starts[j] + v * edges[j].
+    offsets = starts[j] - starts[i]
+    u = _cross_2d(offsets, edges[j]) / determinant
+    v = _cross_2d(offsets, edges[i]) / determinant
+    intersects = (u >= 0) & (u < 1) & (v >= 0) & (v < 1)
+
+    angles = np.arctan2(np.abs(determinant), np.abs(dot(edges[i], edges[j])))
+    passes = np.c_[s[i] + u * step, s[j] + v * step] % track.length
+    rows = np.c_[np.sort(passes, axis=1), angles][intersects]
+    return [Crossing(*row) for row in sorted(rows.tolist())]
 
 
 def crossing_positions(track: Track) -> Array:
@@ -47,5 +57,15 @@ def crossing_positions(track: Track) -> Array:
     return track.position([crossing.first for crossing in find_crossings(track)]).reshape(-1, 3)
 
 
-def _wedge(a: Array, b: Array) -> Array:
+def _nearby_pairs(midpoints: Array, step: float, closed: bool) -> tuple[Array, Array]:
+    """The indices i < j of segments that are near enough to intersect, and are not neighbours along the line."""
+    i, j = KDTree(midpoints).query_pairs(1.01 * step, output_type="ndarray").T
+    separation = j - i
+    if closed:
+        separation = np.minimum(separation, len(midpoints) - separation)
+    is_apart = separation > MAX_KINK_SEGMENTS
+    return i[is_apart], j[is_apart]
+
+
+def _cross_2d(a: Array, b: Array) -> Array:
     return a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]

@@ -1,35 +1,34 @@
 """Heights for a flat track, solved so that every crossing is clear.
 
-Height is a cubic B-spline of distance. Its grade is a weighted mean of the differences between its
-coefficients, so bounding those bounds the grade everywhere. A quadratic program then finds the
-smoothest profile near the wanted terrain that keeps the grade, the clearances and the user's pins.
+`bridges` chooses which pass of each crossing goes over. `height_profile` then finds the smoothest
+heights that keep those choices. If either fails, both are tried again with lower, steeper bridges.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import clarabel
 import numpy as np
 from scipy import sparse
-from scipy.interpolate import BSpline
 
 from trainview.arrays import Array
 from trainview.errors import InputError
-from trainview.track import car, polyline
-from trainview.track.bridges import choose_levels, weave
+from trainview.track import car
+from trainview.track.bridges import BridgeProblem, alternating_levels, choose_levels
 from trainview.track.crossings import find_crossings
+from trainview.track.height_profile import Pins, ProfileBasis, ProfileLimits, solve_profile
 from trainview.track.spline import Track
 
 MAX_GRADE = 0.15
-MAX_CROSSINGS = 300
-# The rise from rail to rail in car lengths, and the grade, tried in turn. The first lets a chase camera
-# through; the last leaves 1.5 car heights under the deck.
-STANDARDS = ((1.15, 0.11), (0.8, 0.13), (1.5 * car.HEIGHT + car.DECK_DEPTH + 0.02, 0.995 * MAX_GRADE))
-SPAN = 1.25  # car lengths between coefficients: shorter ramps than this would jolt
-MAX_SPANS = 4000
-RAMP = 7.0  # car lengths over which the profile eases back to the terrain
-HILL_HEIGHT = 2.6  # car lengths from valley to crest
-HILL_SPACING = 95  # car lengths from crest to crest, which keeps the hills' own grade near 5%
+MAX_CROSSINGS = 300  # more take too long to solve, and are usually several laps of one course
+MIN_CROSSING_RAD = 0.1  # a shallower crossing is taken as this, or its bridge would have no end
+# The rise from rail to rail in car lengths, and the grade. They are tried in turn.
+BRIDGE_STANDARDS = (
+    (1.15, 0.11),  # lets a chase camera through
+    (0.8, 0.13),
+    (1.5 * car.HEIGHT + car.DECK_DEPTH + 0.02, 0.995 * MAX_GRADE),  # 1.5 car heights under the deck
+)
+HILL_HEIGHT_CARS = 2.6  # from valley to crest
+HILL_SPACING_CARS = 95  # from crest to crest, which keeps the hills' own grade near 5%
+MIN_POINT_SPACING_SPANS = 0.01  # closer points would make the raised track's spline ripple
 
 
 def elevate(
@@ -37,8 +36,8 @@ def elevate(
     car_length: float,
     *,
     hills: bool,
-    heights: Sequence[tuple[float, float]] = (),
-    grades: Sequence[tuple[float, float]] = (),
+    heights: Pins = (),
+    grades: Pins = (),
     swap: Sequence[int] = (),
 ) -> Track:
     """Give a flat track bridges, and hills if asked.
@@ -47,133 +46,99 @@ def elevate(
     from 1, whose over and under change places.
     """
     crossings = find_crossings(plan)
-    _check(plan, len(crossings), [*heights, *grades], swap)
+    _validate(plan, len(crossings), [*heights, *grades], swap)
     if not (crossings or hills or heights or grades):
         return plan
-    profile = _Profile.along(plan, car_length)
+    basis = ProfileBasis.from_track(plan, car_length)
+    terrain = _hills(plan, basis.centres, car_length) if hills else np.zeros(basis.count)
     passes = np.reshape([(crossing.first, crossing.second) for crossing in crossings], (-1, 2))
-    angles = np.array([crossing.angle for crossing in crossings])
+    angles = np.maximum([crossing.angle for crossing in crossings], MIN_CROSSING_RAD)
     # The decks overlap for this far on either side of a crossing.
-    reach = car.deck_width(plan, car_length) / 2 / np.tan(np.maximum(angles, 0.1) / 2)
-    terrain = _hills(plan, profile.centres, car_length) if hills else np.zeros(profile.count)
+    overlaps = car.deck_width(plan, car_length) / 2 / np.tan(angles / 2)
 
-    lap = plan.length if plan.closed else None
-    for rise, grade in STANDARDS:
-        rise *= car_length
-        site = passes, reach + profile.span / 2, heights, lap, rise, grade
-        over = choose_levels(*site, wish=weave(passes, rise), forced={})
-        if over is not None and swap:
-            over = choose_levels(*site, wish=over, forced={n - 1: not over[n - 1] for n in swap})
-        if over is None:
+    for rise_cars, max_grade in BRIDGE_STANDARDS:
+        problem = BridgeProblem(
+            passes=passes,
+            level_reach=overlaps + basis.span / 2,
+            height_pins=heights,
+            lap_length=plan.length if plan.closed else None,
+            rise=rise_cars * car_length,
+            max_grade=max_grade,
+        )
+        first_is_over = _levels(problem, swap)
+        if first_is_over is None:
             continue
-        upper, lower = np.where(over[:, None], passes, passes[:, ::-1]).T
-        sides = [side * reach for side in (-1, 0, 1)]
-        gaps = sparse.vstack([profile.at(upper + a) - profile.at(lower + b) for a in sides for b in sides])
-        solved = profile.solve(terrain, car_length, gaps, rise, grade, heights, grades)
-        if solved is not None:
-            at = np.union1d(plan.knots, np.linspace(0, plan.length, 2 * profile.count))
-            at = at[np.r_[np.diff(at) > profile.span / 100, not plan.closed]]
-            points = np.c_[plan.position(at)[:, :2], profile.at(at) @ solved]
-            return Track.from_points(points, plan.closed, plan.width)
+        limits = ProfileLimits(
+            clearances=_clearance_matrix(basis, passes, first_is_over, overlaps),
+            min_clearance=problem.rise,
+            max_grade=max_grade,
+            height_pins=heights,
+            grade_pins=grades,
+        )
+        coefficients = solve_profile(basis, terrain, limits, car_length)
+        if coefficients is not None:
+            return _raised(plan, basis, coefficients)
     raise InputError(
         f"no profile clears its crossings and meets its pins with grades of {MAX_GRADE:.0%} or less. "
         'Ease the pins or swaps, give a smaller car_length, or set elevation to "flat".'
     )
 
 
-def _check(plan: Track, crossings: int, pins: Sequence[tuple[float, float]], swap: Sequence[int]) -> None:
-    if crossings > MAX_CROSSINGS:
+def _validate(plan: Track, crossing_count: int, pins: Pins, swap: Sequence[int]) -> None:
+    if crossing_count > MAX_CROSSINGS:
         raise InputError(
-            f"it crosses itself {crossings} times, and bridges are solved for {MAX_CROSSINGS} at most. "
+            f"it crosses itself {crossing_count} times, and bridges are solved for {MAX_CROSSINGS} at most. "
             'Keep one lap, or set elevation to "flat".'
         )
     for distance, _ in pins:
         if not 0 <= distance <= plan.length:
             raise InputError(f"a pin at {distance:g} m is off the line. Use 0 to {plan.length:.4g} m.")
     for number in swap:
-        if number > crossings:
+        if number > crossing_count:
             raise InputError(
-                f"swap names crossing {number}, but there are {crossings}. "
+                f"swap names crossing {number}, but there are {crossing_count}. "
                 "`trainview trace --overlay` shows their numbers."
             )
 
 
-def _hills(plan: Track, at: Array, car_length: float) -> Array:
-    """A rolling landscape under the track, so that neighbouring runs rise and fall together."""
-    plan_view = plan.position(at)[:, :2]
-    x, y = (plan_view - plan_view.mean(axis=0)).T * 2 * np.pi / (HILL_SPACING * car_length)
-    land = np.sin(0.9 * x + 0.4 * y + 0.7) + np.sin(0.8 * y - 0.5 * x + 2.1)
-    return (land - land.min()) * HILL_HEIGHT * car_length / 4
+def _hills(plan: Track, s: Array, car_length: float) -> Array:
+    """The heights, at distances `s`, of a landscape made of two plane waves.
+
+    Height depends on the place and not on the distance, so neighbouring parts rise and fall together.
+    """
+    points = plan.position(s)[:, :2]
+    x, y = (points - points.mean(axis=0)).T * 2 * np.pi / (HILL_SPACING_CARS * car_length)
+    waves = np.sin(0.9 * x + 0.4 * y + 0.7) + np.sin(0.8 * y - 0.5 * x + 2.1)  # from −2 to 2
+    return (waves - waves.min()) * HILL_HEIGHT_CARS * car_length / 4
 
 
-@dataclass(frozen=True)
-class _Profile:
-    """The space of uniform cubic B-splines along a track."""
+def _levels(problem: BridgeProblem, swap: Sequence[int]) -> Array | None:
+    """Whether each first pass goes over. A swap reverses what would have been chosen without it."""
+    first_is_over = choose_levels(problem, preferred=alternating_levels(problem), forced={})
+    if first_is_over is None or not swap:
+        return first_is_over
+    forced = {number - 1: not first_is_over[number - 1] for number in swap}
+    return choose_levels(problem, preferred=first_is_over, forced=forced)
 
-    length: float
-    spans: int
-    closed: bool
 
-    @classmethod
-    def along(cls, plan: Track, car_length: float) -> "_Profile":
-        return cls(plan.length, int(np.clip(plan.length / (SPAN * car_length), 8, MAX_SPANS)), plan.closed)
+def _clearance_matrix(
+    basis: ProfileBasis, passes: Array, first_is_over: Array, overlaps: Array
+) -> sparse.csr_array:
+    """The matrix that turns coefficients into the upper passes' heights above the lower ones.
 
-    @property
-    def span(self) -> float:
-        return self.length / self.spans
+    Each crossing has nine rows: both ends and the middle of its overlap, on each pass.
+    """
+    upper, lower = np.where(first_is_over[:, None], passes, passes[:, ::-1]).T
+    offsets = [side * overlaps for side in (-1, 0, 1)]
+    upper_heights = [basis.height_matrix(upper + offset) for offset in offsets]
+    lower_heights = [basis.height_matrix(lower + offset) for offset in offsets]
+    return sparse.vstack([above - below for above in upper_heights for below in lower_heights], format="csr")
 
-    @property
-    def count(self) -> int:
-        return self.spans + (0 if self.closed else 3)
 
-    @property
-    def centres(self) -> Array:
-        return (np.arange(self.count) - 1) * self.span
-
-    def at(self, s: Array) -> sparse.csr_array:
-        """The matrix that turns coefficients into heights at distances `s`."""
-        if not len(s):
-            return sparse.csr_array((0, self.count))
-        u = (s / self.span) % self.spans if self.closed else s / self.span
-        basis = BSpline.design_matrix(np.clip(u, 0, self.spans), np.arange(-3.0, self.spans + 4), 3)
-        return sparse.csr_array((basis.data, basis.indices % self.count, basis.indptr), (len(s), self.count))
-
-    def solve(
-        self,
-        terrain: Array,
-        scale: float,
-        gaps: sparse.csr_array,
-        rise: float,
-        grade: float,
-        heights: Sequence[tuple[float, float]],
-        grades: Sequence[tuple[float, float]],
-    ) -> Array | None:
-        """The best coefficients, or None if there are none. The solver works in units of `scale`."""
-        (height_at, height), (slope_at, slope) = (np.reshape(pins, (-1, 2)).T for pins in (heights, grades))
-        before = np.clip(slope_at - self.span / 200, 0, self.length - self.span / 100)
-        slopes = (self.at(before + self.span / 100) - self.at(before)) * (100 * scale / self.span)
-        climb, bend = (polyline.differences(self.count, order, self.closed) for order in (1, 2))
-        identity = sparse.eye_array(self.count)
-        most = np.full(climb.shape[0], grade * self.span / scale)
-        # Coefficients overshoot the curve that they shape, so a pinned low point needs room below it.
-        floor = height.min() / scale - 0.25 if len(height) and height.min() <= 0 else 0
-        equal = [(self.at(height_at), height / scale), (slopes, slope)]
-        at_most = [
-            (climb, most),
-            (-climb, most),
-            (-gaps, np.full(gaps.shape[0], -rise / scale)),
-            (-identity, np.full(self.count, -floor)),
-        ]
-        rows, limits = zip(*equal, *at_most)
-        pins, bounds = len(height) + len(slope), np.concatenate(limits)
-        settings = clarabel.DefaultSettings()
-        settings.verbose = False
-        solution = clarabel.DefaultSolver(
-            sparse.triu(identity + (RAMP * scale / self.span) ** 4 * (bend.T @ bend), format="csc"),
-            -terrain / scale,
-            sparse.vstack(rows, format="csc"),
-            bounds,
-            [clarabel.ZeroConeT(pins), clarabel.NonnegativeConeT(len(bounds) - pins)],
-            settings,
-        ).solve()
-        return np.array(solution.x) * scale if solution.status == clarabel.SolverStatus.Solved else None
+def _raised(plan: Track, basis: ProfileBasis, coefficients: Array) -> Track:
+    """The plan at the profile's heights, through its own knots and two more points for each coefficient."""
+    s = np.union1d(plan.knots, np.linspace(0, plan.length, 2 * basis.count))
+    is_apart = np.diff(s) > MIN_POINT_SPACING_SPANS * basis.span
+    s = s[np.r_[is_apart, not plan.closed]]
+    points = np.c_[plan.position(s)[:, :2], basis.height_matrix(s) @ coefficients]
+    return Track.from_points(points, plan.closed, plan.width)

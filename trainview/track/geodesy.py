@@ -1,25 +1,25 @@
 """Latitude and longitude as metres east and north of an origin."""
 
-from typing import Any
-
 import numpy as np
 
 from trainview.arrays import Array
 from trainview.errors import InputError
 
-Origin = tuple[float, float]
-WIDEST_REGION = 1_000_000  # metres from the origin, where a flat map is 1% out
+Origin = tuple[float, float]  # latitude and longitude, in degrees
+MAX_RANGE_M = 1_000_000  # from the origin: this far away, a flat map is 1% out
 
 
-def local_metres(latitude: Any, longitude: Any, origin: Origin) -> Array:
-    from pyproj import Proj
+def local_metres(latitude: Array | float, longitude: Array | float, origin: Origin) -> Array:
+    """Points (..., 2) for WGS 84 degrees (...), by a transverse Mercator projection centred on `origin`."""
+    from pyproj import Proj  # slow to import, and most files do not need it
 
     if np.abs(latitude).max() > 90 or np.abs(longitude).max() > 360:
         raise InputError("a latitude or a longitude is out of range. Give degrees, and check which is which.")
-    x, y = Proj(proj="tmerc", lat_0=origin[0], lon_0=origin[1], ellps="WGS84")(longitude, latitude)
-    if not np.hypot(x, y).max() < WIDEST_REGION:
+    projection = Proj(proj="tmerc", lat_0=origin[0], lon_0=origin[1], ellps="WGS84")
+    east, north = projection(longitude, latitude)
+    if not np.hypot(east, north).max() < MAX_RANGE_M:  # written so that NaN is refused too
         raise InputError(
-            f"a point is more than {WIDEST_REGION // 1000:,} km from the origin. "
+            f"a point is more than {MAX_RANGE_M // 1000:,} km from the origin. "
             "Give latitude and then longitude, and remove stray points."
         )
-    return np.stack([x, y], axis=-1)
+    return np.stack([east, north], axis=-1)

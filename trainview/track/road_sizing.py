@@ -1,51 +1,69 @@
-"""Widening a line into a road to drive on, with a car small enough that neighbouring runs stay apart."""
+"""Widening a line into a road to drive on, with a car small enough that neighbouring parts stay apart."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from trainview.arrays import Array
 from trainview.track import car
-from trainview.track.crossings import find_crossings
+from trainview.track.crossings import Crossing, find_crossings
 from trainview.track.spline import Track
 
-# In car lengths:
-WIDTH = 2.4  # five car widths, which leaves room to slide and to turn round
-VERGE = 0.3  # between neighbouring runs
-ROOMY = 1.3  # times the default car: one car takes a tighter curve than a train, and a lap is over sooner
-MAX_LAP_CARS = 6000
-STEEPEST = 0.6  # a steeper line cannot be driven in plan
-SHRINKS = 0.9 ** np.arange(16)
+ROAD_WIDTH_CARS = 2.4  # five car widths, which leaves room to slide and to turn round
+VERGE_CARS = 0.3  # between neighbouring parts of the road
+CAR_SCALE = 1.3  # times the default car: one car takes a tighter curve than a train, and a lap is over sooner
+SHRINK_FACTORS = 0.9 ** np.arange(16)  # tried in turn, down to a fifth
+MAX_LAP_CARS = 6000  # a longer lap takes too long to drive
+MAX_PITCH_SINE = 0.6  # a steeper line cannot be driven in plan
+MIN_TILT_COSINE = 0.7  # nor can one that leans by more than about 45°
+MIN_CROSSING_RAD = 0.15  # a shallower crossing is taken as this, or its overlap would have no end
+OVERLAP_MARGIN = 1.5  # allows for roads that curve as they cross
 
 
 def road_width(track: Track, car_length: float) -> float:
-    return max(track.width or 0, WIDTH * car_length)
+    """The width in metres of the road to drive on: the track's own, or enough for this car."""
+    return max(track.width or 0, ROAD_WIDTH_CARS * car_length)
 
 
 def is_drivable(track: Track) -> bool:
-    return bool(
-        np.abs(track.tangent(track.knots)[:, 2]).max() < STEEPEST and track.up(track.knots)[:, 2].min() > 0.7
-    )
+    """Whether the track is level enough for physics that works in plan."""
+    pitch_sine = np.abs(track.tangent(track.knots)[:, 2]).max()
+    tilt_cosine = track.up(track.knots)[:, 2].min()
+    return bool(pitch_sine < MAX_PITCH_SINE and tilt_cosine > MIN_TILT_COSINE)
 
 
 def driving_length(track: Track) -> float:
-    """The default car for driving. Where runs touch whatever its size, as in a GPS log, they are left to merge."""
-    usual = min(ROOMY * car.default_length(track), (track.width or np.inf) / WIDTH)
-    sizes = (size for size in usual * SHRINKS if size * MAX_LAP_CARS > track.length)
-    passes = np.reshape([(c.first, c.second, c.angle) for c in find_crossings(track)], (-1, 3))
-    return usual if track.width else next((size for size in sizes if not _merges(track, size, passes)), usual)
+    """The default car's length for driving, in metres.
+
+    Where parts of the road touch whatever the car's size, as in a GPS log, they are left to merge.
+    """
+    preferred = CAR_SCALE * car.default_length(track)
+    if track.width:
+        return min(preferred, track.width / ROAD_WIDTH_CARS)
+    crossings = find_crossings(track)
+    for car_length in preferred * SHRINK_FACTORS:
+        if car_length * MAX_LAP_CARS > track.length and not _road_merges(track, car_length, crossings):
+            return car_length
+    return preferred
 
 
-def _merges(track: Track, size: float, passes: Array) -> bool:
-    reach = (WIDTH + VERGE) * size
-    at = track.stations(size / 2)
-    pairs = at[KDTree(track.position(at)).query_pairs(reach, output_type="ndarray")]
+def _road_merges(track: Track, car_length: float, crossings: Sequence[Crossing]) -> bool:
+    """Whether the road for this car would touch itself anywhere but at a crossing."""
+    min_spacing = (ROAD_WIDTH_CARS + VERGE_CARS) * car_length
+    s = track.stations(car_length / 2)
+    pairs = s[KDTree(track.position(s)).query_pairs(min_spacing, output_type="ndarray")]
+    # Places that are nearer than this along the line are in the same bend.
+    pairs = pairs[_separation(track, pairs[:, 0], pairs[:, 1]) > np.pi * min_spacing]
+    for crossing in crossings:
+        overlap = OVERLAP_MARGIN * min_spacing / np.sin(max(crossing.angle, MIN_CROSSING_RAD))
+        passes = np.array([crossing.first, crossing.second])
+        for ordered in (passes, passes[::-1]):
+            pairs = pairs[_separation(track, pairs, ordered).max(axis=1) > overlap]
+    return len(pairs) > 0
 
-    def apart(a: Array, b: Array | float) -> Array:
-        return np.minimum(np.abs(a - b), track.length - np.abs(a - b) if track.closed else np.inf)
 
-    pairs = pairs[apart(*pairs.T) > np.pi * reach]  # nearer along the line than that is the same bend
-    for first, second, angle in passes:
-        overlap = 1.5 * reach / np.sin(max(angle, 0.15))
-        for a, b in ((first, second), (second, first)):
-            pairs = pairs[np.maximum(apart(pairs[:, 0], a), apart(pairs[:, 1], b)) > overlap]
-    return bool(len(pairs))
+def _separation(track: Track, a: Array, b: Array) -> Array:
+    """How far apart two distances are along the track, by the shorter way round a loop."""
+    direct = np.abs(a - b)
+    return np.minimum(direct, track.length - direct) if track.closed else direct

@@ -1,4 +1,4 @@
-"""A track: a cubic spline whose parameter is the distance along it."""
+"""A track: a cubic spline with an arc-length parametrisation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,63 +16,77 @@ from trainview.plan_view import sketch
 from trainview.track import polyline
 from trainview.track.frames import up_vectors
 
-SPAN_TURN = np.radians(3)  # spans that turn less than this are travelled at very nearly unit speed
-TABLE_ROWS = 40_000
-SAME_POINT = 1e-9  # of the length: points closer than this are one point
+MAX_SPAN_TURN_RAD = np.radians(3)  # spans that turn less than this are travelled at very nearly unit speed
+MIN_SPACING_SHARE = 1e-9  # of the length: points closer than this are one point
+MIN_CURVATURE = 1e-12  # per metre: stands in for that of a straight line, whose radius is infinite
+FRAME_TABLE_ROWS = 40_000  # so close together that linear interpolation cannot be seen
+QUADRATURE_POINTS = 3  # for each span; the speed hardly changes within one
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Track:
     """A smooth line in metres, z up.
 
-    Methods take a distance `s`, or an array of them of any shape. A closed track repeats for ever
-    in both directions; an open one carries straight on past its ends.
+    Methods take a distance `s`, or an array of them of any shape (...). A closed track repeats for
+    ever in both directions; an open one carries straight on past its ends.
     """
 
     knots: Array
+    """(N,) distances of the spline's knots, from 0 to the length."""
     spline: CubicSpline
+    """Position as a function of distance."""
     closed: bool
     width: float | None = None
     """A road's width. A drawn stroke has none, and becomes rails."""
     banking: Array | None = None
-    """Up vectors at the knots, where a file gives them. Otherwise cars stay as level as they can."""
+    """(N, 3) up vectors at the knots, where a file gives them. Otherwise cars stay as level as they can."""
 
     @classmethod
     def from_points(
         cls, points: ArrayLike, closed: bool, width: float | None = None, ups: Array | None = None
     ) -> Self:
-        """The spline through (N, 2) or (N, 3) points, in order, banked by an up vector for each if given."""
+        """The spline through (N, 2) or (N, 3) points, in order, banked by up vectors (N, 3) if given.
+
+        A first spline is parametrised by chord length. It is sampled finely, and the samples are
+        fitted again at their arc lengths.
+        """
         points = np.asarray(points, float)
-        points = polyline.joined(np.pad(points, ((0, 0), (0, 3 - points.shape[1]))), closed)
-        along = polyline.distances(points)
-        distinct = np.r_[True, np.diff(along) > SAME_POINT * along[-1]]
-        points = points[distinct]
+        points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
+        points = polyline.joined(points, closed)
+        is_distinct = _is_distinct(points)
+        points = points[is_distinct]
         if len(points) < (4 if closed else 2):
             raise InputError("there are too few different points. A line needs two, and a loop three.")
         if closed:
             points[-1] = points[0]
 
-        chords = polyline.distances(points)
-        draft = CubicSpline(chords, points, bc_type="periodic" if closed else "natural")
-        at = _subdivided(draft, chords)
-        points = np.vstack([draft(at[:-1]), points[-1]])
-        knots = _arc_lengths(draft, at)
+        chord_lengths = polyline.distances(points)
+        chord_spline = CubicSpline(chord_lengths, points, bc_type="periodic" if closed else "natural")
+        parameters = _subdivided(chord_spline, chord_lengths)
+        samples = np.vstack([chord_spline(parameters[:-1]), points[-1]])
+        knots = _arc_lengths(chord_spline, parameters)
+
+        banking = None
         if ups is not None:
-            ups = polyline.interpolate(at, chords, polyline.joined(ups, closed)[distinct])
-            ups = axes_from(draft(at, 1), ups)[..., 2]
-        return cls(knots, _through(knots, points, closed), closed, width, ups)
+            ups = polyline.joined(ups, closed)[is_distinct]
+            ups = polyline.interpolate(parameters, chord_lengths, ups)
+            banking = axes_from(chord_spline(parameters, 1), ups)[..., 2]
+        return cls(knots, _interpolating_spline(knots, samples, closed), closed, width, banking)
 
     def resampled(self, at: Array, points: Array | None = None) -> "Track":
-        """The same kind of track through its places `at`, in that order, or through `points` instead of them."""
+        """A track through this one's points at distances `at`, in that order, with its width and banking.
+
+        If `points` are given, they replace those points.
+        """
+        if points is None:
+            points = self.position(at)
         ups = None if self.banking is None else self.up(at)
-        return Track.from_points(
-            self.position(at) if points is None else points, self.closed, self.width, ups
-        )
+        return Track.from_points(points, self.closed, self.width, ups)
 
     def moved(self, to: Callable[[Array], Array], scale: float = 1) -> "Track":
-        """With its points moved by a function, which makes it `scale` times as large."""
+        """The track with its points (N, 3) transformed by a function, which makes it `scale` times as large."""
         track = self.resampled(self.nodes, to(self.points))
-        return replace(track, width=self.width and self.width * scale)
+        return track if self.width is None else replace(track, width=self.width * scale)
 
     @property
     def length(self) -> float:
@@ -94,36 +108,58 @@ class Track:
         return self.spline(self.nodes)
 
     def position(self, s: ArrayLike) -> Array:
+        """Points (..., 3)."""
+        s = np.asarray(s)
         if self.closed:
             return self.spline(s)
-        inside = self._inside(s)
-        return self.spline(inside) + (s - inside)[..., None] * self.spline(inside, 1)
+        clamped = self._clamped(s)
+        overrun = s - clamped
+        return self.spline(clamped) + overrun[..., None] * self.spline(clamped, 1)
 
     def tangent(self, s: ArrayLike) -> Array:
-        return unit(self.spline(self._inside(s), 1))
+        """Unit forward vectors (..., 3)."""
+        return unit(self.spline(self._clamped(s), 1))
 
     def up(self, s: ArrayLike) -> Array:
-        return self.up_spline(self._inside(s))
+        """Up vectors (..., 3). Between knots they are only nearly of unit length."""
+        return self.up_spline(self._clamped(s))
 
     def axes(self, s: ArrayLike) -> Array:
         """Rotation matrices (..., 3, 3) whose columns are forward, left and up."""
         return axes_from(self.tangent(s), self.up(s))
 
     def frames(self, s: ArrayLike) -> tuple[Array, Array]:
-        """`position` and `axes` from a table: a little less exact, and ten times as quick for a few places."""
-        table, share = self._table, np.asarray(s) / self.length
-        share = (share % 1 if self.closed else share) * TABLE_ROWS
-        row = np.minimum(np.maximum(share.astype(int), 0), TABLE_ROWS - 1)
-        values = table[row, 0] + table[row, 1] * (share - row)[..., None, None]
-        return values[..., 0], values[..., 1:]
+        """`position` and `axes` from a lookup table: a little less exact, and ten times as quick for a few places."""
+        table = self._frame_table
+        share = np.asarray(s) / self.length
+        if self.closed:
+            share = share % 1
+        index = share * FRAME_TABLE_ROWS
+        row = np.minimum(np.maximum(index.astype(int), 0), FRAME_TABLE_ROWS - 1)  # quicker than np.clip
+        frames = table[row, 0] + table[row, 1] * (index - row)[..., None, None]
+        return frames[..., 0], frames[..., 1:]
 
     def curvature(self, s: ArrayLike) -> Array:
-        velocity, acceleration = (self.spline(self._inside(s), order) for order in (1, 2))
+        """Unsigned curvature (...) in three dimensions: one over the radius in metres."""
+        s = self._clamped(s)
+        velocity = self.spline(s, 1)
+        acceleration = self.spline(s, 2)
         return norm(cross(velocity, acceleration)) / norm(velocity) ** 3
 
     def stations(self, step: float) -> Array:
         """Even distances, about `step` apart, that cover the track once."""
         return polyline.stations(self.length, step, self.closed)
+
+    @cached_property
+    def up_spline(self) -> CubicSpline:
+        """The up vector as a function of distance."""
+        if self.banking is None:
+            ups = up_vectors(self.tangent(self.knots), self.knots, self.closed)
+        else:
+            ups = self.banking.copy()
+        if self.closed:
+            ups[-1] = ups[0]
+        return _interpolating_spline(self.knots, ups, self.closed)
 
     def __repr__(self) -> str:
         return f"<Track: {'closed' if self.closed else 'open'}, {metres(self.length)}>"
@@ -131,45 +167,51 @@ class Track:
     def _repr_png_(self) -> bytes:
         return sketch([self.position(np.linspace(0, self.length, 8000))])
 
-    def _inside(self, s: ArrayLike) -> Array:
+    def __getstate__(self) -> dict[str, object]:
+        """Leave the frame table out of a pickle: it is large, and quick to rebuild."""
+        return {name: value for name, value in vars(self).items() if name != "_frame_table"}
+
+    def _clamped(self, s: ArrayLike) -> Array:
+        """Distances held within an open track's ends. A closed track's spline is periodic, and needs no help."""
         return np.asarray(s) if self.closed else np.clip(s, 0, self.length)
 
     @cached_property
-    def _table(self) -> Array:
-        at = np.linspace(0, self.length, TABLE_ROWS + 1)
-        rows = np.concatenate([self.position(at)[..., None], self.axes(at)], axis=-1)
-        steps = np.diff(rows, axis=0)
-        steps[[0, -1], :, 1:] *= self.closed  # so that an open track carries straight on
-        return np.stack([rows[:-1], steps], axis=1)
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_table"}
-
-    @cached_property
-    def up_spline(self) -> CubicSpline:
-        given = self.banking
-        up = up_vectors(self.tangent(self.knots), self.knots, self.closed) if given is None else given.copy()
-        if self.closed:
-            up[-1] = up[0]
-        return _through(self.knots, up, self.closed)
+    def _frame_table(self) -> Array:
+        """(rows, 2, 3, 4): each row's frame and the step to the next. A frame is a position and three axes."""
+        s = np.linspace(0, self.length, FRAME_TABLE_ROWS + 1)
+        frames = np.concatenate([self.position(s)[..., None], self.axes(s)], axis=-1)
+        steps = np.diff(frames, axis=0)
+        if not self.closed:
+            steps[[0, -1], :, 1:] = 0  # past the ends, the position carries on and the axes stay
+        return np.stack([frames[:-1], steps], axis=1)
 
 
-def _through(knots: Array, values: Array, closed: bool) -> CubicSpline:
+def _is_distinct(points: Array) -> Array:
+    """Whether each point differs from the one before it."""
+    distances = polyline.distances(points)
+    return np.r_[True, np.diff(distances) > MIN_SPACING_SHARE * distances[-1]]
+
+
+def _interpolating_spline(knots: Array, values: Array, closed: bool) -> CubicSpline:
     return CubicSpline(knots, values, bc_type="periodic" if closed else "not-a-knot")
 
 
 def _subdivided(spline: CubicSpline, knots: Array) -> Array:
-    """The knots, with more of them inside spans that turn far."""
+    """The knots, with each span divided evenly into parts that turn by less than `MAX_SPAN_TURN_RAD`."""
     spans = np.diff(knots)
-    heading = unit(spline(knots[:-1, None] + spans[:, None] * [0, 0.5, 1], 1))
-    turn = np.arccos(np.clip(dot(heading[:, 1:], heading[:, :-1]), -1, 1)).sum(axis=1)
-    parts = (turn // SPAN_TURN).astype(int) + 1
-    span, part = ragged(parts)
-    return np.r_[knots[span] + spans[span] * part / parts[span], knots[-1]]
+    ends_and_middles = knots[:-1, None] + spans[:, None] * [0, 0.5, 1]
+    tangents = unit(spline(ends_and_middles, 1))
+    cosines = np.clip(dot(tangents[:, 1:], tangents[:, :-1]), -1, 1)
+    turns = np.arccos(cosines).sum(axis=1)
+    part_counts = (turns // MAX_SPAN_TURN_RAD).astype(int) + 1
+    span, part = ragged(part_counts)
+    return np.r_[knots[span] + spans[span] * part / part_counts[span], knots[-1]]
 
 
-def _arc_lengths(spline: CubicSpline, at: Array, dimensions: int = 3) -> Array:
-    nodes, weights = np.polynomial.legendre.leggauss(3)
-    half = np.diff(at) / 2
-    speed = norm(spline(at[:-1, None] + half[:, None] * (1 + nodes), 1)[..., :dimensions])
-    return np.r_[0, np.cumsum(half * (speed @ weights))]
+def _arc_lengths(spline: CubicSpline, parameters: Array, dimensions: int = 3) -> Array:
+    """The arc length (N,) up to each parameter, by Gauss–Legendre quadrature. Two `dimensions` measure in plan."""
+    nodes, weights = np.polynomial.legendre.leggauss(QUADRATURE_POINTS)
+    half_spans = np.diff(parameters) / 2
+    velocities = spline(parameters[:-1, None] + half_spans[:, None] * (1 + nodes), 1)
+    speeds = norm(velocities[..., :dimensions])
+    return np.r_[0, np.cumsum(half_spans * (speeds @ weights))]
