@@ -3,12 +3,12 @@ import pytest
 from figures import coaster, write_csv
 
 import trainview as tv
-from trainview.arrays import dot, norm
+from trainview.arrays import as_complex, dot, norm
 from trainview.cameras.layouts import LAYOUTS, built_in_panes
 from trainview.cameras.rigs import RIGS
 from trainview.track import car
 
-OUTSIDE = [rig for rig in RIGS if rig != "cab"]
+OUTSIDE_RIGS = [rig for rig in RIGS if rig != "cab"]
 
 
 def lap(scene, step=0.37, subject=0):
@@ -20,7 +20,8 @@ def lap(scene, step=0.37, subject=0):
 def assert_outside_cars(scene, times, subject=0):
     half = np.array([1, car.WIDTH, car.HEIGHT]) / 2 + 0.04
     for t in times:
-        poses, eyes = scene.poses(t), np.array([scene.camera(rig, t, subject).position for rig in OUTSIDE])
+        poses = scene.poses(t)
+        eyes = np.array([scene.camera(rig, t, subject).position for rig in OUTSIDE_RIGS])
         local = np.einsum("cij,eci->ecj", poses.axes, eyes[:, None] - poses.positions)
         assert (np.abs(local) > half * scene.fleet.lengths[:, None]).any(axis=2).all(), t
 
@@ -29,7 +30,7 @@ def test_no_camera_but_cab_is_inside_a_car(course):
     assert_outside_cars(course, lap(course, 1.3))
 
 
-def test_nor_among_stacked_lines_or_at_level_crossings():
+def test_no_camera_is_inside_a_car_among_stacked_lines_or_at_level_crossings():
     galaxy = tv.load_scene("galaxy")
     assert_outside_cars(galaxy, lap(galaxy, 1.3, galaxy.follow), galaxy.follow)
     crowded = tv.load_scene("comb.csv", elevation="flat", trains=[280, 280])
@@ -40,9 +41,8 @@ def test_nor_among_stacked_lines_or_at_level_crossings():
 def test_cameras_move_smoothly_all_round_the_lap_and_across_the_seam(course, rig):
     cameras = [course.camera(rig, t) for t in lap(course, 0.5)]
     size = course.lines[0].car_length
-    eyes, targets = (
-        np.array([getattr(camera, part) for camera in cameras]) for part in ("position", "target")
-    )
+    eyes = np.array([camera.position for camera in cameras])
+    targets = np.array([camera.target for camera in cameras])
     assert norm(np.diff(targets, 2, axis=0)).max() < 0.15 * size
     if rig != "trackside":
         assert norm(np.diff(eyes, 2, axis=0)).max() < 0.25 * size
@@ -57,7 +57,8 @@ def test_close_rigs_frame_alike_at_any_speed(eight, rig):
 
 
 def test_a_camera_depends_only_on_its_time(eight):
-    played, jumped = tv.load_scene(eight), tv.load_scene(eight)
+    played = tv.load_scene(eight)
+    jumped = tv.load_scene(eight)
     for rig in RIGS:
         for t in range(200):
             played.camera(rig, t)
@@ -72,10 +73,8 @@ def test_top_keeps_north_up_and_does_not_mirror(robotrace):
 
 
 def test_orbit_circles_steadily(robotrace):
-    arms = [
-        (camera.position - camera.target) @ [1, 1j, 0]
-        for camera in (robotrace.camera("orbit", t) for t in range(60))
-    ]
+    cameras = [robotrace.camera("orbit", t) for t in range(60)]
+    arms = as_complex(np.array([camera.position - camera.target for camera in cameras]))
     assert np.diff(np.unwrap(np.angle(arms))).mean() == pytest.approx(0.6, abs=0.01)
 
 
@@ -96,8 +95,10 @@ def test_the_cab_rolls_through_a_vertical_loop_without_flipping(tmp_path):
 @pytest.mark.parametrize("aspect", [16 / 9, 1, 9 / 16])
 @pytest.mark.parametrize("view", LAYOUTS)
 def test_panes_tile_the_picture(view, aspect):
-    panes, cover = built_in_panes(view, "side", aspect), np.zeros((300, 300))
-    for left, top, right, bottom in np.round([np.multiply(pane.area, 300) for pane in panes]).astype(int):
+    panes = built_in_panes(view, "side", aspect)
+    rectangles = np.round([np.multiply(pane.area, 300) for pane in panes]).astype(int)
+    cover = np.zeros((300, 300))
+    for left, top, right, bottom in rectangles:
         cover[top:bottom, left:right] += 1
     assert (cover == 1).all()
-    assert sorted(pane.rig for pane in panes) == sorted(LAYOUTS[view][0])
+    assert sorted(pane.rig for pane in panes) == sorted(LAYOUTS[view].rigs)

@@ -8,13 +8,15 @@ from scipy.spatial.transform import Rotation
 
 from trainview.arrays import UP, Array, axes_from, cross, norm, smoothstep, unit
 
-ARC = 0.2  # a glide's rise, as a share of its length
-NARROWEST = 1.25  # a pane narrower than this sees as far to the sides as one of this shape
+GLIDE_RISE_SHARE = 0.2  # of a glide's length: enough to clear what lies between two cameras
+MIN_ASPECT = 1.25  # a narrower pane still sees as far to the sides as one of this shape
+MAX_FOV_DEG = 150  # a perspective picture is too distorted beyond this
+MAX_PERPENDICULAR_COSINE = 1e-6
 
 
 @dataclass(frozen=True)
 class Adjustment:
-    """What dragging and the wheel have done to a rig."""
+    """What dragging and the wheel have done to a rig: two angles in radians, and a magnification."""
 
     turn: float = 0
     tilt: float = 0
@@ -23,11 +25,13 @@ class Adjustment:
 
 @dataclass(frozen=True, eq=False)
 class Camera:
+    """A look-at pinhole camera. Its vectors are (3,), in world coordinates."""
+
     position: Array
     target: Array
     up: Array
     fov: float
-    """Vertical, in degrees."""
+    """The vertical field of view, in degrees."""
 
     @property
     def bearing(self) -> float:
@@ -37,36 +41,42 @@ class Camera:
 
     def fitted(self, aspect: float) -> "Camera":
         """The same shot in a pane whose width is `aspect` times its height."""
-        return self if aspect >= NARROWEST else self._widened(NARROWEST / aspect)
+        return self if aspect >= MIN_ASPECT else self._widened(MIN_ASPECT / aspect)
 
     def adjusted(self, by: Adjustment, fixed: bool) -> "Camera":
-        """Swing round the target and move nearer; or, if `fixed` in place, turn the head and zoom."""
+        """Orbit the target and dolly toward it; or, if `fixed` in place, pan, tilt and zoom."""
         sight = self.target - self.position
         left = axes_from(sight, self.up)[:, 1]
-        pole = self.up if abs(self.up @ sight) > 1e-6 * norm(sight) or fixed else -sight / norm(sight)
-        swing = Rotation.from_rotvec(pole * by.turn) * Rotation.from_rotvec(left * by.tilt)
-        sight, up = swing.apply([sight, self.up])
+        # Only a camera that looks straight down has an up vector at right angles to its sight line.
+        looks_down = abs(self.up @ sight) <= MAX_PERPENDICULAR_COSINE * norm(sight)
+        turn_axis = -unit(sight) if looks_down and not fixed else self.up
+        rotation = Rotation.from_rotvec(turn_axis * by.turn) * Rotation.from_rotvec(left * by.tilt)
+        sight, up = rotation.apply([sight, self.up])
         if fixed:
             return replace(self, target=self.position + sight, up=up)._widened(1 / by.zoom)
         return replace(self, position=self.target - sight / by.zoom, up=up)
 
     def toward(self, other: "Camera", progress: float) -> "Camera":
-        """Part of the way through a glide to another camera, in an arc that rises over what lies between."""
+        """The camera `progress` (0 to 1) through an eased glide to another, along a rising parabola."""
         share = float(smoothstep(progress))
-        position, target, up = (
-            (1 - share) * getattr(self, part) + share * getattr(other, part)
-            for part in ("position", "target", "up")
+        rest = 1 - share
+        peak = GLIDE_RISE_SHARE * norm(other.position - self.position)
+        rise = peak * 4 * share * rest
+        return Camera(
+            position=rest * self.position + share * other.position + UP * rise,
+            target=rest * self.target + share * other.target,
+            up=unit(rest * self.up + share * other.up),
+            fov=rest * self.fov + share * other.fov,
         )
-        position = position + UP * ARC * norm(other.position - self.position) * 4 * share * (1 - share)
-        return Camera(position, target, unit(up), (1 - share) * self.fov + share * other.fov)
 
     def project(self, points: Array, aspect: float) -> Array:
-        """Points as (right, up, depth), where the pane spans −1 to 1 both ways."""
-        depth, left, up = np.moveaxis(
-            (points - self.position) @ axes_from(self.target - self.position, self.up), -1, 0
-        )
-        half = depth * tan(radians(self.fov) / 2)
-        return np.stack([-left / (half * aspect), up / half, depth], axis=-1)
+        """Points (..., 3) as right and up in normalised device coordinates (−1 to 1), and depth in metres."""
+        local = (points - self.position) @ axes_from(self.target - self.position, self.up)
+        depth, left, up = np.moveaxis(local, -1, 0)
+        half_height = depth * tan(radians(self.fov) / 2)
+        return np.stack([-left / (half_height * aspect), up / half_height, depth], axis=-1)
 
     def _widened(self, factor: float) -> "Camera":
-        return replace(self, fov=min(degrees(2 * atan(factor * tan(radians(self.fov) / 2))), 150))
+        """The camera with a picture `factor` times as wide and as high."""
+        half_height = factor * tan(radians(self.fov) / 2)
+        return replace(self, fov=min(degrees(2 * atan(half_height)), MAX_FOV_DEG))

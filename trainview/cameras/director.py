@@ -20,14 +20,24 @@ from trainview.scenery.structures import Scenery
 from trainview.track import polyline
 from trainview.track.crossings import crossing_positions
 
-BEAT, SHORTEST, LONGEST = 4.5, 2.0, 8.0  # seconds
-GLANCES = 48  # moments in a shot at which the train must be seen
-HAIRPIN = np.radians(170)  # turned during the shot
-MEETING = 9  # car lengths between two trains
-SIGHT, SUITS = 30, 0.7  # weights, against a chance worth up to 1
+MEAN_SHOT_S = 4.5
+MIN_SHOT_S = 2.0  # a shorter shot is over before it can be read
+MAX_SHOT_S = 8.0  # a longer one is dull
+JITTER_SHARE = 0.95  # of what those limits allow, so that no shot is right at one
+ENDLESS_SHOT_COUNT = 2**32  # for cuts that need not repeat; it is even, as a loop's count must be
+CACHED_SHOTS = 64
+
+SAMPLES_PER_SHOT = 48  # moments at which the train must be seen
+MIN_HAIRPIN_RAD = np.radians(170)  # turned during the shot
+MAX_MEETING_CARS = 9  # between two trains: near enough for both to be in the picture
+# A rig's score is a random number from 0 to 1, plus these:
+EVENT_WEIGHT = 0.7  # for each event that it suits; below 1, so that the choice still varies
+OCCLUSION_WEIGHT = 30  # off, times the share of the shot that is hidden; a few samples outweigh the rest
 
 
 class Director:
+    """Chooses the shots of one subject. Shots are numbered from 0 at time 0."""
+
     def __init__(
         self,
         rigs: Mapping[str, Rig],
@@ -38,71 +48,96 @@ class Director:
         seed: int,
         loop: float | None,
     ) -> None:
-        """With `loop`, the cuts repeat after that many seconds."""
+        """`path` gives a rig's path by its name. With `loop`, the cuts repeat after that many seconds."""
         self._rigs = {name: rig for name, rig in rigs.items() if rig.suits}
         self._path = path
         self._subject = subject
         self._others = others
         self._scenery = scenery
         self._seed = seed
-        self._count = 2 * max(round(loop / BEAT / 2), 1) if loop else 2**32
-        self._beat = loop / self._count if loop else BEAT
-        self._choice = lru_cache(maxsize=64)(self._choose)
-        self._dice = lru_cache(maxsize=64)(self._throw)
+        if loop:
+            self._shot_count = 2 * max(round(loop / MEAN_SHOT_S / 2), 1)
+            self._beat = loop / self._shot_count
+        else:
+            self._shot_count = ENDLESS_SHOT_COUNT
+            self._beat = MEAN_SHOT_S
+        slack = max(min(self._beat - MIN_SHOT_S, MAX_SHOT_S - self._beat), 0)
+        self._max_jitter = slack / 2 * JITTER_SHARE  # a shot has a cut at each end
+        self._rig_of = lru_cache(CACHED_SHOTS)(self._choose_rig)
+        self._randoms = lru_cache(CACHED_SHOTS)(self._draw_randoms)
 
     def rig(self, t: float) -> str:
-        return self._choice(self._shot(t) % self._count)
+        """The name of the rig that is on at time t."""
+        return self._rig_of(self._shot_at(t) % self._shot_count)
 
     def at(self, t: float) -> Camera:
-        shot = self._shot(t)
-        return self._path(self.rig(t)).at(t, standing_at=(self._cut(shot) + self._cut(shot + 1)) / 2)
+        """The camera at time t. A trackside camera keeps one spot for the whole shot."""
+        shot = self._shot_at(t)
+        middle = (self._start_time(shot) + self._start_time(shot + 1)) / 2
+        return self._path(self.rig(t)).at(t, spot_time=middle)
 
-    def _shot(self, t: float) -> int:
-        near = floor(t / self._beat + 0.5)
-        return near if t >= self._cut(near) else near - 1
+    def _shot_at(self, t: float) -> int:
+        nearest_cut = floor(t / self._beat + 0.5)
+        return nearest_cut if t >= self._start_time(nearest_cut) else nearest_cut - 1
 
-    def _cut(self, shot: int) -> float:
-        play = max(min(self._beat - SHORTEST, LONGEST - self._beat), 0) / 2 * 0.95
-        return shot * self._beat + play * (2 * self._dice(shot % self._count)[0] - 1) * bool(
-            shot % self._count
-        )
+    def _start_time(self, shot: int) -> float:
+        on_beat = shot * self._beat
+        shot_in_loop = shot % self._shot_count
+        if shot_in_loop == 0:
+            return on_beat
+        return on_beat + self._max_jitter * (2 * self._randoms(shot_in_loop)[0] - 1)
 
-    def _throw(self, shot: int) -> Array:
+    def _draw_randoms(self, shot: int) -> Array:
+        """Numbers from 0 to 1 that depend only on the seed and the shot: one for its cut, then one for each rig."""
         return np.random.default_rng([self._seed, shot]).random(len(self._rigs) + 1)
 
-    def _choose(self, shot: int) -> str:
-        taken = {self._choice((shot + side) % self._count) for side in (-1, 1)} if shot % 2 else set()
-        times = np.linspace(self._cut(shot), self._cut(shot + 1), GLANCES)
-        lead = self._subject.lead_pose(times).positions
-        events = self._events(times, lead)
-        appeal = {
-            name: SUITS * len(events & set(rig.suits)) + luck
-            for (name, rig), luck in zip(self._rigs.items(), self._dice(shot)[1:])
-            if name not in taken
+    def _choose_rig(self, shot: int) -> str:
+        """The rig of highest score, by branch and bound: occlusion is slow to test, and can only lower a score."""
+        excluded = set()
+        if shot % 2:
+            excluded = {self._rig_of((shot + side) % self._shot_count) for side in (-1, 1)}
+        times = np.linspace(self._start_time(shot), self._start_time(shot + 1), SAMPLES_PER_SHOT)
+        positions = self._subject.lead_pose(times).positions
+        events = self._events(times, positions)
+        upper_bounds = {
+            name: EVENT_WEIGHT * len(events.intersection(rig.suits)) + chance
+            for (name, rig), chance in zip(self._rigs.items(), self._randoms(shot)[1:])
+            if name not in excluded
         }
-        best, most = next(iter(taken or self._rigs)), -np.inf
-        for name in sorted(appeal, key=appeal.__getitem__, reverse=True):
-            if appeal[name] > most:  # sight can only take away, so the rest need not be looked through
-                eyes = np.array([self._path(name).at(t, standing_at=times.mean()).position for t in times])
-                trouble = self._scenery.obscures(eyes, lead).mean()
-                best, most = max(
-                    (best, most), (name, appeal[name] - SIGHT * trouble), key=lambda pair: pair[1]
-                )
-        return best
 
-    def _events(self, times: Array, lead: Array) -> set[str]:
-        size = self._subject.car_length
-        nearest = min(
-            (norm(other.lead_pose(times).positions - lead).min() for other in self._others), default=np.inf
-        )
-        happening = {
-            "bridge": (norm(self._bridges[:, None] - lead[:, :2]) < size).any(),
-            "hairpin": polyline.turns(lead, False).sum() > HAIRPIN,
-            "meeting": nearest < MEETING * size,
-        }
-        return {event for event, happens in happening.items() if happens} or {"straight"}
+        best_rig = next(iter(self._rigs))  # taken if there are so few rigs that all are excluded
+        best_score = -np.inf
+        for name in sorted(upper_bounds, key=upper_bounds.__getitem__, reverse=True):
+            if upper_bounds[name] <= best_score:
+                break
+            score = upper_bounds[name] - OCCLUSION_WEIGHT * self._hidden_share(name, times, positions)
+            if score > best_score:
+                best_rig = name
+                best_score = score
+        return best_rig
+
+    def _hidden_share(self, rig: str, times: Array, positions: Array) -> float:
+        """The share of a shot's times (N,) at which a rig cannot see the lead car's positions (N, 3)."""
+        path = self._path(rig)
+        middle = times.mean()
+        eyes = np.array([path.at(t, spot_time=middle).position for t in times])
+        return self._scenery.obscures(eyes, positions).mean()
+
+    def _events(self, times: Array, positions: Array) -> set[str]:
+        """What happens to the lead car, at `positions` (N, 3) at `times` (N,), in the words of `Rig.suits`."""
+        car_length = self._subject.car_length
+        events = set()
+        if (norm(self._bridges[:, None] - positions[:, :2]) < car_length).any():
+            events.add("bridge")
+        if polyline.turns(positions, False).sum() > MIN_HAIRPIN_RAD:
+            events.add("hairpin")
+        gaps = (norm(other.lead_pose(times).positions - positions).min() for other in self._others)
+        if any(gap < MAX_MEETING_CARS * car_length for gap in gaps):
+            events.add("meeting")
+        return events or {"straight"}
 
     @cached_property
     def _bridges(self) -> Array:
+        """The crossings in plan, (K, 2)."""
         track = self._subject.track
         return crossing_positions(track)[:, :2] if track else np.empty((0, 2))

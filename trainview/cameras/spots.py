@@ -1,7 +1,7 @@
 """Where the trackside camera stands.
 
-A lap is shared out in equal stretches. For each, spots beside the line are scored by what they would
-see of the train along the whole stretch, and the best one owns it. Distances are in car lengths.
+A lap is divided into equal sectors. For each, a grid of candidate spots beside the line is scored by
+what each would see of the train along the whole sector, and the best one is taken.
 """
 
 from collections.abc import Sequence
@@ -18,77 +18,130 @@ from trainview.track import car
 from trainview.track.crossings import crossing_positions
 from trainview.track.spline import Track
 
-STRETCH = 34  # about five seconds at the default speed
-GLANCES = 48  # places along a stretch at which the train must be seen
-# Candidates stand late in the stretch, so that the train mostly comes toward them.
+SECTOR_CARS = 34  # about five seconds at the default speed
+SAMPLES_PER_SECTOR = 48  # places at which the train must be seen
+# A candidate is a share of the sector, then car lengths to the left and up.
+# These stand late in the sector, so that the train mostly comes toward them.
 CANDIDATES = np.array(list(product((0.5, 0.64, 0.78), (-3.2, -1.6, 1.6, 3.2), (0.55, 1.3, 2.8))))
 # Where none of those sees everything, the search widens.
-RESERVES = np.array(list(product(np.linspace(0.1, 1, 7), (-5, -2.2, -1, 1, 2.2, 5), (0.45, 2, 4.5))))
-STANDING_ROOM = 0.5
-SIGHT, NEARNESS, OUTSIDE, BRIDGE = 40, 0.35, 0.5, 0.8  # weights: one glance lost outweighs any one charm
+FALLBACK_CANDIDATES = np.array(
+    list(product(np.linspace(0.1, 1, 7), (-5, -2.2, -1, 1, 2.2, 5), (0.45, 2, 4.5)))
+)
+CLEARANCE_CARS = 0.5  # from the floor and from obstacles, so that nothing fills the picture
+BEND_REACH_CARS = 3  # a bend is measured from this far before a spot to this far after it
+MAX_BRIDGE_ANGLE_RAD = 0.3  # a bridge this near the sight line is in the picture
+
+# The terms of a score. One hidden sample costs more than any one of the bonuses gives.
+VISIBILITY_WEIGHT = 40  # times the share of the sector that is seen
+DISTANCE_WEIGHT = 0.35  # off, for each car length from the train and above it
+OUTSIDE_WEIGHT = 0.5  # for the outside of a bend
+BRIDGE_WEIGHT = 0.8  # times the share of the sector that has a bridge in the picture
+COLLISION_PENALTY = 1000  # outweighs all the rest
 
 
-class _Choice(NamedTuple):
+class _ScoredSpot(NamedTuple):
     position: Array
     score: float
-    seen: float
+    visible_share: float
 
 
 class SpotPlanner:
     """The spots along one track: the user's, or else chosen when first needed."""
 
-    def __init__(self, track: Track, size: float, scenery: Scenery, given: Sequence[Spot] = ()) -> None:
-        self._track, self._size, self._scenery = track, size, scenery
+    def __init__(self, track: Track, car_length: float, scenery: Scenery, given: Sequence[Spot] = ()) -> None:
+        self._track = track
+        self._car_length = car_length
+        self._scenery = scenery
         given = sorted(given, key=lambda spot: spot.begin)
-        count = max(round(track.length / (STRETCH * size)), 2)
-        self._begins = np.array([spot.begin for spot in given] or np.arange(count) * track.length / count)
-        self._positions = {index: np.array(spot.position) for index, spot in enumerate(given)}
+        self._positions = {sector: np.array(spot.position) for sector, spot in enumerate(given)}
+        if given:
+            self._sector_starts = np.array([spot.begin for spot in given])
+        else:
+            count = max(round(track.length / (SECTOR_CARS * car_length)), 2)
+            self._sector_starts = np.arange(count) * track.length / count
 
     def position(self, distance: float) -> Array:
-        """Where the camera stands while the lead car is at this distance."""
-        if self._track.closed:
+        """Where the camera stands (3,) while the lead car is at this distance."""
+        closed = self._track.closed
+        if closed:
             distance %= self._track.length
-        index = int(np.searchsorted(self._begins, distance, side="right")) - 1
-        return self._position(index % len(self._begins) if self._track.closed else max(index, 0))
+        sector = int(np.searchsorted(self._sector_starts, distance, side="right")) - 1
+        if sector < 0:
+            sector = len(self._sector_starts) - 1 if closed else 0
+        return self._sector_position(sector)
 
     def all(self) -> list[Spot]:
+        """Every spot, in order along the track."""
+        starts = self._sector_starts.tolist()
         return [
-            Spot(begin, tuple(self._position(i).tolist())) for i, begin in enumerate(self._begins.tolist())
+            Spot(start, tuple(self._sector_position(sector).tolist())) for sector, start in enumerate(starts)
         ]
 
-    def _position(self, index: int) -> Array:
-        if index not in self._positions:
-            best = self._best(self._begins[index], CANDIDATES)
-            if best.seen < 1:
-                best = max(best, self._best(self._begins[index], RESERVES), key=lambda choice: choice.score)
-            self._positions[index] = best.position
-        return self._positions[index]
+    def _sector_position(self, sector: int) -> Array:
+        if sector not in self._positions:
+            start = self._sector_starts[sector]
+            best = self._best_spot(start, CANDIDATES)
+            if best.visible_share < 1:
+                fallback = self._best_spot(start, FALLBACK_CANDIDATES)
+                best = max(best, fallback, key=lambda spot: spot.score)
+            self._positions[sector] = best.position
+        return self._positions[sector]
+
+    def _best_spot(self, start: float, candidates: Array) -> _ScoredSpot:
+        """The best of the candidates (C, 3) for the sector that begins at this distance."""
+        track = self._track
+        car_length = self._car_length
+        sector_length = self._sector_starts[1]
+        shares, asides, aboves = candidates.T
+        s = start + shares * sector_length
+        spots = self._spot_positions(s, asides, aboves)
+
+        samples = np.linspace(start, start + sector_length, SAMPLES_PER_SECTOR)
+        targets = track.position(samples) + track.up(samples) * car.HEIGHT * car_length / 2
+        visible_shares = 1 - self._scenery.obscures(spots[:, None], targets).mean(axis=1)
+        distances = norm(targets - spots[:, None]).min(axis=1) / car_length + aboves
+        collides = self._scenery.camera_obstacles.intersects(spots, spots, CLEARANCE_CARS * car_length)
+        scores = (
+            VISIBILITY_WEIGHT * visible_shares
+            - DISTANCE_WEIGHT * distances
+            + OUTSIDE_WEIGHT * self._outside_of_bend(s, asides)
+            + BRIDGE_WEIGHT * self._bridge_shares(spots, targets, sector_length / 2)
+            - COLLISION_PENALTY * collides
+        )
+        best = scores.argmax()
+        return _ScoredSpot(spots[best], scores[best], visible_shares[best])
+
+    def _spot_positions(self, s: Array, asides: Array, aboves: Array) -> Array:
+        """Candidates in the world (C, 3). They move out to allow for a wide road, and up to clear the floor."""
+        car_length = self._car_length
+        extra_width = car.deck_width(self._track, car_length) / car_length - car.DECK_WIDTH
+        asides = asides + np.sign(asides) * extra_width / 2
+        offsets = self._level_left(s) * asides[:, None] + UP * aboves[:, None]
+        spots = self._track.position(s) + car_length * offsets
+        spots[:, 2] = np.maximum(spots[:, 2], self._scenery.floor(spots) + CLEARANCE_CARS * car_length)
+        return spots
+
+    def _level_left(self, s: Array) -> Array:
+        return unit(cross(UP, self._track.tangent(s)))
+
+    def _outside_of_bend(self, s: Array, asides: Array) -> Array:
+        """For each candidate, from 1 on the outside of a sharp bend to −1 on the inside."""
+        reach = BEND_REACH_CARS * self._car_length
+        turn = self._track.tangent(s + reach) - self._track.tangent(s - reach)
+        leftward = dot(turn, self._level_left(s))
+        return np.clip(-leftward * np.sign(asides), -1, 1)
+
+    def _bridge_shares(self, spots: Array, targets: Array, radius: float) -> Array:
+        """For each spot (C, 3), the share of targets (N, 3) that it sees with a bridge in the picture.
+
+        Only bridges within `radius` of the middle target count.
+        """
+        bridges = self._bridges[norm(self._bridges - targets[len(targets) // 2]) < radius]
+        to_targets = unit(targets - spots[:, None])
+        to_bridges = unit(bridges - spots[:, None])
+        cosines = to_targets @ to_bridges.transpose(0, 2, 1)  # (C, N, bridges)
+        return (cosines > np.cos(MAX_BRIDGE_ANGLE_RAD)).any(axis=2).mean(axis=1)
 
     @cached_property
     def _bridges(self) -> Array:
         return crossing_positions(self._track)
-
-    def _best(self, begin: float, candidates: Array) -> _Choice:
-        length = self._begins[1]
-        track, size, scenery = self._track, self._size, self._scenery
-        share, aside, above = candidates.T
-        at = begin + share * length
-        left = unit(cross(UP, track.tangent(at)))
-        aside = aside + np.sign(aside) * (car.deck_width(track, size) / size - car.DECK_WIDTH) / 2
-        spots = track.position(at) + size * (left * aside[:, None] + UP * above[:, None])
-
-        spots[:, 2] = np.maximum(spots[:, 2], scenery.floor(spots) + STANDING_ROOM * size)
-        glances = np.linspace(begin, begin + length, GLANCES)
-        train = track.position(glances) + track.up(glances) * car.HEIGHT * size / 2
-        sight = train - spots[:, None]
-        seen = 1 - scenery.obscures(spots[:, None], train).mean(axis=1)
-        bend = track.tangent(at + 3 * size) - track.tangent(at - 3 * size)
-        outside = np.clip(-dot(bend, left) * np.sign(aside), -1, 1)
-        bridges = self._bridges[norm(self._bridges - train[GLANCES // 2]) < length / 2] - spots[:, None]
-        framed = (unit(sight) @ unit(bridges).transpose(0, 2, 1) > np.cos(0.3)).any(axis=2).mean(axis=1)
-        far = norm(sight).min(axis=1) / size + above
-        score = SIGHT * seen - NEARNESS * far + OUTSIDE * outside + BRIDGE * framed
-        best = (
-            score := score - 1000 * scenery.camera_obstacles.intersects(spots, spots, STANDING_ROOM * size)
-        ).argmax()
-        return _Choice(spots[best], score[best], seen[best])

@@ -1,4 +1,4 @@
-"""The decks, pillars and gates that tracks imply. Sizes are in car lengths."""
+"""The decks, pillars and gates that tracks imply, and what they hide from a camera."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,16 +13,32 @@ from trainview.scenery.sea import Sea
 from trainview.track import car
 from trainview.track.spline import Track
 
-SLAB = 0.7  # a straight box this long follows the tightest curve to within SWAY
-SWAY = 0.06  # how far a car or a deck stands outside the straight box that stands for it
-PILLAR_SPACING, SEA_SPACING = 3.0, 5.0
-PILLAR_SECTION = (0.14, 0.5)  # along the line, and as a share of the deck's width across it
+# In car lengths:
+BOX_LENGTH = 0.7  # a straight box this long follows the tightest curve to within BOX_ERROR
+BOX_ERROR = 0.06  # how far a car or a deck stands outside the straight box that stands for it
+PILLAR_SPACING = 3.0
+SEA_PILLAR_SPACING = 5.0  # wider, because tall pillars close together would hide the sea
+PILLAR_THICKNESS = 0.14  # along the line
+MIN_PILLAR_HEIGHT = 0.05  # a shorter one could not be seen
+PILLAR_CLEARANCE = 0.18  # from a deck that passes below
+OWN_DECK_DEPTH = 0.42  # this near a pillar's top, a deck is the one that it carries
 GATE_HEADROOM = 0.88  # between the chase camera and the underside of a bridge
 GATE_SETBACK = 0.35  # from the deck's edge to a post, which leaves room for the lead camera
+GATE_POST_HALF_WIDTH = 0.025
+GATE_BEAM_HALF_HEIGHT = 0.07
+
+BOX_OVERLAP = 1.1  # a box's length over the spacing, which closes the gaps on the outside of a curve
+PILLAR_WIDTH_SHARE = 0.5  # of the deck's width
+PILLAR_INSET_SHARE = 0.6  # of the deck's depth: a pillar ends inside its deck, so no gap shows on a slope
+MIN_SUPPORTED_COSINE = 0.7  # a deck that leans by more than about 45° gets no pillar
+PLUMB_LINES = 5  # across a pillar: close enough that no deck fits between two
+ISLAND_SAMPLE_SHARES = np.array([0, 0.25, 0.5, 0.75])  # of a sight line; islands are wide, so a few will do
 
 
 @dataclass(frozen=True, eq=False)
 class Scenery:
+    """Everything that stands still, in the form in which cameras and flocks avoid it."""
+
     ground: float | None
     """The height of the ground or the sea bed. With none, tracks hang in space with no decks or pillars."""
     pillars: Boxes
@@ -37,90 +53,117 @@ class Scenery:
 
     @classmethod
     def around(
-        cls, given: Sequence[tuple[Track, float, bool]], grounded: bool, sea: Sea | None, walls: Boxes
+        cls, lines: Sequence[tuple[Track, float, bool]], grounded: bool, sea: Sea | None, walls: Boxes
     ) -> Self:
         """The scenery for tracks, each given with its cars' length and whether it has barriers."""
-        lines = [(track, size) for track, size, _ in given]
-        swept = Boxes.join(
-            *(boxes_along(t, size, car.WIDTH + 2 * SWAY, 0, car.HEIGHT + SWAY) for t, size in lines)
-        )
-        gates = Boxes.join(
-            *(
-                _gate(t, size, at)
-                for t, size, has_barrier in given
-                for at in (barriers.gates(t, size) if has_barrier else [0, t.length])[: 2 - t.closed]
-            )
-        )
-        if not (grounded or sea):
-            return cls(None, Boxes.join(), gates, walls, None, gates, Boxes.join(gates, swept))
-        ground = (
-            sea.bed if sea else min(track.points[:, 2].min() - car.DECK_DEPTH * size for track, size in lines)
-        )
-        decks = Boxes.join(
-            *(boxes_along(t, size, car.deck_width(t, size) / size, -car.DECK_DEPTH, 0) for t, size in lines)
-        )
-        pillars = Boxes.join(
-            *(
-                _pillars(track, size, ground, decks, SEA_SPACING if sea else PILLAR_SPACING)
-                for track, size in lines
-            )
-        )
-        occluders = Boxes.join(decks, pillars, gates, walls)
-        return cls(ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept))
+        tracks = [(track, car_length) for track, car_length, _ in lines]
+        swept_volumes = Boxes.join(*(_swept_volume(track, car_length) for track, car_length in tracks))
+        gates = Boxes.join(*(_gates(*line) for line in lines))
+        if grounded or sea:
+            ground = sea.bed if sea else min(_underside(track, car_length) for track, car_length in tracks)
+            spacing = SEA_PILLAR_SPACING if sea else PILLAR_SPACING
+            decks = Boxes.join(*(deck_boxes(track, car_length) for track, car_length in tracks))
+            supports = [_pillars(track, car_length, ground, decks, spacing) for track, car_length in tracks]
+            pillars = Boxes.join(*supports)
+            occluders = Boxes.join(decks, pillars, gates, walls)
+        else:
+            ground = None
+            pillars = Boxes.join()
+            occluders = gates
+        return cls(ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept_volumes))
 
     def floor(self, points: Array) -> Array:
-        """The height of whatever land is under each point."""
+        """The height (...) of whatever land is under points (..., 3), or −∞ where there is none."""
         if self.sea:
             return self.sea.floor(points)
         return np.full(points.shape[:-1], -np.inf if self.ground is None else self.ground)
 
-    def obscures(self, eyes: Array, things: Array) -> Array:
-        """Whether each sight is hidden, or dimmed by the sea's surface."""
+    def obscures(self, eyes: Array, targets: Array) -> Array:
+        """Whether each sight line is occluded, or dimmed by crossing the sea's surface."""
         level = self.sea.level if self.sea else -np.inf
-        return self.occludes(eyes, things) | ((eyes[..., 2] < level) != (things[..., 2] < level))
+        crosses_surface = (eyes[..., 2] < level) != (targets[..., 2] < level)
+        return self.occludes(eyes, targets) | crosses_surface
 
-    def occludes(self, eyes: Array, things: Array) -> Array:
-        hidden = self.occluders.intersects(eyes, things)
+    def occludes(self, eyes: Array, targets: Array) -> Array:
+        """Whether a structure or an island blocks each sight line: ends (..., 3) give (...)."""
+        is_blocked = self.occluders.intersects(eyes, targets)
         if self.sea and len(self.sea.islands):
-            between = eyes + np.multiply.outer([0, 0.25, 0.5, 0.75], things - eyes)
-            hidden |= (between[..., 2] < self.sea.floor(between)).any(axis=0)
-        return hidden
+            samples = eyes + np.multiply.outer(ISLAND_SAMPLE_SHARES, targets - eyes)
+            is_blocked |= (samples[..., 2] < self.sea.floor(samples)).any(axis=0)
+        return is_blocked
 
 
 def boxes_along(
-    track: Track, size: float, width: float, bottom: float, top: float, slab: float = SLAB
+    track: Track, car_length: float, width: float, bottom: float, top: float, box_length: float = BOX_LENGTH
 ) -> Boxes:
-    """A chain of boxes that fills a band along the track."""
-    at = track.stations(slab * size)
-    axes = track.axes(at)
-    centres = track.position(at) + axes[..., 2] * (top + bottom) / 2 * size
-    return Boxes.of(centres, axes, [0.55 * at[1], width * size / 2, (top - bottom) * size / 2])
+    """A chain of boxes that fills a band along the track. The band's sizes are in car lengths, from the rails."""
+    s = track.stations(box_length * car_length)
+    axes = track.axes(s)
+    centres = track.position(s) + axes[..., 2] * (top + bottom) / 2 * car_length
+    size = np.array([BOX_OVERLAP * s[1], width * car_length, (top - bottom) * car_length])
+    return Boxes.of(centres, axes, size / 2)
 
 
-def _pillars(track: Track, size: float, ground: float, decks: Boxes, spacing: float) -> Boxes:
-    at = track.stations(spacing * size)
-    at = at[track.up(at)[:, 2] > 0.7]
-    tops = track.position(at) - UP * car.DECK_DEPTH * size * 0.6
-    height = tops[:, 2] - ground
-    feet = tops - UP * height[:, None]
-    thick, across = PILLAR_SECTION[0] * size, PILLAR_SECTION[1] * car.deck_width(track, size)
-    half_extents = np.stack(np.broadcast_arrays(thick, across, height), axis=1) / 2
-    pillars = Boxes.of((tops + feet) / 2, axes_from(track.tangent(at) * [1, 1, 0], UP), half_extents)
-
-    # Plumb lines down the pillar, starting under its own deck, find any track beneath it.
-    sideways = pillars.axes[:, None, :, 1] * np.linspace(-across, across, 5)[:, None] / 2
-    under = np.maximum(height - 0.42 * size, 0)[:, None, None] * UP
-    plumb = feet[:, None] + sideways
-    blocked = decks.intersects(plumb, plumb + under, 0.18 * size).any(axis=1) & (height > 0.42 * size)
-    return pillars[~blocked & (height > 0.05 * size)]
+def deck_boxes(track: Track, car_length: float, box_length: float = BOX_LENGTH) -> Boxes:
+    """A chain of boxes that fills the deck."""
+    width = car.deck_width(track, car_length) / car_length
+    return boxes_along(track, car_length, width, -car.DECK_DEPTH, 0, box_length)
 
 
-def _gate(track: Track, size: float, at: float) -> Boxes:
-    out, top = car.deck_width(track, size) / size / 2 + GATE_SETBACK, GATE_HEADROOM
-    post, foot = (top - car.DECK_DEPTH) / 2, -car.DECK_DEPTH
-    centres: Array = np.array([[0, out, post], [0, -out, post], [0, 0, top + 0.07], [0, 0, foot + 0.02]])
-    half_extents: Array = np.array(
-        [[0.025, 0.025, post - foot]] * 2 + [[0.03, out + 0.05, 0.07], [0.035, out + 0.04, 0.04]]
-    )
-    axes = track.axes(at)
-    return Boxes.of(track.position(at) + size * centres @ axes.T, axes, size * half_extents)
+def _swept_volume(track: Track, car_length: float) -> Boxes:
+    """The space that cars pass through."""
+    return boxes_along(track, car_length, car.WIDTH + 2 * BOX_ERROR, 0, car.HEIGHT + BOX_ERROR)
+
+
+def _underside(track: Track, car_length: float) -> float:
+    """The height of the bottom of the deck, where it is lowest."""
+    return track.points[:, 2].min() - car.DECK_DEPTH * car_length
+
+
+def _pillars(track: Track, car_length: float, ground: float, decks: Boxes, spacing: float) -> Boxes:
+    """Pillars `spacing` car lengths apart, without those that would stand on one of `decks`."""
+    s = track.stations(spacing * car_length)
+    s = s[track.up(s)[:, 2] > MIN_SUPPORTED_COSINE]
+    tops = track.position(s) - UP * car.DECK_DEPTH * car_length * PILLAR_INSET_SHARE
+    heights = tops[:, 2] - ground
+    feet = tops - UP * heights[:, None]
+    axes = axes_from(track.tangent(s) * [1, 1, 0], UP)
+    width = PILLAR_WIDTH_SHARE * car.deck_width(track, car_length)
+    sizes = np.stack(np.broadcast_arrays(PILLAR_THICKNESS * car_length, width, heights), axis=1)
+    pillars = Boxes.of((tops + feet) / 2, axes, sizes / 2)
+
+    # Plumb lines, from the foot to just under the pillar's own deck, find any other deck in the way.
+    plumb_offsets = np.linspace(-width, width, PLUMB_LINES)[:, None] / 2
+    plumb_feet = feet[:, None] + axes[:, None, :, 1] * plumb_offsets
+    plumb_lengths = np.maximum(heights - OWN_DECK_DEPTH * car_length, 0)
+    plumb_tops = plumb_feet + plumb_lengths[:, None, None] * UP
+    hits = decks.intersects(plumb_feet, plumb_tops, PILLAR_CLEARANCE * car_length)
+    is_blocked = hits.any(axis=1) & (plumb_lengths > 0)
+    return pillars[~is_blocked & (heights > MIN_PILLAR_HEIGHT * car_length)]
+
+
+def _gates(track: Track, car_length: float, has_barriers: bool) -> Boxes:
+    """The start gate and, on an open track, the finish gate."""
+    start, finish = barriers.gates(track, car_length) if has_barriers else (0, track.length)
+    distances = [start] if track.closed else [start, finish]
+    return Boxes.join(*(_gate(track, car_length, s) for s in distances))
+
+
+def _gate(track: Track, car_length: float, s: float) -> Boxes:
+    """Two posts, a beam and a sill, across the track at distance `s`."""
+    half_span = car.deck_width(track, car_length) / car_length / 2 + GATE_SETBACK
+    foot = -car.DECK_DEPTH
+    post_middle = (GATE_HEADROOM + foot) / 2
+    post = [GATE_POST_HALF_WIDTH, GATE_POST_HALF_WIDTH, post_middle - foot]
+    beam = [0.03, half_span + 0.05, GATE_BEAM_HALF_HEIGHT]
+    sill = [0.035, half_span + 0.04, 0.04]
+    # Centres and half extents, in car lengths forward, left and up.
+    parts = [
+        ([0, half_span, post_middle], post),
+        ([0, -half_span, post_middle], post),
+        ([0, 0, GATE_HEADROOM + GATE_BEAM_HALF_HEIGHT], beam),
+        ([0, 0, foot + 0.02], sill),
+    ]
+    centres, half_extents = car_length * np.array(parts).swapaxes(0, 1)
+    axes = track.axes(s)
+    return Boxes.of(track.position(s) + centres @ axes.T, axes, half_extents)
