@@ -72,10 +72,11 @@ class SpotPlanner:
 
     def all(self) -> list[Spot]:
         """Every spot, in order along the track."""
-        starts = self._sector_starts.tolist()
-        return [
-            Spot(start, tuple(self._sector_position(sector).tolist())) for sector, start in enumerate(starts)
-        ]
+        spots = []
+        for sector, start in enumerate(self._sector_starts.tolist()):
+            x, y, z = self._sector_position(sector).tolist()
+            spots.append(Spot(start, (x, y, z)))
+        return spots
 
     def _sector_position(self, sector: int) -> Array:
         if sector not in self._positions:

@@ -52,8 +52,5 @@ class Sea:
     def _shore_radii(self, bearings: Array) -> Array:
         """The distance (..., K) from each island's centre to its shore, at bearings (..., K or 1)."""
         phases = PHASE_STEP_RAD * np.arange(1, len(self.islands) + 1)
-        ripple = sum(
-            amplitude * np.sin(cycles * bearings + phases * cycles**2)
-            for cycles, amplitude in SHORE_HARMONICS
-        )
-        return self.islands[:, 2] * (1 + ripple)
+        waves = (size * np.sin(cycles * bearings + phases * cycles**2) for cycles, size in SHORE_HARMONICS)
+        return self.islands[:, 2] * (1 + sum(waves))

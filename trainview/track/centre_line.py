@@ -84,9 +84,8 @@ def fit_centre_line(
         points = log_cleaning.remove_kinks(points, line.closed, noise, extent)
     else:
         _refuse_dead_end(points, line.closed)
-    return CentreLine(
-        without_overshoot(points, line.closed), line.closed, (*smoothing_remarks, *line.remarks)
-    )
+    remarks = (*smoothing_remarks, *line.remarks)
+    return CentreLine(without_overshoot(points, line.closed), line.closed, remarks)
 
 
 def is_loop(points: Array) -> bool:
