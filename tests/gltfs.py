@@ -7,8 +7,8 @@ import numpy as np
 
 
 def swinging_slab():
-    """Its document and its buffer. It lies along z, and the clip `wag` turns its second bone a quarter turn."""
-    corners = np.array(
+    """Its document and its buffer. It lies along z, and the clip `wag` turns its second joint a quarter turn."""
+    vertices = np.array(
         [(x, y, z) for z in (1, 0, -1) for x, y in ((-0.1, -0.4), (0.1, -0.4), (0.1, 0.4), (-0.1, 0.4))]
     )
     sides = [
@@ -16,9 +16,9 @@ def swinging_slab():
         for ring in (0, 4)
         for a, b in ring + np.array([(0, 1), (1, 2), (2, 3), (3, 0)])
     ]
-    joints = np.pad((corners[:, 2:] < 0), ((0, 0), (0, 3)))
+    joints = np.pad((vertices[:, 2:] < 0), ((0, 0), (0, 3)))
     arrays = [
-        (corners, "<f4", "VEC3"),
+        (vertices, "<f4", "VEC3"),
         (np.ravel(sides), "<u2", "SCALAR"),
         (joints, "u1", "VEC4"),
         (np.tile([1, 0, 0, 0], (12, 1)), "<f4", "VEC4"),
@@ -70,7 +70,7 @@ def swinging_slab():
 def glb(document, buffer):
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
-    chunks = (
-        struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer), b"BIN\0") + buffer
-    )
+    json_chunk = struct.pack("<I4s", len(text), b"JSON") + text
+    binary_chunk = struct.pack("<I4s", len(buffer), b"BIN\0") + buffer
+    chunks = json_chunk + binary_chunk
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks

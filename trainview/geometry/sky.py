@@ -1,4 +1,4 @@
-"""A sky as the six faces of a cube seen from inside."""
+"""A sky as a cube map: the six faces of a cube seen from inside."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,45 +18,61 @@ FACES = {
     "up": ((0, 0, 1), (0, -1, 0), (-1, 0, 0)),
     "down": ((0, 0, -1), (0, -1, 0), (1, 0, 0)),
 }
+ATLAS_ROWS = 2
+ATLAS_COLUMNS = 3
 
 
 def face_directions(size: int) -> Array:
     """The unit vector through each pixel of each face, (6, size, size, 3). Edge pixels lie on the edges."""
-    forward, right, up = np.array(list(FACES.values()), np.float32).transpose(1, 0, 2)[:, :, None, None]
-    across = np.linspace(-1, 1, size, dtype=np.float32)[:, None]
-    rays = forward + right * across - up * across[:, None]
+    bases = np.array(list(FACES.values()), np.float32)
+    forward, right, up = bases.transpose(1, 0, 2)[:, :, None, None]  # each (6, 1, 1, 3)
+    steps = np.linspace(-1, 1, size, dtype=np.float32)
+    by_column = steps[None, :, None]
+    by_row = steps[:, None, None]
+    rays = forward + right * by_column - up * by_row
     return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Sky:
+    """A cube map, stored as one texture atlas."""
+
     atlas: Array
-    """The faces as RGBX pixels, three across and two down, in the order of `FACES`."""
+    """The faces in the order of `FACES`, three across and two down: (2 × size, 3 × size, 4) uint8 RGBX."""
 
     @classmethod
     def from_faces(cls, faces: Iterable[Image.Image], size: int) -> Self:
-        cells = np.empty((2, size, 3, size, 4), np.uint8)
+        """From six RGB pictures in the order of `FACES`, each resized to `size` pixels square."""
+        cells = np.empty((ATLAS_ROWS, size, ATLAS_COLUMNS, size, 4), np.uint8)
         for index, face in enumerate(faces):
-            pixels = (face if face.size == (size, size) else face.resize((size, size))).tobytes("raw", "RGBX")
-            cells[index // 3, :, index % 3] = np.frombuffer(pixels, np.uint8).reshape(size, size, 4)
-        return cls(cells.reshape(2 * size, 3 * size, 4))
+            row, column = divmod(index, ATLAS_COLUMNS)
+            square = face if face.size == (size, size) else face.resize((size, size))
+            pixels = np.frombuffer(square.tobytes("raw", "RGBX"), np.uint8)
+            cells[row, :, column] = pixels.reshape(size, size, 4)
+        return cls(cells.reshape(ATLAS_ROWS * size, ATLAS_COLUMNS * size, 4))
 
     @property
     def size(self) -> int:
-        return len(self.atlas) // 2
+        """The side of one face, in pixels."""
+        return len(self.atlas) // ATLAS_ROWS
 
     def faces(self, size: int | None = None) -> Iterator[Image.Image]:
-        """Each face, reduced to `size` if that is given."""
-        own = self.size
-        whole = Image.frombuffer("RGBX", self.atlas.shape[1::-1], self.atlas, "raw", "RGBX", 0, 1)
-        for row, column in np.ndindex(2, 3):
-            box = column * own, row * own, (column + 1) * own, (row + 1) * own
-            face = whole.reduce(max(own // (size or own), 1), box).convert("RGB")
-            yield face.resize((size or own,) * 2, Image.Resampling.BOX)
+        """Each face in the order of `FACES`, box-filtered to `size` pixels square if that is given."""
+        size = size or self.size
+        reduction = max(self.size // size, 1)
+        height, width = self.atlas.shape[:2]
+        atlas = Image.frombuffer("RGBX", (width, height), self.atlas, "raw", "RGBX", 0, 1)
+        for row, column in np.ndindex(ATLAS_ROWS, ATLAS_COLUMNS):
+            left = column * self.size
+            top = row * self.size
+            face = atlas.reduce(reduction, (left, top, left + self.size, top + self.size))
+            yield face.convert("RGB").resize((size, size), Image.Resampling.BOX)
 
     @property
     def horizon(self) -> tuple[float, ...]:
-        """The mean colour at eye level, from 0 to 1."""
-        eye = self.size // 2
-        level = np.vstack([self.atlas[eye], self.atlas[self.size + eye, : self.size]])
-        return tuple(level[:, :3].mean(axis=0) / 255)
+        """The mean red, green and blue at eye level, from 0 to 1."""
+        middle_row = self.size // 2
+        front_right_back = self.atlas[middle_row]
+        left = self.atlas[self.size + middle_row, : self.size]
+        ring = np.vstack([front_right_back, left])
+        return tuple(ring[:, :3].mean(axis=0) / 255)
