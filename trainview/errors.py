@@ -1,46 +1,62 @@
 """The one exception that users see, and the helpers that word it."""
 
+import errno
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
+_ACCESS_DENIED = "access is denied. Check its permissions, and close any program that has it open."
+_OS_ERROR_MESSAGES: dict[int | None, str] = {
+    errno.ENOENT: "there is no such file or folder. Check the path.",
+    errno.EACCES: _ACCESS_DENIED,  # Windows also gives this for a file that another program has open
+    errno.EPERM: _ACCESS_DENIED,
+    errno.ENAMETOOLONG: "the name is too long. Use a shorter one.",
+    errno.ELOOP: "its symbolic links form a loop. Mend the links, or use another name.",
+}
+
+
+def printable(text: str) -> str:
+    """`text` with U+FFFD in place of each lone surrogate.
+
+    Python keeps the bytes of a file name that is not UTF-8 as lone surrogates, which cannot be drawn or encoded.
+    """
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
 
 class InputError(Exception):
     """A refusal. Its text names the file, the cause and the remedy."""
 
+    def __str__(self) -> str:
+        return printable(super().__str__())
+
 
 @contextmanager
 def error_context(subject: object) -> Iterator[None]:
-    """Put a file's or key's name before any refusal raised inside, and refuse on the system's errors."""
+    """Put a file's or key's name before any `InputError` raised inside, and turn an `OSError` into one."""
     try:
         yield
     except InputError as refusal:
-        if not str(refusal).startswith(f"{subject}: "):
-            refusal.args = (f"{subject}: {refusal}",)
+        prefix = printable(f"{subject}: ")
+        if not str(refusal).startswith(prefix):
+            refusal.args = (f"{prefix}{refusal}",)
         raise
-    except FileNotFoundError:
-        raise InputError(f"{subject}: there is no such file or folder. Check the path.") from None
-    except PermissionError:
-        remedy = (
-            "Check its permissions, and close any program that has it open."  # which Windows does not allow
-        )
-        raise InputError(f"{subject}: access is denied. {remedy}") from None
     except OSError as error:
-        cause = error.strerror or error
-        raise InputError(f"{subject}: {cause}. Check the path, its permissions and the free space.") from None
+        general = f"{error.strerror or error}. Check the path, its permissions and the free space."
+        raise InputError(f"{subject}: {_OS_ERROR_MESSAGES.get(error.errno, general)}") from None
 
 
-def require_max_size(path: Path, most_bytes: int, remedy: str) -> None:
-    if path.stat().st_size > most_bytes:
-        raise InputError(f"it is larger than {most_bytes // 10**6} MB. {remedy}")
+def require_max_size(path: Path, max_bytes: int, remedy: str) -> None:
+    if path.stat().st_size > max_bytes:
+        raise InputError(f"it is larger than {max_bytes // 10**6} MB. {remedy}")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The remedy for a name that is not among the known ones."""
+    """The remedy for a name that is not among the known ones: the closest of them, or else the whole list."""
     known = list(known)
-    close = get_close_matches(name.lower(), known, n=1)
-    return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
+    closest = get_close_matches(name.lower(), known, n=1)
+    return f"Did you mean {closest[0]!r}?" if closest else f"Use one of: {', '.join(known)}."
 
 
 def require_known(kind: str, name: str, known: Iterable[str]) -> None:

@@ -1,3 +1,5 @@
+import sys
+
 import av
 import numpy as np
 import pytest
@@ -72,12 +74,30 @@ def test_an_interrupted_export_leaves_what_was_there(robotrace, tmp_path, name, 
         ("a.png", {"duration": 2}, "frame%04d.png"),
         ("a.mp4", {"duration": 0}, "duration"),
         ("gone/a.mp4", {}, "does not exist"),
+        ("gone/a%d.png", {}, "does not exist"),
+        ("my%20dog.png", {"duration": 2}, "one picture"),
+        pytest.param("a" * 256 + ".mp4", {}, "too long", id="long name"),
     ],
 )
 def test_impossible_exports_are_refused(robotrace, tmp_path, name, options, words):
     with pytest.raises(tv.InputError, match=words):
         tv.export(robotrace, tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+@pytest.mark.parametrize(
+    ("name", "jobs"),
+    [("caf\udce9/caf\udce9.mp4", 2), ("12:30/" + "a" * 246 + ".mp4", 1)],
+    ids=["not UTF-8", "colon and long"],
+)
+def test_any_name_that_the_system_takes_is_written(robotrace, tmp_path, monkeypatch, name, jobs):
+    monkeypatch.chdir(tmp_path)
+    path = tmp_path / name
+    path.parent.mkdir()
+    tv.export(robotrace, name, fps=2, duration=1, jobs=jobs, **SMALL)
+    assert list(path.parent.iterdir()) == [path]
+    assert len(decode(path)) == 2
 
 
 def test_an_input_is_never_overwritten(robotrace):

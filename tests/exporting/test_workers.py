@@ -12,7 +12,7 @@ import pytest
 from distributed import LocalCluster
 
 import trainview as tv
-from trainview.exporting.workers import share_out
+from trainview.exporting.segments import split_frames
 
 SMALL = {"size": (320, 180), "quality": "live", "fps": 10}
 
@@ -35,8 +35,10 @@ def assert_same_clip(path, reference):
 
 
 @pytest.mark.parametrize(("count", "jobs"), [(1, 1), (3, 8), (300, 2), (1001, 3)])
-def test_stretches_cover_every_frame_once(count, jobs):
-    assert [frame for stretch in share_out(count, jobs) for frame in stretch] == list(range(count))
+def test_segments_cover_every_frame_once(count, jobs):
+    segments = split_frames(count, jobs, 50)
+    assert [frame for segment in segments for frame in segment] == list(range(count))
+    assert all(1 <= len(segment) <= 50 for segment in segments)
 
 
 def test_workers_draw_the_same_pixels_as_one_process(tmp_path):
@@ -50,7 +52,7 @@ def test_workers_draw_the_same_pixels_as_one_process(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "webm"])
-def test_stretches_join_into_the_same_clip(robotrace, tmp_path, suffix):
+def test_segments_join_into_the_same_clip(robotrace, tmp_path, suffix):
     for jobs in (1, 2):
         tv.export(robotrace, tmp_path / f"{jobs}.{suffix}", duration=1.5, jobs=jobs, **SMALL)
     assert_same_clip(tmp_path / f"2.{suffix}", tmp_path / f"1.{suffix}")
@@ -68,31 +70,57 @@ def test_a_script_needs_no_main_guard(eight):
     assert (done.stdout, len(decode(eight.with_name("a.mp4"))[0])) == ("once\n", 6)
 
 
-@pytest.mark.parametrize("trouble", ["interrupt", "dead worker"])
-def test_trouble_leaves_no_process_and_no_partial_file(eight, trouble):
-    eight.with_name("a.mp4").write_text("precious")
-    command = [
-        sys.executable,
-        "-m",
-        "trainview",
-        *["render", "eight.csv", "-o", "a.mp4", "--duration", "600", "--jobs", "2"],
-    ]
+COMMAND = ["-m", "trainview", "render", "eight.csv", "-o", "a.mp4", "--duration", "600", "--jobs", "2"]
+EXPORT = "tv.export(tv.load_scene('eight.csv'), 'a.mp4', duration=600, jobs=2)"
+SCRIPT = ["-c", f"import trainview as tv; {EXPORT}"]
+IN_A_THREAD = f"thread = threading.Thread(target=lambda: {EXPORT}); thread.start(); thread.join()"
+THREADED_SCRIPT = ["-c", f"import threading, trainview as tv; {IN_A_THREAD}"]
+
+
+def disturbed_export(eight, arguments, disturb):
+    """Disturb an export once its workers draw, and check that it leaves nothing. Returns its status and errors."""
+    folder = eight.parent
+    (folder / "a.mp4").write_text("precious")
     with subprocess.Popen(
-        command, cwd=eight.parent, stderr=subprocess.PIPE, text=True, start_new_session=True
+        [sys.executable, *arguments], cwd=folder, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:
-        workers = []
-        while len(workers) < 2:
+        while len(list(folder.glob(".trainview-*/tmp*"))) < 2:
             time.sleep(0.1)
             assert run.poll() is None
-            workers = [child for child in psutil.Process(run.pid).children() if child.memory_info().rss > 2e8]
-        os.killpg(run.pid, signal.SIGINT) if trouble == "interrupt" else workers[0].kill()
+        children = sorted(psutil.Process(run.pid).children(), key=lambda child: child.memory_info().rss)
+        disturb(run, children[-1])
+        # The workers hold this pipe too, so it closes only when all of them have ended.
         errors = run.communicate(timeout=60)[1]
-    assert run.returncode
     assert "Traceback" not in errors
-    assert trouble == "interrupt" or "a.mp4: a worker process died" in errors
-    assert not psutil.wait_procs(workers, timeout=10)[1]
-    assert sorted(path.name for path in eight.parent.iterdir()) == ["a.mp4", "eight.csv"]
-    assert eight.with_name("a.mp4").read_text() == "precious"
+    assert sorted(path.name for path in folder.iterdir()) == ["a.mp4", "eight.csv"]
+    assert (folder / "a.mp4").read_text() == "precious"
+    return run.returncode, errors
+
+
+def test_ctrl_c_leaves_no_process_and_no_partial_file(eight):
+    status, _ = disturbed_export(eight, COMMAND, lambda run, _: os.killpg(run.pid, signal.SIGINT))
+    assert status == 128 + signal.SIGINT
+
+
+def test_a_dead_worker_fails_the_export(eight):
+    status, errors = disturbed_export(eight, COMMAND, lambda _, worker: worker.kill())
+    assert status == 1
+    assert "a.mp4: a worker process died" in errors
+
+
+@pytest.mark.parametrize(("arguments", "name"), [(COMMAND, "SIGTERM"), (SCRIPT, "SIGHUP")])
+def test_termination_cleans_up_quietly_and_exits_with_the_usual_status(eight, arguments, name):
+    number = getattr(signal, name)
+    status, errors = disturbed_export(eight, arguments, lambda run, _: run.send_signal(number))
+    assert status == 128 + number
+    assert "Warning" not in errors
+
+
+@pytest.mark.parametrize(("arguments", "name"), [(COMMAND, "SIGKILL"), (THREADED_SCRIPT, "SIGTERM")])
+def test_workers_clean_up_after_a_parent_that_could_not(eight, arguments, name):
+    number = getattr(signal, name)
+    status, _ = disturbed_export(eight, arguments, lambda run, _: run.send_signal(number))
+    assert status == -number
 
 
 def test_a_cluster_needs_no_shared_files_and_survives_a_dead_worker(eight):

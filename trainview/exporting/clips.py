@@ -1,32 +1,37 @@
-"""Writing a scene to a video, a picture or numbered pictures."""
+"""Writing a scene to a video, a picture or a series of numbered pictures."""
 
-import re
+import shutil
 from collections.abc import Callable
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import as_completed
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 import loky
 
 from trainview.bundled import path_of
 from trainview.errors import InputError, error_context
-from trainview.exporting.encoders import MOVIES, join_movies
-from trainview.exporting.segments import Clip, RenderWorker, render_segment
-from trainview.exporting.workers import best_jobs, cluster_workers, local_workers, share_out
+from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, join_videos
+from trainview.exporting.segments import Clip, RenderWorker, first_frame, render_segment, split_frames
+from trainview.exporting.series import frame_path, is_series, require_no_stale_frames
+from trainview.exporting.workers import WorkerPool, cluster_workers, default_jobs, local_workers
 from trainview.options.validation import validated
 from trainview.options.views import ExportOptions
-from trainview.outputs import require_not_input, staging
+from trainview.outputs import atomic_write_all, require_not_input
 from trainview.scene.scene import Scene, require_scene
 
-LONGEST_DEFAULT, LONGEST_REPLAY = 30, 600  # seconds
-PICTURES_AT_ONCE = 10
-NUMBER = re.compile(r"%0?\d*d")  # as in frame%04d.png
+# Limits on the default duration. A train only repeats itself, but a replay is wanted whole.
+MAX_LAP_S = 30
+MAX_REPLAY_S = 600
+MIN_REPLAY_S = 1  # for a clip that starts after the runs have ended
+
+# Short segments keep the progress bar moving and hold little in memory. Pictures are far larger than video.
+MAX_VIDEO_SEGMENT_FRAMES = 50
+MAX_SERIES_SEGMENT_FRAMES = 10
 
 Progress = Callable[[int, int], object]
 
 
-def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, **options: Any) -> None:
+def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, **options: object) -> None:
     """Write `.mp4`, `.mov`, `.webm`, `.gif`, one `.png`, or numbered ones such as `frame%04d.png`.
 
     `options` are those of `trainview render`. `progress` is told the frames done and their total.
@@ -36,80 +41,103 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     write_clip(scene, path_of(path), validated(ExportOptions, options), progress)
 
 
-def write_clip(scene: Scene, path: Path, asked: ExportOptions, progress: Progress | None = None) -> None:
-    scene.cameras.panes(asked.view or scene.view, "drone", 1)
-    lap = scene.subject(scene.follow if asked.follow is None else asked.follow).period
-    if scene.duration:
-        lap = min(max(scene.duration - asked.start, 1), LONGEST_REPLAY)
-    elif not asked.loop:
-        lap = min(lap, LONGEST_DEFAULT)
+def write_clip(scene: Scene, path: Path, options: ExportOptions, progress: Progress | None = None) -> None:
+    """`export`, with its options already checked. Every refusal that can be foreseen comes before drawing."""
+    scene.cameras.panes(options.view or scene.view, "drone", 1)  # refuses an unknown view
+    default_duration = _default_duration(scene, options)
     with error_context(path):
-        count = _frame_count(lap, path, asked)
-    clip = Clip(scene.looped(count / asked.fps) if asked.loop else scene, asked, path.suffix.lower())
-    movie = MOVIES.get(clip.suffix)
-    targets = [path] if movie else [path.with_name(_numbered(path.name, index)) for index in range(count)]
+        _require_format_suits(path, options)
+    video = VIDEO_FORMATS.get(path.suffix.lower())
+    series = video is None and is_series(path)
+
+    frame_count = 1
+    if video or series:
+        duration = options.duration or default_duration
+        frame_count = max(round(duration * options.fps), 1)
+    if options.loop:
+        scene = scene.looped(frame_count / options.fps)
+    clip = Clip(scene, options, path.suffix.lower(), frame_count)
+
+    targets = [frame_path(path, index) for index in range(frame_count)] if series else [path]
     for target in targets:
         require_not_input(scene.sources, target)
+    with atomic_write_all(targets) as drafts, error_context(path):
+        if series:
+            require_no_stale_frames(path, frame_count)
+        files = _render(clip, drafts[0].parent, progress)
+        if video and len(files) > 1:
+            segments = [(file, first_frame(file) / clip.fps) for file in files]
+            join_videos(drafts[0], video, segments)
+        else:
+            for file, draft in zip(files, drafts, strict=True):
+                shutil.move(file, draft)
 
-    done = 0
+
+def _default_duration(scene: Scene, options: ExportOptions) -> float:
+    """In seconds: the rest of the runs if there are any, or else one lap of the subject."""
+    subject = scene.subject(scene.follow if options.follow is None else options.follow)
+    if scene.duration:
+        remaining = scene.duration - options.start
+        return min(max(remaining, MIN_REPLAY_S), MAX_REPLAY_S)
+    return subject.period if options.loop else min(subject.period, MAX_LAP_S)
+
+
+def _require_format_suits(path: Path, options: ExportOptions) -> None:
+    """Refuse an unknown suffix, and options that the suffix's format cannot hold."""
+    suffix = path.suffix.lower()
+    if suffix in VIDEO_FORMATS:
+        _require_video_suits(VIDEO_FORMATS[suffix], options)
+    elif suffix != ".png":
+        suffixes = " ".join([*VIDEO_FORMATS, ".png"])
+        raise InputError(f"its kind cannot be written. End the name with one of: {suffixes}")
+    elif options.duration is not None and not is_series(path):
+        raise InputError("one picture has no duration. For numbered pictures, use a name like frame%04d.png.")
+
+
+def _require_video_suits(video: VideoFormat, options: ExportOptions) -> None:
+    if options.fps > video.max_fps:
+        raise InputError(f"this kind of file plays at {video.max_fps} frames a second at most. Lower fps.")
+    if video.pixel_format == "yuv420p" and any(side % 2 for side in options.size):
+        even_size = "x".join(str(side + side % 2) for side in options.size)
+        raise InputError(f"players need an even width and height. Use the size {even_size}.")
+
+
+def _render(clip: Clip, folder: Path, progress: Progress | None) -> list[Path]:
+    """Draw the clip into `folder`, in this process or in workers. Returns its segments or pictures in order."""
+    frames_done = 0
 
     def advance(frames: int = 1) -> None:
-        nonlocal done
-        done += frames
+        nonlocal frames_done
+        frames_done += frames
         if progress:
-            progress(done, count)
+            progress(frames_done, clip.frame_count)
 
-    jobs = min(asked.jobs or best_jobs(count, asked.size), count)
-    with staging(path) as folder:
-        if (movie and not movie.joins) or (jobs == 1 and not asked.scheduler):
-            studio = RenderWorker(clip)
-            with studio.renderer:
-                files = studio.write(range(count), folder, loky.cpu_count(), advance)
-        else:
-            advance(0)
-            with cluster_workers(asked.scheduler) if asked.scheduler else local_workers(jobs) as workers:
-                files = _share(clip, count, *workers, folder, advance)
-        if movie and len(files) > 1:
-            join_movies(
-                joined := folder / f"joined{clip.suffix}", movie, ((f, int(f.stem) / clip.fps) for f in files)
-            )
-            files = [joined]
-        for file, target in zip(files, targets):
-            file.replace(target)
+    scheduler = clip.options.scheduler
+    jobs = clip.options.jobs or default_jobs(clip.frame_count, clip.options.size)
+    jobs = min(jobs, clip.frame_count)
+    divisible = clip.video is None or clip.video.joinable
+    if not divisible or (jobs == 1 and not scheduler):
+        worker = RenderWorker(clip)
+        with worker.renderer:
+            return worker.write(range(clip.frame_count), folder, loky.cpu_count(), advance)
+    advance(0)
+    workers = cluster_workers(scheduler) if scheduler else local_workers(jobs, folder)
+    with workers as pool:
+        return _render_in_pool(clip, pool, folder, advance)
 
 
-def _share(
-    clip: Clip, count: int, executor: Executor, jobs: int, folder: Path, advance: Callable[[int], None]
-) -> list[Path]:
-    """Have an executor draw all the stretches. Returns their files in order."""
-    job, files = uuid4().hex, []
-    stretches = share_out(count, jobs) if clip.suffix in MOVIES else share_out(count, jobs, PICTURES_AT_ONCE)
-    sizes = {executor.submit(render_segment, job, clip, frames): len(frames) for frames in stretches}
-    for future in as_completed(sizes.copy()):
+def _render_in_pool(clip: Clip, pool: WorkerPool, folder: Path, advance: Callable[[int], None]) -> list[Path]:
+    """Hand the clip's segments to the pool, and save the files that come back. Returns them in order."""
+    max_frames = MAX_VIDEO_SEGMENT_FRAMES if clip.video else MAX_SERIES_SEGMENT_FRAMES
+    segments = split_frames(clip.frame_count, pool.size, max_frames)
+    clip_id = uuid4().hex
+    pending = {pool.executor.submit(render_segment, clip_id, clip, frames): frames for frames in segments}
+    files = []
+    for future in as_completed(pending):
+        frames = pending.pop(future)  # so that its result is freed
         for name, content in future.result().items():
-            files.append(folder / name)
-            files[-1].write_bytes(content)
-        advance(sizes.pop(future))
-    return sorted(files, key=lambda file: int(file.stem))
-
-
-def _numbered(pattern: str, index: int) -> str:
-    return NUMBER.sub(lambda number: number[0] % index, pattern)
-
-
-def _frame_count(lap: float, path: Path, asked: ExportOptions) -> int:
-    movie = MOVIES.get(path.suffix.lower())
-    if movie is None and path.suffix.lower() != ".png":
-        raise InputError(f"its kind cannot be written. End the name with one of: {' '.join(MOVIES)} .png")
-    if movie is None and not NUMBER.search(path.name):
-        if asked.duration is not None:
-            raise InputError(
-                "one picture has no duration. For numbered pictures, use a name like frame%04d.png."
-            )
-        return 1
-    if movie and asked.fps > movie.most_fps:
-        raise InputError(f"this kind of file plays at {movie.most_fps} frames a second at most. Lower fps.")
-    if movie and movie.pixels == "yuv420p" and any(side % 2 for side in asked.size):
-        even = "x".join(str(side + side % 2) for side in asked.size)
-        raise InputError(f"players need an even width and height. Use the size {even}.")
-    return max(round((asked.duration or lap) * asked.fps), 1)
+            file = folder / name
+            file.write_bytes(content)
+            files.append(file)
+        advance(len(frames))
+    return sorted(files, key=first_frame)

@@ -1,7 +1,4 @@
-"""The table of output formats, and writing frames in each.
-
-Frames arrive as OpenGL leaves them: RGBA, bottom row first. FFmpeg's filters turn them over for free.
-"""
+"""The table of video formats, and encoding frames in each with FFmpeg."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,105 +7,136 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
+from av.container import OutputContainer
 from av.filter import Graph
 
 from trainview.arrays import Array
 from trainview.errors import InputError
 
-BT709, LIMITED_RANGE = 1, 1  # FFmpeg's numbers for the colour space that players assume of HD video
+# FFmpeg's numbers for the colour space and range that players assume of HD video.
+BT709 = 1
+LIMITED_RANGE = 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class Movie:
+class VideoFormat:
+    """A codec and its settings, by FFmpeg's names. The file's suffix chooses the container."""
+
     codec: str
-    pixels: str = "yuv420p"
-    options: Mapping[str, str] = field(default_factory=dict)
+    pixel_format: str = "yuv420p"
+    codec_options: Mapping[str, str] = field(default_factory=dict)
     container_options: Mapping[str, str] = field(default_factory=dict)
-    most_fps: float = 240
-    joins: bool = True
-    """Stretches of it can be joined without encoding them again."""
+    max_fps: float = 240
+    joinable: bool = True
+    """Whether segments can be joined without encoding them again."""
 
 
-# aq-mode 3 spares dark skies from banding. With no B-frames, stretches meet with their timestamps in order.
-_H264 = Movie(
+_H264 = VideoFormat(
     codec="libx264",
-    options={"preset": "superfast", "crf": "21", "aq-mode": "3", "bf": "0", "x264-params": "stitchable=1"},
+    codec_options={
+        "preset": "superfast",
+        "crf": "21",
+        "aq-mode": "3",  # spares dark skies from banding
+        "bf": "0",  # with no B-frames, segments meet with their timestamps in order
+        "x264-params": "stitchable=1",
+    },
     container_options={"movflags": "+faststart"},
 )
-MOVIES = {
-    ".mp4": _H264,
-    ".mov": _H264,
-    ".webm": Movie(
-        codec="libvpx-vp9",
-        options={"crf": "28", "b": "0", "deadline": "realtime", "cpu-used": "7", "row-mt": "1"},
-    ),
-    ".gif": Movie(codec="gif", pixels="pal8", most_fps=50, joins=False),  # browsers slow down anything faster
-}
+_VP9 = VideoFormat(
+    codec="libvpx-vp9",
+    codec_options={"crf": "28", "b": "0", "deadline": "realtime", "cpu-used": "7", "row-mt": "1"},
+)
+_GIF = VideoFormat(
+    codec="gif",
+    pixel_format="pal8",
+    max_fps=50,  # browsers slow down anything faster
+    joinable=False,
+)
+VIDEO_FORMATS = {".mp4": _H264, ".mov": _H264, ".webm": _VP9, ".gif": _GIF}
 
 
-def write_movie(
-    path: Path, movie: Movie, frames: Iterable[Array], size: tuple[int, int], fps: Fraction, threads: int
+def write_video(
+    path: Path,
+    video: VideoFormat,
+    frames: Iterable[Array],
+    size: tuple[int, int],
+    fps: Fraction,
+    threads: int,
 ) -> None:
-    with (
-        refusing_ffmpeg_errors(),
-        av.open(str(path), "w", options=dict(movie.container_options)) as container,
-    ):
-        stream = container.add_stream(movie.codec, fps, dict(movie.options))
+    """Encode frames as OpenGL leaves them: (height, width, 4) uint8 RGBA, bottom row first."""
+    with _open_output(path, video) as container:
+        stream = container.add_stream(video.codec, fps, dict(video.codec_options))
         assert isinstance(stream, av.VideoStream)
         codec = stream.codec_context
-        (codec.width, codec.height), codec.pix_fmt = size, movie.pixels
-        codec.thread_count, codec.thread_type = threads, "FRAME"
-        if movie.pixels == "yuv420p":
-            codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.width, codec.height = size
+        codec.pix_fmt = video.pixel_format
+        codec.thread_count = threads
+        codec.thread_type = "FRAME"
+        if video.pixel_format == "yuv420p":
+            codec.colorspace = BT709
+            codec.color_primaries = BT709
+            codec.color_trc = BT709
             codec.color_range = LIMITED_RANGE
-        graph = _conversion(movie, size, fps)
+        graph = _filter_graph(video, size, fps)
         for index, pixels in enumerate(frames):
             frame = av.VideoFrame.from_numpy_buffer(pixels, format="rgba")
-            frame.pts, frame.time_base = index, 1 / fps
+            frame.pts = index
+            frame.time_base = 1 / fps
             graph.vpush(frame)
             container.mux(stream.encode(graph.vpull()))
-        container.mux(stream.encode())
+        container.mux(stream.encode())  # flush the encoder
+
+
+def join_videos(path: Path, video: VideoFormat, segments: Iterable[tuple[Path, Fraction]]) -> None:
+    """Remux segments, each given with its start in seconds, into one file. Nothing is encoded again."""
+    with _open_output(path, video) as container:
+        stream = None
+        for file, start in segments:
+            with av.open(str(file)) as segment:
+                if stream is None:
+                    stream = container.add_stream_from_template(segment.streams.video[0], opaque=True)
+                for packet in segment.demux(video=0):
+                    if packet.pts is None or packet.dts is None or not packet.time_base:
+                        continue  # the empty packet that ends a stream
+                    offset = round(start / packet.time_base)
+                    packet.pts += offset
+                    packet.dts += offset
+                    packet.stream = stream
+                    container.mux(packet)
 
 
 @contextmanager
-def refusing_ffmpeg_errors() -> Iterator[None]:
+def _open_output(path: Path, video: VideoFormat) -> Iterator[OutputContainer]:
+    """A container to write to. Any FFmpeg error in the block becomes an `InputError`."""
     try:
-        yield
+        with av.open(str(path), "w", options=dict(video.container_options)) as container:
+            yield container
     except av.FFmpegError as error:
         raise InputError(
             f"it could not be written: {error.strerror}. Check the free space and the size."
         ) from None
 
 
-def _conversion(movie: Movie, size: tuple[int, int], fps: Fraction) -> Graph:
+def _filter_graph(video: VideoFormat, size: tuple[int, int], fps: Fraction) -> Graph:
+    """Filters that turn a frame upright, which copies nothing, and convert it to the video's pixel format."""
+    width, height = size
     graph = Graph()
     graph.threads = 1
-    source = graph.add_buffer(width=size[0], height=size[1], format=av.VideoFormat("rgba"), time_base=1 / fps)
-    upright, sink = graph.add("vflip"), graph.add("buffersink")
-    source.link_to(upright)
-    if movie.pixels == "pal8":
+    source = graph.add_buffer(width=width, height=height, format=av.VideoFormat("rgba"), time_base=1 / fps)
+    flip = graph.add("vflip")
+    sink = graph.add("buffersink")
+    source.link_to(flip)
+    if video.pixel_format == "pal8":
+        # Each frame gets its own palette, and ordered (Bayer) dithering.
         split = graph.add("split")
         palette = graph.add("palettegen", "stats_mode=single:reserve_transparent=0")
-        dithered = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
-        graph.link_nodes(upright, split, dithered, sink)
-        split.link_to(palette, 1)
-        palette.link_to(dithered, 0, 1)
+        dither = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
+        graph.link_nodes(flip, split, dither, sink)
+        split.link_to(palette, output_idx=1)
+        palette.link_to(dither, input_idx=1)
     else:
         scale = graph.add("scale", "out_color_matrix=bt709:out_range=tv:flags=bilinear")
-        graph.link_nodes(upright, scale, graph.add("format", movie.pixels), sink)
+        convert = graph.add("format", video.pixel_format)
+        graph.link_nodes(flip, scale, convert, sink)
     graph.configure()
     return graph
-
-
-def join_movies(path: Path, movie: Movie, parts: Iterable[tuple[Path, Fraction]]) -> None:
-    """Copy movies, each with its start in seconds, into one without encoding them again."""
-    with refusing_ffmpeg_errors(), av.open(str(path), "w", options=dict(movie.container_options)) as joined:
-        stream = None
-        for file, start in parts:
-            with av.open(str(file)) as part:
-                stream = stream or joined.add_stream_from_template(part.streams.video[0], opaque=True)
-                for packet in part.demux(video=0):
-                    if packet.pts is not None and packet.dts is not None and packet.time_base:
-                        shift = round(start / packet.time_base)
-                        packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, stream
-                        joined.mux(packet)

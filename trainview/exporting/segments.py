@@ -1,72 +1,98 @@
-"""One stretch of a clip, drawn and encoded. It carries all that it needs, and hands back bytes."""
+"""Drawing and encoding a segment: a range of consecutive frames of a clip."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from trainview.arrays import Array
-from trainview.exporting.encoders import MOVIES, write_movie
+from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, write_video
 from trainview.exporting.stills import write_png
-from trainview.options.views import ExportOptions, ViewOptions
+from trainview.options.views import ExportOptions
 from trainview.scene.scene import Scene
+
+MAX_FPS_DENOMINATOR = 1001  # NTSC's rates, such as 30000/1001, are then exact
 
 
 @dataclass(frozen=True, eq=False)
 class Clip:
+    """All that is needed to draw any frame of an export. It is pickled and sent to the workers."""
+
     scene: Scene
     options: ExportOptions
     suffix: str
+    frame_count: int
 
     @property
     def fps(self) -> Fraction:
-        return Fraction(self.options.fps).limit_denominator(1001)
+        return Fraction(self.options.fps).limit_denominator(MAX_FPS_DENOMINATOR)
+
+    @property
+    def video(self) -> VideoFormat | None:
+        """Its format, or `None` if it is written as pictures."""
+        return VIDEO_FORMATS.get(self.suffix)
+
+    def time_of(self, frame: int) -> float:
+        return self.options.start + float(frame / self.fps)
+
+
+def split_frames(frame_count: int, workers: int, max_frames: int) -> list[range]:
+    """Segments of nearly equal length and at most `max_frames`, the same number for each worker."""
+    segments_per_worker = ceil(frame_count / workers / max_frames)
+    segment_count = min(workers * segments_per_worker, frame_count)
+    bounds = [frame_count * index // segment_count for index in range(segment_count + 1)]
+    return [range(start, stop) for start, stop in pairwise(bounds)]
+
+
+def first_frame(file: Path) -> int:
+    """The number of the first frame in a file that `RenderWorker.write` made."""
+    return int(file.stem)
 
 
 class RenderWorker:
-    """A renderer for one clip."""
+    """Draws and encodes segments of one clip, with one renderer."""
 
     def __init__(self, clip: Clip) -> None:
-        # A process that only hands out stretches never loads VTK.
-        from trainview.drawing.renderer import (
-            Renderer,
-        )
+        # Imported here, so that a process that only hands out segments never loads VTK.
+        from trainview.drawing.renderer import Renderer
 
-        view = {field.name: getattr(clip.options, field.name) for field in fields(ViewOptions)}
-        view["quality"] = view["quality"] or "high"
-        self.clip, self.renderer = clip, Renderer(clip.scene, **view)
+        self.clip = clip
+        self.renderer = Renderer(clip.scene, replace(clip.options, quality=clip.options.quality or "high"))
 
-    def write(self, frames: range, folder: Path, threads: int, drawn: Callable[[], object]) -> list[Path]:
-        """Write one movie, or a picture for each frame, named by frame number."""
+    def write(self, frames: range, folder: Path, threads: int, on_frame: Callable[[], object]) -> list[Path]:
+        """Write one video, or a picture for each frame. Each file is named by its first frame's number."""
         clip = self.clip
-
-        def pixels() -> Iterator[Array]:
-            for index in frames:
-                self.renderer.draw(clip.options.start + float(index / clip.fps))
-                yield self.renderer.canvas.read()
-                drawn()
-
-        files = [folder / f"{index}{clip.suffix}" for index in frames]
-        if movie := MOVIES.get(clip.suffix):
-            write_movie(files[0], movie, pixels(), clip.options.size, clip.fps, threads)
-            return files[:1]
-        for frame, file in zip(pixels(), files):
-            write_png(file, frame)
+        images = self._draw(frames, on_frame)
+        if clip.video:
+            file = folder / f"{frames.start}{clip.suffix}"
+            write_video(file, clip.video, images, clip.options.size, clip.fps, threads)
+            return [file]
+        files = [folder / f"{frame}{clip.suffix}" for frame in frames]
+        for pixels, file in zip(images, files):
+            write_png(file, pixels)
         return files
 
+    def _draw(self, frames: range, on_frame: Callable[[], object]) -> Iterator[Array]:
+        """Each frame as (height, width, 4) RGBA, bottom row first."""
+        for frame in frames:
+            self.renderer.draw(self.clip.time_of(frame))
+            yield self.renderer.canvas.read()
+            on_frame()
 
-_studios: dict[str, RenderWorker] = {}  # a worker keeps its renderer from one stretch of a clip to the next
+
+_worker_by_clip: dict[str, RenderWorker] = {}  # a process keeps its renderer from one segment to the next
 
 
-def render_segment(job: str, clip: Clip, frames: range) -> dict[str, bytes]:
-    """What a worker runs. Returns files by name, so that it need share no disk with the caller."""
-    if job not in _studios:
-        while _studios:
-            _studios.popitem()[1].renderer.close()
-        _studios[job] = RenderWorker(clip)
+def render_segment(clip_id: str, clip: Clip, frames: range) -> dict[str, bytes]:
+    """The task that a worker process runs. It returns files' contents by name, so it needs no shared disk."""
+    if clip_id not in _worker_by_clip:
+        for earlier in _worker_by_clip.values():
+            earlier.renderer.close()
+        _worker_by_clip.clear()
+        _worker_by_clip[clip_id] = RenderWorker(clip)
     with TemporaryDirectory() as folder:
-        return {
-            file.name: file.read_bytes()
-            for file in _studios[job].write(frames, Path(folder), 1, lambda: None)
-        }
+        files = _worker_by_clip[clip_id].write(frames, Path(folder), threads=1, on_frame=lambda: None)
+        return {file.name: file.read_bytes() for file in files}
