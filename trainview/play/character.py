@@ -56,6 +56,8 @@ class Character:
         self.world = world
         self.body = world.add(2 * RADIUS, heading=heading, mass=inf, height=HEIGHT)
         self.state: State = "falling"
+        self.speed = 0.0
+        """In the plane."""
         self._terrain = terrain
         self._water_level = water_level
         self._float_level = water_level - FLOAT_DEPTH
@@ -83,6 +85,7 @@ class Character:
         target, self.floor, ceiling = self._collide_and_slide(position, position + velocity * STEP)
 
         velocity = (target - position) / STEP
+        self.speed = abs(velocity)
         body.velocity = (velocity.real, velocity.imag)
         body.spin = TURN_RATE * phase(direction / rect(1, body.heading)) if direction else 0
         self.world.step()

@@ -121,8 +121,8 @@ class Walker(Animator):
     def _animate(self, is_moving: bool, is_swimming: bool) -> None:
         """Advance the gait cycle and the lean."""
         if is_moving or is_swimming:
-            speed = abs(complex(*self.character.body.velocity))
-            cycles_per_s = max(speed / STRIDE, MIN_SWIM_CYCLES_PER_S if is_swimming else 0)
+            min_cycles_per_s = MIN_SWIM_CYCLES_PER_S if is_swimming else 0
+            cycles_per_s = max(self.character.speed / STRIDE, min_cycles_per_s)
         else:
             legs_together = round(2 * self._gait_phase) / 2  # which happens twice in a cycle
             cycles_per_s = (legs_together - self._gait_phase) * REST_RATE_PER_S
