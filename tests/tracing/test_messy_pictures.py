@@ -4,7 +4,7 @@ import sketches
 from courses import COURSES
 from draw_tracks import centre_line
 from figures import circle, errors, figure_eight, length, painted, stroke
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 from sketches import BLACK, COURSE, KINDS, SIZE, line
 
 import trainview as tv
@@ -28,19 +28,28 @@ def assert_follows(trace, truth=COURSE, within=1.0, closed=True):
     assert off.max() < max(0.6 * trace.width, 4)
 
 
+def net_turning(loop):
+    """Radians turned in one lap, whichever way it runs: 0 for a figure of eight, and 2π for a simple loop."""
+    steps = np.diff(np.array([*loop, *loop[:2]]) @ [1, 1j])
+    return abs(np.diff(np.unwrap(np.angle(steps))).sum())
+
+
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_each_kind_is_traced_with_no_options(traced, kind):
-    assert_follows(trace := traced(kind()))
+    trace = traced(kind())
+    assert_follows(trace)
     assert trace.is_road == bool(KINDS[kind])
     if trace.is_road:
         assert trace.width == pytest.approx(KINDS[kind], rel=0.3)
 
 
 @pytest.mark.parametrize(("seed", "kind"), list(enumerate(KINDS)), ids=[kind.__name__ for kind in KINDS])
-def test_and_again_turned_rescaled_inverted_and_compressed(traced, seed, kind):
+def test_each_kind_is_traced_when_turned_rescaled_inverted_and_compressed(traced, seed, kind):
     random = np.random.default_rng(seed)
-    turn, zoom, picture = random.uniform(0, 360), random.uniform(1, 1.6), ImageOps.invert(kind())
-    picture = picture.resize(size := tuple(round(zoom * side) for side in SIZE), Image.Resampling.LANCZOS)
+    turn = random.uniform(0, 360)
+    zoom = random.uniform(1, 1.6)
+    size = tuple(round(zoom * side) for side in SIZE)
+    picture = ImageOps.invert(kind()).resize(size, Image.Resampling.LANCZOS)
     picture = picture.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor=picture.getpixel((3, 3)))
     moved = ((COURSE + 0.5) * size / SIZE - np.divide(size, 2)) @ [1, 1j] * np.exp(-1j * np.radians(turn))
     truth = np.c_[moved.real, moved.imag] + np.divide(picture.size, 2) - 0.5
@@ -52,16 +61,11 @@ def test_every_way_of_storing_a_picture(traced):
     clear = Image.new("RGBA", SIZE, "white")
     clear.putalpha(Image.fromarray((255 * line(6)).astype("u1")))
     deep = Image.fromarray((900 + 3000 * line(6)).astype("u2"))
-    for picture in (
-        plain.convert("1", dither=Image.Dither.NONE),
-        plain.quantize(8),
-        clear,
-        clear.convert("LA"),
-        deep,
-    ):
+    one_bit = plain.convert("1", dither=Image.Dither.NONE)
+    for picture in (one_bit, plain.quantize(8), clear, clear.convert("LA"), deep):
         assert_follows(traced(picture), within=0.3)
     exif = Image.Exif()
-    exif[0x0112] = 6
+    exif[ExifTags.Base.Orientation] = 6
     assert_follows(traced(plain.transpose(Image.Transpose.ROTATE_90), "a.jpg", exif=exif), within=0.3)
 
 
@@ -78,9 +82,9 @@ def test_a_large_picture_is_answered_in_its_own_pixels(traced):
 
 def test_a_stripe_in_a_heavy_outline_keeps_its_crossing(traced):
     truth = figure_eight(1) * [300, 130] + [380, 260]
-    trace = traced(
-        painted((stroke(truth, True, SIZE, 56), BLACK), (stroke(truth, True, SIZE, 12), (250, 220, 0)))
-    )
+    outline = stroke(truth, True, SIZE, 56)
+    stripe = stroke(truth, True, SIZE, 12)
+    trace = traced(painted((outline, BLACK), (stripe, (250, 220, 0))))
     assert_follows(trace, truth, 1.5)
 
 
@@ -107,16 +111,13 @@ def test_svg_and_pdf(tmp_path, traced):
 def test_awkward_shapes(traced, truth):
     trace = traced(painted((stroke(truth, True, SIZE, 10), BLACK)))
     assert_follows(trace, truth, 0.4)
-    turning = [
-        np.diff(np.unwrap(np.angle(np.diff(np.array([*p, *p[:2]]) @ [1, 1j])))).sum()
-        for p in (trace.pixels, truth)
-    ]
-    assert abs(turning[0]) == pytest.approx(abs(turning[1]), abs=0.1)
+    assert net_turning(trace.pixels) == pytest.approx(net_turning(truth), abs=0.1)
 
 
 @pytest.mark.parametrize("name", COURSES)
 def test_markers_give_start_direction_and_scale(name):
-    trace, (truth, metres) = tv.trace_image(name), centre_line(name)
+    trace = tv.trace_image(name)
+    truth, metres = centre_line(name)
     np.testing.assert_allclose(trace.pixels[0], truth[0], atol=1)
     assert (trace.pixels[5] - trace.pixels[0]) @ (truth[5] - truth[0]) > 0
     assert tv.load_track(name).plan_length == pytest.approx(metres, rel=0.005)
@@ -139,7 +140,7 @@ def landscape():
 
 def page():
     prose = "\n".join(["Of all the ways to go round a course, only one is the track."] * 16)
-    return sketches.written(Image.new("RGB", SIZE, "white"), prose)
+    return sketches.with_text(Image.new("RGB", SIZE, "white"), prose)
 
 
 def theta():
@@ -172,20 +173,8 @@ def test_the_command_marks_the_trouble_and_points_settle_it(tmp_path, monkeypatc
     with Image.open("fork-refused.png") as marked:
         rows, columns = np.nonzero((np.asarray(marked) == (255, 45, 120)).all(axis=2))
         np.testing.assert_allclose([columns.mean(), rows.mean()], np.divide(marked.size, 2), atol=25)
-    main(
-        [
-            "trace",
-            "fork.png",
-            "--through",
-            "523,304",
-            "--through",
-            "347,113",
-            "--picture-width",
-            "760",
-            "-o",
-            "a.csv",
-        ]
-    )
+    waypoints = ["--through", "523,304", "--through", "347,113"]
+    main(["trace", "fork.png", *waypoints, "--picture-width", "760", "-o", "a.csv"])
     ends = tv.load_track("a.csv").points[[0, -1], :2]
     np.testing.assert_allclose(sorted(ends.tolist()), [[-49, 215], [210, -65]], atol=6)
 
@@ -194,10 +183,12 @@ def test_the_command_marks_the_trouble_and_points_settle_it(tmp_path, monkeypatc
     "hints", [{"through": [(721, 173)]}, {"line_colour": "blue"}, {"crop": (385, 0, 760, 400)}]
 )
 def test_each_hint_picks_one_of_two_tracks(traced, hints):
-    left, right = (COURSE - [380, 265]) / 2 + [190, 300], (COURSE - [380, 265]) / 2 + [575, 170]
-    picture = painted(
-        (stroke(left, True, SIZE, 4), (200, 0, 0)), (stroke(right, True, SIZE, 4), (20, 40, 200))
-    )
+    small = (COURSE - [380, 265]) / 2
+    left = small + [190, 300]
+    right = small + [575, 170]
+    red_track = stroke(left, True, SIZE, 4), (200, 0, 0)
+    blue_track = stroke(right, True, SIZE, 4), (20, 40, 200)
+    picture = painted(red_track, blue_track)
     with pytest.raises(tv.InputError, match="more than one line"):
         traced(picture)
     assert_follows(traced(picture, hints=hints), right)
@@ -206,7 +197,10 @@ def test_each_hint_picks_one_of_two_tracks(traced, hints):
 @pytest.mark.parametrize("suffix", ["png", "jpg", "pdf", "svg"])
 def test_a_file_cut_short_is_refused(tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
-    path.write_text("<svg><path d='M 0 0'/></svg>") if suffix == "svg" else sketches.plan().save(path)
+    if suffix == "svg":
+        path.write_text("<svg><path d='M 0 0'/></svg>")
+    else:
+        sketches.plan().save(path)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(tv.InputError, match=f"a.{suffix}: it is"):
         tv.trace_image(path)

@@ -1,107 +1,178 @@
-"""Stage 5: the ways in which one piece's end could carry on into another's, and what each costs.
+"""The ways in which one branch's end could continue into another's, and the cost of each.
 
-A crossing, a gate across the line and a gap in it are all the same problem here: a link is cheap if
-it goes straight on, keeps the line's width, and has ink under it. Only the ratios of costs
-matter. End `2 * k` is the head of piece k, and `2 * k + 1` its tail.
+A crossing, a gate across the line and a gap in it are all the same problem here. A link is cheap if it goes straight
+on, keeps the line's width, and has foreground under it (the rule of good continuation). Costs have no unit, and
+lengths are in the layer's cells. End `2 * k` is the first point of branch k, and end `2 * k + 1` is its last.
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from trainview.arrays import Array, dot, norm, unit
-from trainview.tracing.pieces import Piece
-from trainview.tracing.scales import Layer
+from trainview.tracing.layers import Layer
+from trainview.tracing.sampling import turn_right
+from trainview.tracing.skeleton import Branch
 
-THINNEST = 3.0  # pixels: a thinner line is measured as if it were this wide, as its flaws are no smaller
-REACH = 14  # line widths: enough to pass through a crossing of 10 degrees
-HIDDEN = 0.1  # of the picture's side: the longest link, where there are traces of ink under it
-BLANK = 9  # line widths: the longest gap with none
-BLANK_SHARE = 0.025, 0.06  # though always within these shares of the picture's side
-HEADING = 2.0  # line widths of a piece's end that give its heading
-FREE_TURN = 0.35  # radians: a curve or noise explains this much
-TURN_COST = 22  # for each radian squared beyond that, so that a right angle costs 35
-GAP_COST = 2.5  # for each width with no ink under it
-DASH_COST = 0.15  # instead of that, where the line may be dashed
-WIDTH_COST = 25  # for the squared logarithm of the two widths' ratio
-DEAREST = 250  # a hairpin whose legs merge costs less than this
-CHOICES = 6  # the cheapest links kept for each end
-SAMPLES = np.linspace(0, 1, 25)
+MIN_WIDTH_CELLS = 3.0  # a thinner line is measured as if it were this wide, since its flaws are no smaller
+# A link may be as long as the greater of these two.
+MAX_LINK_WIDTHS = 14  # enough to pass through a crossing of 10 degrees
+MAX_LINK_SIDES = 0.1  # enough to pass under a label
+MAX_GAP_WIDTHS = 9  # over bare background, a longer link would be an invention
+MAX_GAP_RANGE_SIDES = (0.025, 0.06)  # that limit stays in this range, for very thin and very wide lines
+# An end's heading is measured over the sum of these, which evens out pixel steps.
+HEADING_WIDTHS = 2.0
+HEADING_CELLS = 3
+FREE_TURN_RAD = 0.35  # a curve or noise explains this much
+TURN_COST = 22  # for each squared radian beyond that, so that a right angle costs 35
+MAX_REPORTED_TURN_COST = 40  # in scoring, a hairpin counts as little more than a right angle
+GAP_COST = 2.5  # for each line width of bare background
+DASH_GAP_COST = 0.15  # instead of that, where the line may be dashed
+LENGTH_COST = 0.1  # for each line width, so that the shorter of two equal links wins
+WIDTH_COST = 25  # for the squared logarithm of the ratio of the two widths
+MAX_COST = 250  # a hairpin whose legs merge costs less than this
+MIN_CORNER_COSINE = -0.2  # between two outward headings: a turn of over 78 degrees may be a sharp corner
+MAX_APEX_CHORDS = 8  # ends that meet farther off are within 7 degrees of parallel
+# These two keep the matching problem small.
+MAX_NEIGHBOURS = 24
+MAX_LINKS_PER_END = 6
+_CURVE_PARAMETERS = np.linspace(0, 1, 25)
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
+    """L possible links."""
+
     ends: Array
     """(L, 2): the two ends that each link joins."""
     curves: Array
-    """(L, samples, 2): its path from the first to the second."""
+    """(L, samples, 2): its path from the first end to the second."""
     gaps: Array
-    """Its length with no ink under it, in pixels."""
-    turns: Array
-    """The part of its cost that is for turning, in which a hairpin counts as little more than a right angle."""
+    """(L,): its length over bare background."""
+    turn_costs: Array
+    """(L,): the part of its cost that is for turning, up to `MAX_REPORTED_TURN_COST`."""
     costs: Array
+    """(L,)."""
 
 
-def propose_links(pieces: list[Piece], layer: Layer) -> Links:
-    tips = np.array([_tip(piece, way) for piece in pieces for way in (1, -1)])
-    point, heading = tips[:, 0], tips[:, 1]
-    width = np.repeat([piece.width for piece in pieces], 2)
-    apart, other = KDTree(point).query(point, k=min(len(point), 24))
-    a, b = np.nonzero(apart < np.maximum(REACH * width[:, None], HIDDEN * layer.side))
-    b = other[a, b]
-    a, b = np.unique(np.sort(np.c_[a, b][a != b], axis=1), axis=0).T
+@dataclass(frozen=True, eq=False)
+class _Ends:
+    """N ends of branches."""
 
-    chord = point[b] - point[a]
-    span, mean_width = norm(chord), np.maximum((width[a] + width[b]) / 2, THINNEST)
-    curves = _hermite(point[a], heading[a] * span[:, None], point[b], -heading[b] * span[:, None])
-    corners = _corners(point[a], heading[a], point[b], heading[b])
-    sharp = (dot(heading[a], heading[b]) > -0.2) & (layer.support(corners).min(axis=1) == 1)
-    curves[sharp] = corners[sharp]
-    gaps = span * (1 - layer.support(curves).mean(axis=1))
+    points: Array
+    """(N, 2)."""
+    headings: Array
+    """(N, 2): unit vectors that point out of the branch."""
+    widths: Array
+    """(N,)."""
 
+    @classmethod
+    def from_branches(cls, branches: list[Branch]) -> Self:
+        tips = []
+        inner_points = []
+        for branch in branches:
+            inset = min(round(HEADING_WIDTHS * branch.width + HEADING_CELLS), len(branch.points) - 1)
+            tips.append(branch.points[[0, -1]])
+            inner_points.append(branch.points[[inset, -1 - inset]])
+        points = np.vstack(tips)
+        headings = unit(points - np.vstack(inner_points))
+        return cls(points, headings, np.repeat([branch.width for branch in branches], 2))
+
+    def take(self, indices: Array) -> "_Ends":
+        return _Ends(self.points[indices], self.headings[indices], self.widths[indices])
+
+
+def propose_links(branches: list[Branch], layer: Layer) -> Links:
+    """The cheapest few links from each end of the open `branches`."""
+    ends = _Ends.from_branches(branches)
+    pairs = _nearby_pairs(ends, layer)
+    a = ends.take(pairs[:, 0])
+    b = ends.take(pairs[:, 1])
+    lengths = norm(b.points - a.points)
+    widths = np.maximum((a.widths + b.widths) / 2, MIN_WIDTH_CELLS)
+    curves = _link_curves(a, b, layer)
+    gaps = lengths * (1 - layer.support(curves).mean(axis=1))
+
+    turn_costs = _turn_costs(a, b, widths)
+    width_costs = WIDTH_COST * log_width_ratio(a.widths, b.widths) ** 2
+    gap_cost = DASH_GAP_COST if layer.allows_dashes else GAP_COST
+    length_costs = (gap_cost * gaps + LENGTH_COST * lengths) / widths
+    costs = turn_costs + width_costs + length_costs
+    low, high = np.multiply(MAX_GAP_RANGE_SIDES, layer.longer_side)
+    costs[gaps > np.clip(MAX_GAP_WIDTHS * widths, low, high)] = np.inf
+
+    kept = _among_cheapest(pairs, costs) & (costs < MAX_COST)
+    turn_costs = np.minimum(turn_costs, MAX_REPORTED_TURN_COST)
+    return Links(pairs[kept], curves[kept], gaps[kept], turn_costs[kept], costs[kept])
+
+
+def log_width_ratio(a: Array | float, b: Array | float) -> Array:
+    """How unlike two widths are. A cell is added to each, so that rounding does not dominate thin lines."""
+    return np.log((a + 1) / (b + 1))
+
+
+def _nearby_pairs(ends: _Ends, layer: Layer) -> Array:
+    """The pairs (L, 2) of ends that are near enough to link. Each appears once, with its lower index first."""
+    distances, neighbours = KDTree(ends.points).query(ends.points, k=min(len(ends.points), MAX_NEIGHBOURS))
+    max_lengths = np.maximum(MAX_LINK_WIDTHS * ends.widths, MAX_LINK_SIDES * layer.longer_side)
+    first, rank = np.nonzero(distances < max_lengths[:, None])
+    second = np.asarray(neighbours)[first, rank]
+    pairs = np.column_stack([first, second])[first != second]
+    return np.unique(np.sort(pairs, axis=1), axis=0)
+
+
+def _link_curves(a: _Ends, b: _Ends, layer: Layer) -> Array:
+    """Each link's path (L, samples, 2): a sharp corner where the mask shows one, and otherwise a smooth curve."""
+    curves = _hermite_curves(a, b)
+    corners = _corner_paths(a, b)
+    turns_sharply = dot(a.headings, b.headings) > MIN_CORNER_COSINE
+    is_corner = turns_sharply & (layer.support(corners).min(axis=1) == 1)
+    curves[is_corner] = corners[is_corner]
+    return curves
+
+
+def _hermite_curves(a: _Ends, b: _Ends) -> Array:
+    """Cubic Hermite curves (L, samples, 2) that leave `a` and enter `b` along their headings."""
+    u = _CURVE_PARAMETERS
+    basis = np.stack([(1 + 2 * u) * (1 - u) ** 2, u * (1 - u) ** 2, u**2 * (3 - 2 * u), u**2 * (u - 1)], 1)
+    lengths = norm(b.points - a.points)[:, None]
+    return basis @ np.stack([a.points, a.headings * lengths, b.points, -b.headings * lengths], axis=1)
+
+
+def _corner_paths(a: _Ends, b: _Ends) -> Array:
+    """Paths (L, samples, 2) that go straight on from both ends until they meet; or straight across, if they don't."""
+    chords = b.points - a.points
+    normals = turn_right(b.headings)
+    approach = dot(a.headings, normals)
+    to_apex = dot(chords, normals) / np.where(approach == 0, np.inf, approach)
+    apexes = a.points + a.headings * to_apex[:, None]
+    ahead_of_a = (to_apex > 0) & (to_apex <= MAX_APEX_CHORDS * norm(chords))
+    ahead_of_b = dot(apexes - b.points, b.headings) > 0
+    apexes = np.where((ahead_of_a & ahead_of_b)[:, None], apexes, (a.points + b.points) / 2)
+    linear_basis = np.maximum(1 - np.abs(2 * _CURVE_PARAMETERS[:, None] - np.arange(3)), 0)
+    return linear_basis @ np.stack([a.points, apexes, b.points], axis=1)
+
+
+def _turn_costs(a: _Ends, b: _Ends, widths: Array) -> Array:
+    """The cost (L,) of turning from `a`'s heading to the link's direction, and from that into `b`."""
     # Over a very short link the chord's direction is noise, so the two headings are mixed into it.
-    way = unit(chord + (heading[a] - heading[b]) * mean_width[:, None] / 4)
-    turn = _angle(heading[a], way) + _angle(-heading[b], way)
-    gap_cost = DASH_COST if layer.dashed else GAP_COST
-    mismatch = np.log((width[a] + 1) / (width[b] + 1))
-    turns = TURN_COST * np.maximum(turn - FREE_TURN, 0) ** 2 + turn**2
-    costs = turns + WIDTH_COST * mismatch**2 + (gap_cost * gaps + 0.1 * span) / mean_width
-    costs[gaps > np.clip(BLANK * mean_width, *np.multiply(BLANK_SHARE, layer.side))] = np.inf
-    kept = _cheapest(np.r_[a, b], np.r_[costs, costs]).reshape(2, -1).any(axis=0) & (costs < DEAREST)
-    return Links(np.c_[a, b][kept], curves[kept], gaps[kept], np.minimum(turns[kept], 40), costs[kept])
+    directions = unit(b.points - a.points + (a.headings - b.headings) * widths[:, None] / 4)
+    turns = _angle_between(a.headings, directions) + _angle_between(-b.headings, directions)
+    # The last term makes the straighter of two free turns win.
+    return TURN_COST * np.maximum(turns - FREE_TURN_RAD, 0) ** 2 + turns**2
 
 
-def _tip(piece: Piece, way: int) -> tuple[Array, Array]:
-    """An end of the piece, and the unit heading out of it."""
-    points = piece.points[::way]
-    back = min(round(HEADING * piece.width + 3), len(points) - 1)
-    return points[0], unit(points[0] - points[back])
-
-
-def _angle(a: Array, b: Array) -> Array:
+def _angle_between(a: Array, b: Array) -> Array:
     return np.arccos(np.clip(dot(a, b), -1, 1))
 
 
-def _hermite(start: Array, leaving: Array, stop: Array, arriving: Array) -> Array:
-    u = SAMPLES
-    basis = np.stack([(1 + 2 * u) * (1 - u) ** 2, u * (1 - u) ** 2, u**2 * (3 - 2 * u), u**2 * (u - 1)], 1)
-    return basis @ np.stack([start, leaving, stop, arriving], axis=1)
-
-
-def _corners(a: Array, out_of_a: Array, b: Array, out_of_b: Array) -> Array:
-    """Paths that go straight on from both ends until they meet, as at a sharp corner; or else straight across."""
-    slant = out_of_a[:, 0] * out_of_b[:, 1] - out_of_a[:, 1] * out_of_b[:, 0]
-    run = ((b - a)[:, 0] * out_of_b[:, 1] - (b - a)[:, 1] * out_of_b[:, 0]) / np.where(slant, slant, np.inf)
-    run[np.abs(run) > 8 * norm(b - a)] = 0  # under 7 degrees, the two ends are parallel
-    apex = a + out_of_a * run[:, None]
-    apex = np.where(((run > 0) & (dot(apex - b, out_of_b) > 0))[:, None], apex, (a + b) / 2)
-    tent = np.maximum(1 - np.abs(2 * SAMPLES[:, None] - [0, 1, 2]), 0)
-    return tent @ np.stack([a, apex, b], axis=1)
-
-
-def _cheapest(ends: Array, costs: Array) -> Array:
-    order = np.lexsort((costs, ends))
-    rank = np.empty(len(order), int)
-    rank[order] = np.arange(len(order)) - np.searchsorted(ends[order], ends[order])
-    return rank < CHOICES
+def _among_cheapest(pairs: Array, costs: Array) -> Array:
+    """Whether each link (L,) is one of the `MAX_LINKS_PER_END` cheapest at either of its ends."""
+    ends = pairs.T.ravel()
+    order = np.lexsort((np.tile(costs, 2), ends))
+    sorted_ends = ends[order]
+    ranks = np.empty(len(order), int)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(sorted_ends, sorted_ends)
+    return np.any(ranks.reshape(2, -1) < MAX_LINKS_PER_END, axis=0)

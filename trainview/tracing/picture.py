@@ -1,4 +1,4 @@
-"""Stage 1: a file becomes an upright, opaque picture of a size that suits the later stages."""
+"""Decode a file to an upright, opaque picture, at a size that suits the later stages."""
 
 import warnings
 from dataclasses import dataclass
@@ -10,106 +10,143 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from trainview.arrays import Array
 from trainview.errors import InputError
-from trainview.tracing.vectors import VECTORS, rasterise
+from trainview.tracing.rasterisation import RASTERISERS, rasterise
 
-# And never EPS, which is a program.
-KINDS = (
-    "PNG",
-    "JPEG",
-    "WEBP",
-    "TIFF",
-    "BMP",
-    "GIF",
-    "AVIF",
-    "PPM",
-    "TGA",
-)
-MAX_PIXELS = 120_000_000
-WORKING_AREA = 4_900_000  # pixels: larger pictures are reduced, as a line under a pixel wide there is rare
-SMALLEST_SIDE = 700  # smaller pictures are enlarged, so that a one-pixel line has a middle and two edges
+# EPS is left out on purpose: it is a program, and Pillow would run it.
+RASTER_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "PPM", "TGA")
+MAX_PIXELS = 120_000_000  # about 500 MB when decoded
+MAX_WORKING_PIXELS = 4_900_000  # a larger picture is reduced; few lines are under a pixel wide at this size
+MIN_WORKING_SIDE_PX = 700  # a smaller picture is enlarged, so that a thin line has a middle and two edges
+MIN_CROP_PX = 8  # a smaller box cannot show a line
+DRAFT_MARGIN = 0.8  # a JPEG shrinks only by halves, so it may come out this much smaller than was asked
+MIN_SOLID_ALPHA = 0.9  # of the highest alpha: such a pixel is part of the drawing, not its soft edge
+MAX_SOLID_SAMPLES = 5000  # enough to choose among eight colours
+_TRANSPOSING_ORIENTATIONS = (5, 6, 7, 8)  # the EXIF values that swap width and height
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """A picture at the working size, and the map between its working pixels and the file's own."""
+
     image: Image.Image
     """RGB, at the working size."""
     size: tuple[int, int]
-    """The whole upright picture's own size."""
+    """The whole upright picture's width and height, in its own pixels."""
     box: tuple[float, float, float, float]
-    """The part of that which `image` shows."""
+    """The left, top, right and bottom of the part that `image` shows, in the picture's own pixels."""
 
     @property
     def zoom(self) -> Array:
-        """The picture's own pixels to a working pixel, across and down."""
+        """The picture's own pixels per working pixel, (2,): across and down."""
         return np.subtract(self.box[2:], self.box[:2]) / self.image.size
 
     def to_own(self, points: Array) -> Array:
+        """Points (..., 2) in working pixels, converted to the picture's own."""
         return (points + 0.5) * self.zoom + self.box[:2] - 0.5
 
     def to_working(self, points: Array) -> Array:
+        """The inverse of `to_own`."""
         return (points + 0.5 - self.box[:2]) / self.zoom - 0.5
 
 
 def read_picture(path: Path, crop: tuple[int, int, int, int] | None = None, page: int = 1) -> Picture:
-    image, size = open_upright(path, page, None if crop else WORKING_AREA)
+    """Read a raster, SVG or PDF file. `crop` is left, top, right and bottom in the upright picture."""
+    image, size = open_upright(path, page, None if crop else MAX_WORKING_PIXELS)
     box = (0, 0, *size)
     if crop:
-        box = (max(crop[0], 0), max(crop[1], 0), min(crop[2], size[0]), min(crop[3], size[1]))
-        if min(box[2] - box[0], box[3] - box[1]) < 8:
-            raise InputError(
-                f"the crop leaves too little of its {size[0]}x{size[1]} pixels. Give left,top,right,bottom."
-            )
+        box = _clip_crop(crop, size)
         image = image.crop(box)
-    image = _eight_bit(image)
-    zoom = min(
-        (WORKING_AREA / (image.width * image.height)) ** 0.5, max(np.ceil(SMALLEST_SIDE / max(image.size)), 1)
-    )
-    if zoom != 1:
-        working = max(round(image.width * zoom), 1), max(round(image.height * zoom), 1)
-        image = image.resize(working, Image.Resampling.BICUBIC if zoom > 1 else Image.Resampling.BOX)
-    return Picture(_opaque(image), size, box)
+    image = _to_working_size(_to_eight_bits(image))
+    return Picture(_flatten_alpha(image), size, box)
 
 
 def open_upright(path: Path, page: int = 1, enough: int | None = None) -> tuple[Image.Image, tuple[int, int]]:
-    """The decoded picture and its own size. A JPEG may be decoded smaller, down to `enough` pixels."""
-    if path.suffix.lower() in VECTORS:
+    """The decoded picture with its EXIF orientation applied, and its full width and height.
+
+    A JPEG may be decoded smaller than that, down to about `enough` pixels, which is faster.
+    """
+    if path.suffix.lower() in RASTERISERS:
         image = rasterise(path, page)
         return image, image.size
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            image = Image.open(file, formats=KINDS)
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            size = image.size
-            if enough:
-                shrink = min((enough / (size[0] * size[1])) ** 0.5, 1) * 0.8
-                image.draft(None, (round(size[0] * shrink), round(size[1] * shrink)))
-            turned = image.getexif().get(ExifTags.Base.Orientation, 1) in (5, 6, 7, 8)
-            ImageOps.exif_transpose(image, in_place=True)
+            return _decode_upright(Image.open(file, formats=RASTER_FORMATS), enough)
         except Image.DecompressionBombError:
             raise InputError(f"it has more than {MAX_PIXELS // 10**6} megapixels. Save it smaller.") from None
         except UnidentifiedImageError:
             raise InputError("it is not a picture that can be read. Save it as PNG or JPEG.") from None
         except (OSError, SyntaxError, ValueError) as error:
             raise InputError(f"it is damaged ({error}). Save or copy it again.") from None
-    return image, (size[1], size[0]) if turned else size
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _decode_upright(image: Image.Image, enough: int | None) -> tuple[Image.Image, tuple[int, int]]:
+    width, height = image.size
+    if width * height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    if enough:
+        scale = min((enough / (width * height)) ** 0.5, 1) * DRAFT_MARGIN
+        image.draft(None, (round(width * scale), round(height * scale)))
+    if image.getexif().get(ExifTags.Base.Orientation) in _TRANSPOSING_ORIENTATIONS:
+        width, height = height, width
+    ImageOps.exif_transpose(image, in_place=True)
+    return image, (width, height)
+
+
+def _clip_crop(crop: tuple[int, int, int, int], size: tuple[int, int]) -> tuple[int, int, int, int]:
+    width, height = size
+    left = max(crop[0], 0)
+    top = max(crop[1], 0)
+    right = min(crop[2], width)
+    bottom = min(crop[3], height)
+    if min(right - left, bottom - top) < MIN_CROP_PX:
+        raise InputError(
+            f"the crop leaves too little of its {width}x{height} pixels. Give left,top,right,bottom."
+        )
+    return left, top, right, bottom
+
+
+def _to_eight_bits(image: Image.Image) -> Image.Image:
+    """Convert to L, RGB or RGBA. Deeper greys are stretched so that their range fills 0 to 255."""
     if image.mode.startswith(("I", "F")):
         values = np.nan_to_num(np.asarray(image, np.float32))
-        return Image.fromarray(((values - values.min()) * (255 / (np.ptp(values) or 1))).astype(np.uint8))
-    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+        gain = 255 / (np.ptp(values) or 1)
+        return Image.fromarray(((values - values.min()) * gain).astype(np.uint8))
+    if image.has_transparency_data:
+        mode = "RGBA"
+    elif image.mode in ("1", "L"):
+        mode = "L"
+    else:
+        mode = "RGB"
     return image if image.mode == mode else image.convert(mode)
 
 
-def _opaque(image: Image.Image) -> Image.Image:
-    """Anything transparent is laid on the colour least like what is opaque, so that alpha becomes contrast."""
+def _to_working_size(image: Image.Image) -> Image.Image:
+    """Reduce a large picture, or enlarge a small one by a whole factor."""
+    max_scale = (MAX_WORKING_PIXELS / (image.width * image.height)) ** 0.5
+    enlargement = np.ceil(MIN_WORKING_SIDE_PX / max(image.size))
+    scale = min(max_scale, enlargement)
+    if scale == 1:
+        return image
+    width = max(round(image.width * scale), 1)
+    height = max(round(image.height * scale), 1)
+    resampling = Image.Resampling.BICUBIC if scale > 1 else Image.Resampling.BOX
+    return image.resize((width, height), resampling)
+
+
+def _flatten_alpha(image: Image.Image) -> Image.Image:
+    """Convert to RGB, over a background on which whatever is opaque stands out."""
     if image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255):
-        sample = np.asarray(image)[::3, ::3].reshape(-1, 4)
-        solid = sample[sample[:, 3] >= sample[:, 3].max() * 0.9, :3].astype(float)
-        grounds = np.array(list(product((255, 0), repeat=3)))
-        apart = np.linalg.norm(solid[:: len(solid) // 5000 + 1, None] - grounds, axis=2)
-        ground = grounds[np.percentile(apart, 10, axis=0).argmax()]
-        image = Image.alpha_composite(Image.new("RGBA", image.size, (*ground.tolist(), 255)), image)
+        background = Image.new("RGBA", image.size, (*_contrasting_colour(image), 255))
+        image = Image.alpha_composite(background, image)
     return image.convert("RGB")
+
+
+def _contrasting_colour(image: Image.Image) -> tuple[int, ...]:
+    """The corner of the RGB cube that is farthest from the nearest tenth of an RGBA image's solid pixels."""
+    sample = np.asarray(image)[::3, ::3].reshape(-1, 4)
+    alpha = sample[:, 3]
+    solid = sample[alpha >= alpha.max() * MIN_SOLID_ALPHA, :3].astype(float)
+    solid = solid[:: len(solid) // MAX_SOLID_SAMPLES + 1]
+    corners = list(product((255, 0), repeat=3))
+    distances = np.linalg.norm(solid[:, None] - np.array(corners), axis=2)
+    return corners[np.percentile(distances, 10, axis=0).argmax()]

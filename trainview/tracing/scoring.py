@@ -1,48 +1,85 @@
-"""Stage 7: how much a route looks like a track.
+"""How much a route looks like a track.
 
-`quality` says whether it is a line at all: even in width, smooth, unforced and standing out from both
-its sides. `rank` says which of several lines is the track: long, closed, bold, and not a frame or a grid.
+`quality` says whether it is a line at all: even in width, smooth, unbroken, and distinct from both its sides.
+`score` says which of several lines is the track: one that is long, closed and bold, and not a frame or a grid.
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import KDTree
 
 from trainview.arrays import Array, norm, unit
-from trainview.tracing.ink import Ink, Palette, distance_to_blends
-from trainview.tracing.masks import look_up
-from trainview.tracing.routes import Route
-from trainview.tracing.scales import Layer
+from trainview.tracing.descriptors import circular_share, rectilinear_share
+from trainview.tracing.layers import Layer
+from trainview.tracing.matching import Route
+from trainview.tracing.palette import Palette, distance_to_blends
+from trainview.tracing.sampling import profile_points, right_normals, sample_nearest
+from trainview.tracing.segmentation import Foreground
+from trainview.tracing.skeleton import smooth_pixel_steps
 from trainview.track import polyline
 
-EVEN = 0.3  # as a logarithm: how far a road's width may stray from its median
-WOBBLE = 0.6  # radians of turning for each width of travel at which a route is a scribble
-GAPPY = 0.65  # share of its length with no ink under it: more than a dashed line has
-LEFT_OUT = 0.07  # share of a road's ink beside the route: a bend has been cut off
-FORCED = 0.3  # cost of turning at junctions for each width of travel at which a route is a maze's solution
-STUBBY = 9  # widths: a shorter route is a shape, not a line
-VISIBLE = 14  # RGB distance from its sides at which a line is plainly there
-PATCHED = 160  # link cost for turning that takes two thirds off the rank: four or five right angles
-SAME_HUE = 0.35  # radians between two colours, seen from the ground's
-MOTLEY = 0.3  # a loop of many colours, such as sectors, must still outrank any one of them
-OPEN = 0.45  # an open route ranks as a loop of this share of its length
-FURNITURE = 0.15  # and a frame, a walk on a grid or a compass circle as this share
+# Quality. Each `HALF_` value is the size of a flaw that halves it.
+HALF_LOG_WIDTH_RATIO = 0.3  # a road's width may stray about a third from its median
+HALF_TURNING_RAD = 0.6  # for each width of travel: more is a scribble
+HALF_TURN_COST = 0.3  # at junctions, for each width of travel: more is a path through a maze
+HALF_GAP_SHARE = 0.65  # of the length: more than a dashed line has
+HALF_MISSED_SHARE = 0.07  # of a road's area: more means that a bend has been cut off
+HALF_LENGTH_WIDTHS = 9  # a shorter route is a blot, not a line
+FULL_CONTRAST = 14  # the RGB distance from its sides at which a line is plainly visible
+WIDTH_NOISE_CELLS = 3  # added to widths before they are compared, so that thin lines may vary more
+TURN_ALLOWANCE_WIDTHS = 200  # added to the length, so that a short route may have a few corners
+MISSED_RANGE_WIDTHS = (0.9, 3)  # from the route: nearer road is under it, and farther road is another run
+
+# Purity.
+PURITY_COST_SCALE = 160  # the turn cost that takes off two thirds: four or five right angles
+LINK_COST_WEIGHT = 1 / 6  # gaps and changes of width are weaker evidence than turns
+BRANCH_COST = 1 / 3  # so that of two like routes, the one with fewer joins wins
+SAME_HUE_RAD = 0.35  # between two colours, seen from the background's colour
+MIN_HUE_PURITY = 0.3  # a loop of many colours, such as sectors, must still beat any one of them
+
+# Score. The exponents are under 1, so that length counts most.
+WIDTH_EXPONENT = 0.5
+CONTRAST_EXPONENT = 0.3
+WINDING_EXPONENT = 0.6
+WINDING_RANGE_TURNS = (0.3, 4)  # a straight line keeps some score, and a scribble gains no more
+OPEN_WEIGHT = 0.45  # an open route scores as a loop of this share of its length
+GUIDE_WEIGHT = 0.15  # and a frame, a path on a grid or a compass circle as this share
+MAX_CIRCULAR_SHARE = 0.75  # a route with more is a compass circle
+MAX_RECTILINEAR_SHARE = 0.86  # a route with more is a frame or a grid; rounded corners leave a track less
+
+# Measuring.
+MIN_SCALE_PX = 4  # a thinner line's shape is measured at this scale, so that pixel steps are not turns
+MAX_WINDING_SAMPLES = 250  # about the detail that the eye sees in a whole course
+MAX_PROFILES = 400  # across a route; more would change no mean
+MAX_AREA_SAMPLES = 2000  # of a road's cells, likewise
+SAME_COLOUR_TOLERANCE = 0.35  # of a line's distance from the background's colour
+
+
+class Criterion(Enum):
+    """The factors of a route's quality."""
+
+    EVEN_WIDTH = auto()
+    SMOOTHNESS = auto()
+    CONTINUITY = auto()
+    COMPLETENESS = auto()
+    ELONGATION = auto()
+    VISIBILITY = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A route in the working picture's pixels."""
+    """A route that may be the track, and its measurements. These are in working pixels; `route` is in cells."""
 
     route: Route
     layer: Layer
     palette: Palette
 
     @property
-    def ink(self) -> Ink:
-        return self.layer.ink
+    def foreground(self) -> Foreground:
+        return self.layer.foreground
 
     @property
     def closed(self) -> bool:
@@ -50,153 +87,172 @@ class Candidate:
 
     @cached_property
     def width(self) -> float:
-        return self.route.width * self.layer.factor
+        return self.route.width * self.layer.cell_px
 
     @cached_property
     def length(self) -> float:
-        return self.route.length * self.layer.factor
+        return self.route.length * self.layer.cell_px
+
+    @property
+    def gap(self) -> float:
+        """Its length over bare background."""
+        return self.route.gap * self.layer.cell_px
 
     @cached_property
     def points(self) -> Array:
-        """About a width apart, so that pixel steps do not count as turns."""
-        points = polyline.resample(
-            self.layer.to_pixels(self.route.points), self.closed, max(self.width, 4) / 2
-        )
-        return ndimage.gaussian_filter1d(points, 1, axis=0, mode="wrap" if self.closed else "nearest")
-
-    @cached_property
-    def merits(self) -> dict[str, float]:
-        """Each from 0 to 1."""
-        route, widths = self.route, self.length / max(self.width, 4)
-        strays = np.abs(np.log((route.widths + 3) / (route.width + 3))) / EVEN
-        return {
-            "even": float(np.mean(1 / (1 + strays**4))),
-            "smooth": _falling(max(self.turning - 2 * np.pi, 0) / widths / WOBBLE),
-            "unforced": _falling(route.turns / (widths + 200) / FORCED)
-            * _falling(route.gap / route.length / GAPPY),
-            "whole": _falling(self._left_out / LEFT_OUT),
-            "slender": _falling(STUBBY * self.width / self.length),
-            "visible": float(np.mean(np.minimum(self._contrast / VISIBLE, 1))),
-        }
-
-    @cached_property
-    def quality(self) -> float:
-        return float(np.prod(list(self.merits.values())))
-
-    @cached_property
-    def purity(self) -> float:
-        """From 0 to 1: low for a route patched together from several lines, by turns at junctions or by hue."""
-        unforced = np.exp(-(self.route.turns + self.route.cost / 6 + len(self.route.pieces) / 3) / PATCHED)
-        if self.ink.edges is not None or not self.palette.plain:
-            return float(unforced)
-        hues = unit(self._marks)
-        return float(unforced * max(np.mean(hues @ hues.T > np.cos(SAME_HUE), axis=0).max() ** 3, MOTLEY))
-
-    @cached_property
-    def rank(self) -> float:
-        bold = self.width**0.5 * np.median(self._contrast) ** 0.3
-        shape = np.clip(self._winding / (2 * np.pi), 0.3, 4) ** 0.6 * (
-            FURNITURE if self.furniture else 1 - self._circular
-        )
-        return float(
-            self.quality**2 * self.purity * self.length * bold * shape * (1 if self.closed else OPEN)
-        )
-
-    @cached_property
-    def furniture(self) -> bool:
-        """Whether it is nearly all compass arcs, or runs almost wholly in two directions at right angles."""
-        if self._circular > 0.75:
-            return True
-        reach = max(len(self.points) // 150, 1)
-        fourfold = np.exp(4j * np.angle((self.points[reach:] - self.points[:-reach]) @ [1, 1j]))
-        return bool(np.mean(np.abs(np.angle(fourfold / (fourfold.mean() or 1))) < 4 * np.radians(5)) > 0.86)
+        """(N, 2), smoothed, about half a width apart."""
+        step = max(self.width, MIN_SCALE_PX) / 2
+        points = polyline.resample(self.layer.to_pixels(self.route.points), self.closed, step)
+        return smooth_pixel_steps(points, self.closed)
 
     @property
-    def middle(self) -> Array:
+    def midpoint(self) -> Array:
+        """The point half way along, as (1, 2)."""
         return self.points[[len(self.points) // 2]]
 
-    def resembles(self, other: "Candidate") -> bool:
-        """Whether the two are drawn in much the same colour."""
-        ours, theirs = (np.median(line._marks, axis=0) for line in (self, other))
-        return bool(norm(ours - theirs) < 0.35 * norm(ours) + VISIBLE)
-
-    def flanked(self, edges: Array) -> Array:
-        """At places along it, whether a mask makes an edge on each side and leaves a space inside."""
-        half, slack = self.width / 2, self.layer.factor + 3
-        reach = np.maximum(np.arange(0.5 * half - slack, 1.5 * half + slack), 1)
-        left, right = (self._across(edges, way * reach).any(axis=1) for way in (1, -1))
-        return left & right & ((~self._across(edges, half * np.linspace(-0.6, 0.6, 5))).sum(axis=1) >= 2)
-
-    def distances(self, points: Array) -> Array:
-        return self._tree.query(points)[0]
-
     @cached_property
-    def turning(self) -> float:
+    def total_turning(self) -> float:
         """Radians turned, left or right."""
         return float(polyline.turns(self.points, self.closed).sum())
 
     @cached_property
-    def share(self) -> float:
-        """How much of its layer's ink it accounts for."""
-        return self.route.length * (self.route.width + 0.5) / np.count_nonzero(self.layer.mask)
+    def layer_share(self) -> float:
+        """The share of its layer's foreground that it explains."""
+        area = self.route.length * (self.route.width + 0.5)
+        return float(area / np.count_nonzero(self.layer.mask))
 
     @cached_property
-    def _winding(self) -> float:
-        """Radians turned as the eye sees it, without the jitter that a thin line's pixels add."""
-        points = polyline.resample(self.points, self.closed, max(self.width, self.length / 250))
-        return float(polyline.turns(points, self.closed).sum())
+    def criteria(self) -> dict[Criterion, float]:
+        """How well it meets each criterion, from 0 to 1."""
+        route = self.route
+        length_widths = self.length / max(self.width, MIN_SCALE_PX)
+        width_ratios = (route.widths + WIDTH_NOISE_CELLS) / (route.width + WIDTH_NOISE_CELLS)
+        width_errors = np.abs(np.log(width_ratios)) / HALF_LOG_WIDTH_RATIO
+        turning_rate = max(self.total_turning - 2 * np.pi, 0) / length_widths  # every loop turns once
+        turn_cost_rate = route.turn_cost / (length_widths + TURN_ALLOWANCE_WIDTHS)
+        few_turns = _roll_off(turn_cost_rate / HALF_TURN_COST)
+        few_gaps = _roll_off(route.gap / route.length / HALF_GAP_SHARE)
+        return {
+            Criterion.EVEN_WIDTH: float(np.mean(1 / (1 + width_errors**4))),
+            Criterion.SMOOTHNESS: _roll_off(turning_rate / HALF_TURNING_RAD),
+            Criterion.CONTINUITY: few_turns * few_gaps,
+            Criterion.COMPLETENESS: _roll_off(self._missed_share() / HALF_MISSED_SHARE),
+            Criterion.ELONGATION: _roll_off(HALF_LENGTH_WIDTHS * self.width / self.length),
+            Criterion.VISIBILITY: float(np.mean(np.minimum(self._contrasts / FULL_CONTRAST, 1))),
+        }
 
     @cached_property
-    def _left_out(self) -> float:
-        """For a road between edges, the share of the ink near the route that is not under it."""
-        if self.ink.edges is None or self.ink.hollow:
+    def quality(self) -> float:
+        """From 0 to 1: the product of the criteria, so that one bad flaw is enough to lower it."""
+        return float(np.prod(list(self.criteria.values())))
+
+    @cached_property
+    def purity(self) -> float:
+        """From 0 to 1: low for a route that is patched from several lines, as its joins or its hues show."""
+        route = self.route
+        join_cost = route.turn_cost + LINK_COST_WEIGHT * route.cost + BRANCH_COST * len(route.branches)
+        join_purity = float(np.exp(-join_cost / PURITY_COST_SCALE))
+        if self.foreground.is_between_edges or not self.palette.is_drawing:
+            return join_purity
+        hues = unit(self._colours)
+        same_hue = hues @ hues.T > np.cos(SAME_HUE_RAD)
+        main_hue_share = float(same_hue.mean(axis=0).max())
+        return join_purity * max(main_hue_share**3, MIN_HUE_PURITY)
+
+    @cached_property
+    def score(self) -> float:
+        """Higher for a likelier track. Only its ratio to another score in the same picture has meaning."""
+        boldness = self.width**WIDTH_EXPONENT * np.median(self._contrasts) ** CONTRAST_EXPONENT
+        winding = np.clip(self._winding_turns(), *WINDING_RANGE_TURNS) ** WINDING_EXPONENT
+        irregularity = GUIDE_WEIGHT if self.is_guide else 1 - self._circular_share
+        closure = 1 if self.closed else OPEN_WEIGHT
+        prominence = self.length * boldness * winding * irregularity * closure
+        return float(self.quality**2 * self.purity * prominence)
+
+    @cached_property
+    def is_guide(self) -> bool:
+        """Whether it has the shape of a drawing aid: a compass circle, a frame or a grid."""
+        if self._circular_share > MAX_CIRCULAR_SHARE:
+            return True
+        return rectilinear_share(self.points) > MAX_RECTILINEAR_SHARE
+
+    def distances(self, points: Array) -> Array:
+        """From each of `points` (K, 2) to the route, (K,)."""
+        distances, _ = self._tree.query(points)
+        return np.asarray(distances)
+
+    def has_colour_of(self, other: "Candidate") -> bool:
+        """Whether the two are drawn in much the same colour."""
+        ours = np.median(self._colours, axis=0)
+        theirs = np.median(other._colours, axis=0)
+        return bool(norm(ours - theirs) < SAME_COLOUR_TOLERANCE * norm(ours) + FULL_CONTRAST)
+
+    def runs_between(self, edge_mask: Array) -> Array:
+        """For each profile (P,), whether the mask has an edge on both sides of the route, and a space inside."""
+        half_width = self.width / 2
+        margin = self.layer.cell_px + 3  # the route is only as exact as its layer's grid
+        edge_offsets = np.maximum(np.arange(0.5 * half_width - margin, 1.5 * half_width + margin), 1)
+        has_right_edge = self._profiles(edge_mask, edge_offsets).any(axis=1)
+        has_left_edge = self._profiles(edge_mask, -edge_offsets).any(axis=1)
+        is_clear = ~self._profiles(edge_mask, half_width * np.linspace(-0.6, 0.6, 5))
+        has_space = is_clear.sum(axis=1) >= 2  # lane markings may cover the other three
+        return has_right_edge & has_left_edge & has_space
+
+    def _winding_turns(self) -> float:
+        """Whole turns as the eye sees them, without the jitter that a thin line's pixels add."""
+        step = max(self.width, self.length / MAX_WINDING_SAMPLES)
+        points = polyline.resample(self.points, self.closed, step)
+        return float(polyline.turns(points, self.closed).sum()) / (2 * np.pi)
+
+    def _missed_share(self) -> float:
+        """For a road that includes its edges, the share of the foreground near the route that is not under it."""
+        if not self.foreground.is_between_edges or self.foreground.excludes_edges:
             return 0
         cells = np.argwhere(self.layer.mask[::2, ::2])[:, ::-1] * 2
-        apart = self.distances(self.layer.to_pixels(cells[:: len(cells) // 2000 + 1])) / self.width
-        return float(np.sum((apart > 0.9) & (apart < 3)) / (np.sum(apart < 3) + 1))
+        cells = cells[:: len(cells) // MAX_AREA_SAMPLES + 1]
+        distances = self.distances(self.layer.to_pixels(cells)) / self.width
+        inner, outer = MISSED_RANGE_WIDTHS
+        is_near = distances < outer
+        is_missed = is_near & (distances > inner)
+        return float(is_missed.sum() / (is_near.sum() + 1))
 
     @cached_property
-    def _circular(self) -> float:
-        """The share of it that lies on circles, in arcs of a third of a turn or more."""
-        step = self.length / 240
-        here = polyline.resample(self.points, self.closed, step) @ [1, 1j]
-        a, b = np.roll(here, 12) - here, np.roll(here, -12) - here
-        to_centre = (abs(a) ** 2 * b - abs(b) ** 2 * a) / (2j * (a.conj() * b).imag + 1e-9)
-        centres, radii = here + to_centre, abs(to_centre)
-        arcs = (abs(centres - centres[:, None]) < 0.06 * radii).sum(axis=0) * step
-        return float(np.mean(arcs > 2.0 * radii))
+    def _circular_share(self) -> float:
+        return circular_share(self.points, self.closed, self.length)
 
     @cached_property
     def _tree(self) -> KDTree:
         return KDTree(polyline.resample(self.points, self.closed, max(self.width / 8, 1)))
 
     @cached_property
-    def _marks(self) -> Array:
-        """Its colours, less the ground's."""
-        return (
-            self._across(self.palette.pixels, self.width * np.array([-0.3, 0, 0.3])).mean(axis=1)
-            - self.palette.ground
-        )
+    def _colours(self) -> Array:
+        """The line's colour less the background's, at each profile, (P, 3)."""
+        inside = self._profiles(self.palette.pixels, self.width * np.array([-0.3, 0, 0.3]))
+        return inside.mean(axis=1) - self.palette.background
 
     @cached_property
-    def _contrast(self) -> Array:
-        """How far the line's colour is from any blend of its sides'. A step between two regions has none."""
-        half, pixels = self.width / 2, self.palette.pixels
-        if self.ink.edges is not None:
-            return 255.0 * self.flanked(self.ink.edges)  # between edges, it is they that show
-        beside = np.array([1, -1]) * (1.2 * half + self.layer.factor + 1.5)
-        left, right = self._across(pixels, beside).transpose(1, 0, 2)[:, :, None] * 1.0
-        contrast = distance_to_blends(self._across(pixels, half * np.array([-0.5, 0, 0.5])), left, right)
-        inked = self._across(self.ink.mask, np.zeros(1))[:, 0]
-        return contrast.max(axis=1)[inked if inked.any() else slice(None)]
+    def _contrasts(self) -> Array:
+        """How far the line's colour is from any blend of its two sides' colours, at each profile outside a gap.
 
-    def _across(self, values: Array, offsets: Array) -> Array:
-        """A picture's values at offsets to the side of the route, (places, offsets, ...)."""
-        some = slice(None, None, len(self.points) // 400 + 1)
-        across = polyline.tangents(self.points, self.closed)[some] @ [[0, 1], [-1, 0]]
-        return look_up(values, self.points[some, None] + across[:, None] * offsets[:, None])
+        So a mere boundary between two regions has no contrast. A road between edges has it where they show.
+        """
+        if self.foreground.edge_mask is not None:
+            return 255.0 * self.runs_between(self.foreground.edge_mask)
+        half_width = self.width / 2
+        clear_of_line = 1.2 * half_width + self.layer.cell_px + 1.5  # past its blurred edge
+        sides = self._profiles(self.palette.pixels, np.array([clear_of_line, -clear_of_line])).astype(float)
+        inside = self._profiles(self.palette.pixels, half_width * np.array([-0.5, 0, 0.5]))
+        contrasts = distance_to_blends(inside, sides[:, :1], sides[:, 1:]).max(axis=1)
+        on_mask = self._profiles(self.foreground.mask, np.zeros(1))[:, 0]
+        return contrasts[on_mask] if on_mask.any() else contrasts
+
+    def _profiles(self, image: Array, offsets: Array) -> Array:
+        """An image's values (P, K, ...) at `offsets` (K,) to the right of P points spread along the route."""
+        stride = len(self.points) // MAX_PROFILES + 1
+        normals = right_normals(self.points, self.closed)
+        return sample_nearest(image, profile_points(self.points[::stride], normals[::stride], offsets))
 
 
-def _falling(x: float) -> float:
-    """1 for small x, a half at 1, and soon nothing."""
-    return float(1 / (1 + x**3))
+def _roll_off(flaw: float) -> float:
+    """1 for a small flaw, a half at 1, and nearly 0 soon after."""
+    return float(1 / (1 + flaw**3))

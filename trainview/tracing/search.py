@@ -1,141 +1,145 @@
-"""Running every guess at the ink through to judged routes, and choosing among them."""
+"""Run each foreground through to scored routes, the cheap and likely ones first."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from trainview.arrays import Array
-from trainview.tracing.ink import Ink, Palette
-from trainview.tracing.road_edges import road_inks
-from trainview.tracing.routes import AIM, find_routes
-from trainview.tracing.scales import layers
+from trainview.tracing.descriptors import outline_share
+from trainview.tracing.layers import split_by_width
+from trainview.tracing.matching import WAYPOINT_TOLERANCE_SIDES, find_routes
+from trainview.tracing.palette import Palette
+from trainview.tracing.road_edges import road_foregrounds
 from trainview.tracing.scoring import Candidate
+from trainview.tracing.segmentation import Foreground, Segmenter
+from trainview.tracing.selection import enclosing_candidate
 from trainview.track import polyline
 
-SHORTEST = 0.3  # of the picture's longer side
-KEPT = 4  # the longest routes of each layer that are judged
-EXCELLENT = 0.8  # a loop of this quality with no rival in its ink ends the search
-DASHED = 0.6  # a dashed line must be this share of the ink, or any row of letters would be one
-MENDING = 0.6  # a route of this quality may be a road's edge, and closes the gaps that it bridged
+MIN_LENGTH_SIDES = 0.3  # a shorter line is not what the picture is of
+MAX_ROUTES_PER_LAYER = 4  # of loops, and as many open routes: scoring is slow, so only the longest get it
+EXCELLENT_QUALITY = 0.8  # further foregrounds are unlikely to beat a loop this good
+MIN_CONCLUSIVE_SHARE = 0.7  # of its layer: what a loop then leaves is too little to be another track
+MIN_DASHED_SHARE = 0.6  # of its layer, or any row of letters would be a dashed line
+MIN_EDGE_QUALITY = 0.6  # a route this good may be a road's edge, and closes the gaps that it bridged
+MIN_OUTLINE_SHARE = 0.8  # of a loop round an open road; its two ends face nothing
+MIN_OTHER_EDGE_RATIO = 0.4  # of the length: a road's inner edge can be much shorter than its outer one
+MIN_MASK_DIFFERENCE = 0.03  # of a mask's area: masks that differ less give the same routes
 
 
-def search(palette: Palette, through: Array, colour: Array | None) -> list[Candidate]:
-    """Every route worth judging, best first. It stops early where one guess leaves no room for doubt."""
-    found: list[Candidate] = []
+def find_candidates(palette: Palette, waypoints: Array, colour: Array | None) -> list[Candidate]:
+    """Every route worth scoring, best first. It stops early if the first foreground leaves no doubt.
 
-    def look(ink: Ink) -> list[Candidate]:
-        return list(candidates(ink, palette, through))
+    The user's hints are `waypoints` (K, 2) in working pixels, which each route must pass, and an RGB `colour`.
+    """
+    segmenter = Segmenter(palette)
+    finder = _Finder(palette, waypoints)
+    if colour is None:
+        foregrounds = _distinct(segmenter.foregrounds())
+    else:
+        foregrounds = iter([segmenter.by_colour(palette.snap(colour))])
 
-    inks = _distinct(palette.inks() if colour is None else [palette.of_colour(palette.meant_by(colour))])
-    found += look(first := next(inks))
-    if not len(through) and _settles(found):
-        return _ranked(found)
+    first = next(foregrounds)
+    found = finder.lines(first)
+    if not len(waypoints) and _is_conclusive(found):
+        return _best_first(found)
+
     with ThreadPoolExecutor(2) as pool:  # thinning, labelling and matching all release the GIL
-        roads = pool.submit(_roads, first, found.copy(), palette, through)
-        found += [*chain.from_iterable(pool.map(look, inks)), *roads.result()]
-    if colour is None and not any(c.closed and c.quality > EXCELLENT and not c.furniture for c in found):
-        if palette.plain:
-            found += chain.from_iterable(map(look, palette.local_contrasts()))
-        found += (c for c in candidates(first, palette, through, dashes=True) if c.share > DASHED)
-    if found and _has_twin(best := _ranked(found)[0], found) and whole_of(best, found) is best:
-        found += _roads(best.ink, found, palette, through) if best.ink is not first else []
-    return _ranked(found)
+        roads = pool.submit(finder.roads, first, found.copy())
+        found += chain.from_iterable(pool.map(finder.lines, foregrounds))
+        found += roads.result()
+
+    if colour is None and not any(map(_is_excellent_loop, found)):
+        if palette.is_drawing:
+            found += chain.from_iterable(map(finder.lines, segmenter.local_contrasts()))
+        dashed = finder.lines(first, allow_dashes=True)
+        found += [line for line in dashed if line.layer_share > MIN_DASHED_SHARE]
+
+    if found:
+        best = _best_first(found)[0]
+        is_unexplained_edge = _may_be_road_edge(best, found) and enclosing_candidate(best, found) is best
+        if is_unexplained_edge and best.foreground is not first:
+            found += finder.roads(best.foreground, found)
+    return _best_first(found)
 
 
-def whole_of(best: Candidate, found: list[Candidate]) -> Candidate:
-    """The loop or road of which `best` is only a stretch, an edge, a lane or a stripe; or else itself."""
-    for other in sorted(found, key=lambda candidate: (not candidate.closed, -candidate.quality)):
-        if other is not best and (_closes(other, best) or _surrounds(other, best)):
-            return whole_of(other, [candidate for candidate in found if candidate is not best])
-    return best
+@dataclass(frozen=True, eq=False)
+class _Finder:
+    """Turns foregrounds of one picture into candidates that pass the waypoints."""
+
+    palette: Palette
+    waypoints: Array
+
+    def lines(self, foreground: Foreground, allow_dashes: bool = False) -> list[Candidate]:
+        """The longest loops and the longest open routes of each of the foreground's layers."""
+        found = []
+        for layer in split_by_width(foreground, allow_dashes):
+            routes = find_routes(layer.branches, layer, self.waypoints)
+            min_length = MIN_LENGTH_SIDES * layer.longer_side
+            lines = [Candidate(route, layer, self.palette) for route in routes if route.length > min_length]
+            lines = [line for line in lines if self._passes_waypoints(line)]
+            lines.sort(key=lambda line: line.length, reverse=True)
+            found += [line for line in lines if line.closed][:MAX_ROUTES_PER_LAYER]
+            found += [line for line in lines if not line.closed][:MAX_ROUTES_PER_LAYER]
+        return found
+
+    def roads(self, ink: Foreground, found: list[Candidate]) -> list[Candidate]:
+        """The routes of the roads whose edges are `ink`. Good lines already `found` in it close its gaps."""
+        if ink.is_between_edges:
+            return []
+        edges = [line for line in found if line.foreground is ink and line.quality > MIN_EDGE_QUALITY]
+        edge_points = [polyline.joined(edge.points, edge.closed) for edge in edges]
+        return [line for road in road_foregrounds(ink, edge_points) for line in self.lines(road)]
+
+    def _passes_waypoints(self, line: Candidate) -> bool:
+        if not len(self.waypoints):
+            return True
+        tolerance = WAYPOINT_TOLERANCE_SIDES * line.foreground.longer_side + line.width / 2
+        return bool(line.distances(self.waypoints).max() < tolerance)
 
 
-def _closes(loop: Candidate, line: Candidate) -> bool:
-    """An open line whose ends are joined by ink, however awkwardly, is a loop."""
-    return bool(
-        loop.closed > line.closed
-        and loop.width > 0.5 * line.width
-        and loop.quality > 0.5 * line.quality
-        and loop.route.gap * loop.layer.factor < line.route.gap * line.layer.factor + 3 * line.width
-        and np.mean(loop.distances(line.points) < line.width) > 0.9
-    )
+def _best_first(found: list[Candidate]) -> list[Candidate]:
+    return sorted(found, key=lambda candidate: candidate.score, reverse=True)
 
 
-def _surrounds(road: Candidate, line: Candidate) -> bool:
-    is_edge = line.ink.edges is None and (
-        road.ink.edges is not None or road.flanked(line.ink.mask).mean() > 0.9
-    )
-    reach = 0.75 * road.width + line.width if is_edge else 0.55 * road.width
-    # One line runs all round an open road.
-    outlined = is_edge and abs(road.length / line.length - 0.47) < 0.05
-    return bool(
-        road.width > (0.3 if is_edge else 1.5) * line.width
-        and road.quality > 0.65 * line.quality
-        and (
-            outlined
-            or (road.closed >= line.closed and road.length > (0.2 if road.closed else 0.7) * line.length)
-        )
-        and np.mean(road.distances(line.points) < reach) > 0.9
-    )
-
-
-def candidates(ink: Ink, palette: Palette, through: Array, dashes: bool = False) -> Iterator[Candidate]:
-    side = max(ink.mask.shape)
-    for layer in layers(ink, dashes):
-        routes = find_routes(layer.pieces, layer, through)
-        routes = [route for route in routes if route.length > SHORTEST * layer.side]
-        for closed in (True, False):
-            kind = (Candidate(route, layer, palette) for route in routes if route.closed == closed)
-            passing = (
-                c for c in kind if not len(through) or c.distances(through).max() < AIM * side + c.width / 2
-            )
-            yield from sorted(passing, key=lambda candidate: -candidate.length)[:KEPT]
-
-
-def _roads(ink: Ink, found: list[Candidate], palette: Palette, through: Array) -> list[Candidate]:
-    if ink.edges is not None:
-        return []
-    lines = [polyline.joined(c.points, c.closed) for c in found if c.ink is ink and c.quality > MENDING]
-    return [road for roads in road_inks(ink, lines) for road in candidates(roads, palette, through)]
-
-
-def _ranked(found: list[Candidate]) -> list[Candidate]:
-    return sorted(found, key=lambda candidate: -candidate.rank)
-
-
-def _distinct(inks: Iterable[Ink]) -> Iterator[Ink]:
+def _distinct(foregrounds: Iterable[Foreground]) -> Iterator[Foreground]:
+    """Skip each foreground whose mask is nearly the same as an earlier one."""
     seen: list[Array] = []
-    for ink in inks:
-        sample = ink.mask[::3, ::3]
-        if all(np.count_nonzero(sample ^ old) > 0.03 * np.count_nonzero(sample) for old in seen):
+    for foreground in foregrounds:
+        sample = foreground.mask[::3, ::3]
+        min_difference = MIN_MASK_DIFFERENCE * np.count_nonzero(sample)
+        if all(np.count_nonzero(sample ^ earlier) > min_difference for earlier in seen):
             seen.append(sample)
-            yield ink
+            yield foreground
 
 
-def _settles(found: list[Candidate]) -> bool:
-    """Whether one flawless loop is most of its ink."""
+def _is_excellent_loop(line: Candidate) -> bool:
+    return line.closed and line.quality > EXCELLENT_QUALITY and not line.is_guide
+
+
+def _is_conclusive(found: list[Candidate]) -> bool:
+    """Whether the best route is an excellent, pure loop that explains most of its layer."""
     if not found:
         return False
-    best = _ranked(found)[0]
-    flawless = best.closed and best.quality * best.purity > EXCELLENT and not best.furniture
-    return bool(flawless and best.share > 0.7 and not _has_twin(best, found))
+    best = _best_first(found)[0]
+    return (
+        _is_excellent_loop(best)
+        and best.quality * best.purity > EXCELLENT_QUALITY
+        and best.layer_share > MIN_CONCLUSIVE_SHARE
+        and not _may_be_road_edge(best, found)
+    )
 
 
-def _has_twin(best: Candidate, found: list[Candidate]) -> bool:
-    """Whether a road's other edge could be another long line in its ink, or its own way back."""
-    if best.closed and np.mean(_hugging(best.points, best.length)) > 0.8:
+def _may_be_road_edge(line: Candidate, found: list[Candidate]) -> bool:
+    """Whether a road's other edge could be the line's own way back, or another long line in its foreground."""
+    if line.closed and outline_share(line.points, line.length) > MIN_OUTLINE_SHARE:
         return True
-    others = (c for c in found if c.ink is best.ink and c.length > 0.4 * best.length and not c.furniture)
-    return any(np.median(best.distances(other.points)) > best.width for other in others)
-
-
-def _hugging(loop: Array, length: float) -> Array:
-    """Whether each point has, on one side, the loop itself at just its mean breadth."""
-    z = loop @ [1, 1j]
-    breadth = abs((z.conj() * np.roll(z, -1)).imag.sum()) / length
-    across = polyline.tangents(loop, True) @ [[0, breadth], [-breadth, 0]]
-    apart = KDTree(loop).query([loop + across, loop - across])[0].min(axis=0)
-    return apart < 0.25 * breadth
+    return any(
+        other.foreground is line.foreground
+        and other.length > MIN_OTHER_EDGE_RATIO * line.length
+        and not other.is_guide
+        and np.median(line.distances(other.points)) > line.width
+        for other in found
+    )

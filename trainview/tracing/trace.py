@@ -1,8 +1,7 @@
-"""The stages, run in order."""
+"""The tracer's entry points, which run the stages in order."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,17 +11,19 @@ from trainview.colours import parse_colour
 from trainview.errors import InputError, error_context
 from trainview.options.tracks import TraceOptions
 from trainview.options.validation import validated
-from trainview.tracing.centre import centred
-from trainview.tracing.ink import Palette
+from trainview.tracing.false_crossings import undo_false_crossings
 from trainview.tracing.markers import find_start
-from trainview.tracing.picture import read_picture
-from trainview.tracing.search import search, whole_of
-from trainview.tracing.touches import untangled
-from trainview.tracing.validation import STEER, doubts
+from trainview.tracing.palette import Palette
+from trainview.tracing.picture import Picture, read_picture
+from trainview.tracing.refinement import refine_centre_line
+from trainview.tracing.scoring import Candidate
+from trainview.tracing.search import find_candidates
+from trainview.tracing.selection import enclosing_candidate
+from trainview.tracing.validation import HINT_ADVICE, find_problems
 
-NARROWEST = 16  # working pixels
-ROAD = 0.012  # of the course's diagonal: pens, tape and chart lines are thinner, and published roads wider
-ROAD_PIXELS = 14  # in a thumbnail even a one-pixel line is that share
+MIN_SIDE_PX = 16  # at the working size: a narrower picture has no room for a line and its two sides
+MIN_ROAD_WIDTH_SHARE = 0.012  # of the course's diagonal: pens and tape are thinner, and published roads wider
+MIN_ROAD_WIDTH_PX = 14  # in the picture's own pixels: in a thumbnail, even a one-pixel line has that share
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,53 +40,71 @@ class Trace:
     is_road: bool
     """It is drawn as two edges or a wide band, not as a stroke."""
     metre: float | None
-    """Pixels to a metre, where start and goal markers say so. `pixels` then set out from the start."""
+    """Pixels to a metre, where start and goal markers say so. `pixels` then begin at the start."""
 
 
 class TraceError(InputError):
-    """A refusal that can point at places in a picture."""
+    """A refusal that can point at places in a picture. `spots` (K, 2) are in the picture's own pixels."""
 
     def __init__(self, message: str, path: Path, page: int, spots: Array) -> None:
         super().__init__(message)
-        self.path, self.page, self.spots = path, page, spots
+        self.path = path
+        self.page = page
+        self.spots = spots
 
 
-def trace_image(path: str | Path, **hints: Any) -> Trace:
+def trace_image(path: str | Path, **hints: object) -> Trace:
     """Find the track in a picture, or raise an `InputError`. `hints` are `through`, `line_colour`, `crop`, `page`."""
-    with error_context(path := locate(path)):
+    path = locate(path)
+    with error_context(path):
         return trace_with(path, validated(TraceOptions, hints))
 
 
 def trace_with(path: Path, hints: TraceOptions) -> Trace:
+    """`trace_image` for hints that are already validated. The caller adds the file's name to any error."""
     page = 1 if hints.page is None else hints.page
     picture = read_picture(path, hints.crop, page)
-    if min(picture.image.size) < NARROWEST:
-        raise InputError(
-            f"at {picture.size[0]}x{picture.size[1]} pixels it is too narrow to hold a track. Use a larger one."
-        )
-    marks = np.reshape(hints.through or (), (-1, 2))
+    if min(picture.image.size) < MIN_SIDE_PX:
+        width, height = picture.size
+        raise InputError(f"at {width}x{height} pixels it is too narrow to hold a track. Use a larger one.")
+    waypoints = np.reshape(hints.through or (), (-1, 2))
     colour = 255 * np.array(parse_colour(hints.line_colour)) if hints.line_colour else None
-    found = search(Palette(picture.image), picture.to_working(marks), colour)
-    if not found and len(marks):
-        raise TraceError("no line passes through all the given points. Move them onto it.", path, page, marks)
-    if not found:
-        raise TraceError(f"no line was found in it. Check that it shows a track. {STEER}", path, page, marks)
-    best = whole_of(found[0], found)
-    for doubt in doubts(best, found, len(marks)):
-        spots = picture.to_own(doubt.spots)
-        where = " and ".join(f"({x:.0f}, {y:.0f})" for x, y in spots)
-        raise TraceError(f"{doubt.cause.format(where)}. {doubt.remedy}", path, page, spots)
 
-    points = untangled(best.layer.to_pixels(best.route.points), best.closed, best.width, best.ink.mask)
-    points, width = centred(points, best.closed, best.width, best.ink.coverage)
+    found = find_candidates(Palette(picture.image), picture.to_working(waypoints), colour)
+    if not found:
+        if len(waypoints):
+            message = "no line passes through all the given points. Move them onto it."
+        else:
+            message = f"no line was found in it. Check that it shows a track. {HINT_ADVICE}"
+        raise TraceError(message, path, page, waypoints)
+
+    best = enclosing_candidate(found[0], found)
+    problem = next(find_problems(best, found, len(waypoints)), None)
+    if problem:
+        places = picture.to_own(problem.places)
+        where = " and ".join(f"({x:.0f}, {y:.0f})" for x, y in places)
+        raise TraceError(f"{problem.cause.format(where)}. {problem.remedy}", path, page, places)
+    return _refined_trace(best, picture)
+
+
+def _refined_trace(line: Candidate, picture: Picture) -> Trace:
+    """Centre the chosen route, look for its start, and convert it to the picture's own pixels."""
+    foreground = line.foreground
+    points = line.layer.to_pixels(line.route.points)
+    points = undo_false_crossings(points, line.closed, line.width, foreground.mask)
+    points, width = refine_centre_line(points, line.closed, line.width, foreground.coverage)
+    start = None
+    if line.closed and not foreground.is_between_edges:
+        start = find_start(points, width, foreground.coverage)
+
     zoom = float(picture.zoom.mean())
-    start = find_start(points, width, best.ink.coverage) if best.closed and best.ink.edges is None else None
-    wide = width > ROAD * np.hypot(*np.ptp(points, axis=0)) and width * zoom > ROAD_PIXELS
+    diagonal = np.hypot(*np.ptp(points, axis=0))
+    is_wide = width > MIN_ROAD_WIDTH_SHARE * diagonal and width * zoom > MIN_ROAD_WIDTH_PX
     return Trace(
         pixels=picture.to_own(start.points if start else points),
-        closed=best.closed,
+        closed=line.closed,
         width=width * zoom,
         size=picture.size,
-        is_road=bool(wide or best.ink.edges is not None) and not start,
-        metre=start.metre * zoom if start else None,
+        is_road=bool(is_wide or foreground.is_between_edges) and not start,
+        metre=start.pixels_per_metre * zoom if start else None,
     )

@@ -1,4 +1,4 @@
-"""Reasons not to believe the best route. A refusal that points at the trouble beats a wrong track."""
+"""Reasons not to believe the best route. A refusal that points at the trouble is better than a wrong track."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,121 +6,205 @@ from dataclasses import dataclass
 import numpy as np
 
 from trainview.arrays import Array, norm
-from trainview.tracing.masks import look_up
-from trainview.tracing.routes import find_routes
-from trainview.tracing.scoring import Candidate
+from trainview.tracing.links import log_width_ratio
+from trainview.tracing.matching import find_routes
+from trainview.tracing.sampling import sample_nearest
+from trainview.tracing.scoring import Candidate, Criterion
 from trainview.track import polyline
 
-CONVINCING = 0.5  # the least quality of a loop
-CONVINCING_OPEN = 0.65  # and of an open line, which chance makes far more often
-PROMINENT, FLAWLESS = 0.25, 0.85  # in a photograph, a line with less of the ink must be a loop this good
-FRAMED = 0.45  # of a photograph's longer side: whoever photographs a track fills the picture with it
-EDGE = 0.8  # a line with stretches of road along this share of it is only their edge
-RIVAL = 0.55  # of the best rank: another line this good might be the one meant
-ALIKE = 1.4  # ratio of widths within which a branch is drawn as the track is
-BRANCH = 0.12  # of the route's length: a shorter branch is a gate, a decoy or a slip of the pen
-PIT_LANE = 6  # widths: a branch that keeps this near to the route is not another way round
-BREAK = 0.12  # of the picture's longer side: line ends this near each other may be one line, interrupted
+MIN_LOOP_QUALITY = 0.5  # one flaw of its `HALF_` size brings a route down to this
+MIN_OPEN_QUALITY = 0.65  # chance makes an open line far more often than a loop
+GUIDED_QUALITY_FACTOR = 0.6  # a line that the user has pointed at needs less evidence
 
-STEER = "Mark the line with --through X,Y, name its colour with --line-colour, or --crop to it."
+# A photograph is full of lines that are no track.
+MIN_PHOTO_LAYER_SHARE = 0.25  # a line that explains less of its layer must be a flawless loop
+FLAWLESS_QUALITY = 0.85
+MIN_PHOTO_EXTENT_SIDES = 0.45  # whoever photographs a track fills the picture with it
+MIN_PHOTO_TURNING_RAD = 2  # a straighter open line is a horizon or a table's edge
 
+# An end that runs into its own line. Each limit is the sum of its two parts.
+MIN_RETURN_WIDTHS = 6  # along the line: nearer points are simply the end's own stretch
+MIN_RETURN_PX = 12
+MAX_CONTACT_WIDTHS = 3  # the skeleton's ends are trimmed back by less than this
+JUNCTION_MARGIN_PX = 4
 
-@dataclass(frozen=True, eq=False)
-class Doubt:
-    cause: str
-    """With `{}` for the first spot."""
-    remedy: str
-    spots: Array
+# Side routes: lines that the route leaves unused.
+MAX_SIDE_WIDTH_RATIO = 1.4  # within this, a side route is drawn as the track is
+MIN_SIDE_LENGTH_RATIO = 0.12  # of the route's length: a shorter one is a gate, a decoy or a slip of the pen
+MAX_JUNCTION_WIDTHS = 2.5  # a side route that comes this near joins the route
+MAX_PIT_LANE_WIDTHS = 6  # a side route that stays this near is not another way round
+MAX_BREAK_SIDES = 0.12  # line ends this near to each other may be one line, interrupted
 
+# Stretches of road beside the route.
+MIN_ROAD_WIDTH_RATIO = 3  # a narrower space is not a road with this line as its edge
+ROAD_RADIUS_WIDTHS = 0.8  # of the road's width: its edges lie within this of its middle
+MAX_BESIDE_ROAD_SHARE = 0.8  # a line with road along more of it is only that road's edge
 
-def doubts(best: Candidate, found: list[Candidate], marked: int) -> Iterator[Doubt]:
-    """`marked` is the number of points that the user gave, which settle some questions."""
-    least = CONVINCING if best.closed else CONVINCING_OPEN
-    lost = best.share < PROMINENT and (best.quality < FLAWLESS or not best.closed)
-    small = np.ptp(best.points, axis=0).max() < FRAMED * max(best.ink.mask.shape)
-    chance = not best.palette.plain and (lost or small or (not best.closed and best.turning < 2))
-    if best.quality < least * (0.6 if marked else 1) or (chance and not marked):
-        flaw = FLAWS["chance" if best.quality >= least else min(best.merits, key=best.merits.__getitem__)]
-        yield Doubt(
-            f"nothing in it looks like a track: the likeliest line, at {{}}, {flaw}", STEER, best.middle
-        )
-    if not best.closed and len(spots := _ends_on_itself(best)) and marked < 2:
-        yield Doubt("the line runs into itself at {}", "Erase the stub, or join it up smoothly.", spots)
-    if marked < 2:
-        yield from _branches(best)
-    if not marked:
-        roads = [c for c in found if c.ink.edges is best.ink.mask and c.quality > CONVINCING_OPEN]
-        beside = [
-            c.distances(best.points) < 0.8 * c.width + best.width for c in roads if c.width > 3 * best.width
-        ]
-        if beside and (edge := np.any(beside, axis=0)).mean() > EDGE:
-            spot = best.points[[edge.argmin()]]
-            yield Doubt(
-                "it shows a road whose two edges cannot be followed near {}", "Mend them there.", spot
-            )
-        for other in found:
-            if other.rank < RIVAL * best.rank or other.quality * other.purity < CONVINCING * best.purity:
-                continue
-            if other.width < 0.55 * best.width:  # construction lines and contours are drawn finer
-                continue
-            apart = best.distances(other.points) > 0.75 * (best.width + other.width)
-            if apart.mean() > 0.6:
-                spots = np.vstack([best.middle, other.points[apart][apart.sum() // 2]])
-                yield Doubt("it has more than one line that could be the track, such as at {}", STEER, spots)
+# Rivals: other lines that might be the one meant.
+MIN_RIVAL_SCORE_RATIO = 0.55  # scores are too rough to decide between closer lines
+MIN_RIVAL_WIDTH_RATIO = 0.55  # construction lines and contours are drawn finer
+RIVAL_CLEARANCE_WIDTHS = 0.75  # of the two widths' sum: nearer points are on the same line
+MIN_RIVAL_APART_SHARE = 0.6  # with less of it apart, it is a variant of the same route
 
-
+HINT_ADVICE = "Mark the line with --through X,Y, name its colour with --line-colour, or --crop to it."
 FLAWS = {
-    "even": "keeps changing its width",
-    "smooth": "is a scribble",
-    "unforced": "is too broken up",
-    "whole": "misses part of the road",
-    "slender": "is a blot",
-    "visible": "hardly stands out",
-    "chance": "is only one small part of a photograph",
+    Criterion.EVEN_WIDTH: "keeps changing its width",
+    Criterion.SMOOTHNESS: "is a scribble",
+    Criterion.CONTINUITY: "is too broken up",
+    Criterion.COMPLETENESS: "misses part of the road",
+    Criterion.ELONGATION: "is a blot",
+    Criterion.VISIBILITY: "hardly stands out",
 }
 
 
-def _ends_on_itself(best: Candidate) -> Array:
-    """The ends of an open route that are joined by ink to its own middle."""
-    points, spots = best.points, []
-    for line in (points, points[::-1]):
-        apart = np.where(polyline.distances(line) > 6 * best.width + 12, norm(line - line[0]), np.inf)
-        way = np.linspace(line[0], line[apart.argmin()], 12)
-        if apart.min() < 3 * best.width + 4 and look_up(best.ink.mask, way).all():
-            spots.append(line[0])
-    return np.reshape(spots, (-1, 2))
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Why a route is refused."""
+
+    cause: str
+    """With `{}` where the places are named."""
+    remedy: str
+    places: Array
+    """(K, 2), in working pixels."""
 
 
-def _branches(best: Candidate) -> Iterator[Doubt]:
-    """Lines like the route's own that it leaves unused, where they could have been the way."""
-    layer, route = best.layer, best.route
-    spare = [
-        piece
-        for piece in layer.pieces
-        if abs(np.log((piece.width + 1) / (route.width + 1))) < np.log(ALIKE)
-        and np.median(best.distances(layer.to_pixels(piece.points))) > best.width
-    ]
-    if sum(piece.length for piece in spare) < BRANCH * route.length:
+def find_problems(best: Candidate, found: list[Candidate], waypoint_count: int) -> Iterator[Problem]:
+    """What is wrong with `best`, the most basic first. One waypoint picks a line, and two pick a way along it."""
+    yield from _check_quality(best, is_guided=waypoint_count > 0)
+    if waypoint_count < 2:
+        yield from _check_ends(best)
+        for side_route in _side_routes(best):
+            yield from _check_side_route(best, side_route)
+    if waypoint_count == 0:
+        yield from _check_road_edge(best, found)
+        yield from _check_rivals(best, found)
+
+
+def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Problem]:
+    """The route must look like a track."""
+    min_quality = MIN_LOOP_QUALITY if best.closed else MIN_OPEN_QUALITY
+    if is_guided:
+        min_quality *= GUIDED_QUALITY_FACTOR
+    if best.quality < min_quality:
+        flaw = FLAWS[min(best.criteria, key=lambda criterion: best.criteria[criterion])]
+    elif not is_guided and _is_photo_clutter(best):
+        flaw = "is only one small part of a photograph"
+    else:
         return
-    for other in find_routes(spare, layer, np.empty((0, 2))):
-        branch = Candidate(other, layer, best.palette)
-        if other.length < BRANCH * route.length or branch.quality < CONVINCING or not best.resembles(branch):
+    cause = "nothing in it looks like a track: the likeliest line, at {}, " + flaw
+    yield Problem(cause, HINT_ADVICE, best.midpoint)
+
+
+def _is_photo_clutter(line: Candidate) -> bool:
+    if line.palette.is_drawing:
+        return False
+    is_flawless_loop = line.closed and line.quality >= FLAWLESS_QUALITY
+    is_minor = line.layer_share < MIN_PHOTO_LAYER_SHARE and not is_flawless_loop
+    is_small = np.ptp(line.points, axis=0).max() < MIN_PHOTO_EXTENT_SIDES * line.foreground.longer_side
+    is_straight = not line.closed and line.total_turning < MIN_PHOTO_TURNING_RAD
+    return bool(is_minor or is_small or is_straight)
+
+
+def _check_ends(best: Candidate) -> Iterator[Problem]:
+    """An open route must not end on its own middle, as the figure 6 does."""
+    if best.closed:
+        return
+    places = [points[0] for points in (best.points, best.points[::-1]) if _starts_on_itself(points, best)]
+    if places:
+        remedy = "Erase the stub, or join it up smoothly."
+        yield Problem("the line runs into itself at {}", remedy, np.array(places))
+
+
+def _starts_on_itself(points: Array, line: Candidate) -> bool:
+    """Whether foreground joins the first of `points` (N, 2) to a much later one."""
+    is_later = polyline.distances(points) > MIN_RETURN_WIDTHS * line.width + MIN_RETURN_PX
+    distances = np.where(is_later, norm(points - points[0]), np.inf)
+    if distances.min() >= MAX_CONTACT_WIDTHS * line.width + JUNCTION_MARGIN_PX:
+        return False
+    bridge = np.linspace(points[0], points[distances.argmin()], 12)
+    return bool(sample_nearest(line.foreground.mask, bridge).all())
+
+
+def _side_routes(best: Candidate) -> Iterator[Candidate]:
+    """Long, convincing lines of the route's own width and colour that it leaves unused."""
+    layer = best.layer
+    unused = [
+        branch
+        for branch in layer.branches
+        if abs(log_width_ratio(branch.width, best.route.width)) < np.log(MAX_SIDE_WIDTH_RATIO)
+        and np.median(best.distances(layer.to_pixels(branch.points))) > best.width
+    ]
+    min_length = MIN_SIDE_LENGTH_RATIO * best.route.length
+    if sum(branch.length for branch in unused) < min_length:
+        return
+    for route in find_routes(unused, layer, waypoints=np.empty((0, 2))):
+        line = Candidate(route, layer, best.palette)
+        if route.length >= min_length and line.quality >= MIN_LOOP_QUALITY and best.has_colour_of(line):
+            yield line
+
+
+def _check_side_route(best: Candidate, side: Candidate) -> Iterator[Problem]:
+    """A side route must not be another way to go, nor the route's continuation after a break."""
+    distances = best.distances(side.points)
+    junctions = _junctions(best, side, distances)
+    if best.closed:
+        rejoins = len(junctions) == (1 if side.closed else 2)
+        if not rejoins or distances.max() <= MAX_PIT_LANE_WIDTHS * best.width:
+            return
+    if len(junctions):
+        nearest = norm(best.points - junctions[:, None]).argmin(axis=1)
+        remedy = "Mark the way with --through X,Y on each arm to take, or erase the others."
+        yield Problem("the line branches at {}, so there is no single route", remedy, best.points[nearest])
+    if not side.closed:
+        ends = best.points[[0, -1]]
+        gaps = norm(side.points[[0, -1], None] - ends).min(axis=0)
+        is_break = gaps < MAX_BREAK_SIDES * best.foreground.longer_side
+        if is_break.any():
+            cause = "the line breaks off at {}, too far from where it may go on"
+            yield Problem(cause, f"Draw it in. Or: {HINT_ADVICE}", ends[is_break])
+
+
+def _junctions(best: Candidate, side: Candidate, distances: Array) -> Array:
+    """The points (K, 2) where `side` joins `best`: its ends, or a loop's nearest point.
+
+    `distances` (N,) are from each point of `side` to `best`.
+    """
+    max_distance = MAX_JUNCTION_WIDTHS * best.width
+    if not side.closed:
+        return side.points[[0, -1]][distances[[0, -1]] < max_distance + JUNCTION_MARGIN_PX]
+    if not side.is_guide and distances.min() < max_distance:
+        return side.points[[distances.argmin()]]
+    return np.empty((0, 2))
+
+
+def _check_road_edge(best: Candidate, found: list[Candidate]) -> Iterator[Problem]:
+    """The route must not be one edge of a road that was found only in stretches."""
+    beside_road = np.zeros(len(best.points), bool)
+    for road in found:
+        if (
+            road.foreground.edge_mask is best.foreground.mask
+            and road.quality > MIN_OPEN_QUALITY
+            and road.width > MIN_ROAD_WIDTH_RATIO * best.width
+        ):
+            beside_road |= road.distances(best.points) < ROAD_RADIUS_WIDTHS * road.width + best.width
+    if beside_road.mean() > MAX_BESIDE_ROAD_SHARE:
+        cause = "it shows a road whose two edges cannot be followed near {}"
+        yield Problem(cause, "Mend them there.", best.points[[beside_road.argmin()]])
+
+
+def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Problem]:
+    """No separate line may be nearly as likely."""
+    for other in found:
+        is_comparable = (
+            other.score >= MIN_RIVAL_SCORE_RATIO * best.score
+            and other.quality * other.purity >= MIN_LOOP_QUALITY * best.purity
+            and other.width >= MIN_RIVAL_WIDTH_RATIO * best.width
+        )
+        if not is_comparable:
             continue
-        ends, away = branch.points[[0, -1]], best.distances(branch.points)
-        joins = best.distances(ends) < 2.5 * best.width + 4 if not branch.closed else np.zeros(2, bool)
-        lobe = branch.closed and not branch.furniture and away.min() < 2.5 * best.width
-        if best.closed and not ((joins.all() or lobe) and away.max() > PIT_LANE * best.width):
-            continue
-        if joins.any() or lobe:
-            remedy = "Mark the way with --through X,Y on each arm to take, or erase the others."
-            spots = ends[joins] if joins.any() else branch.points[[away.argmin()]]
-            nearest = best.points[norm(best.points - spots[:, None]).argmin(axis=1)]
-            yield Doubt("the line branches at {}, so there is no single route", remedy, nearest)
-        gaps = norm(ends[:, None] - best.points[[0, -1]])
-        if not branch.closed and gaps.min() < BREAK * max(best.ink.mask.shape):
-            spots = best.points[[0, -1]][gaps.min(axis=0) < BREAK * max(best.ink.mask.shape)]
-            yield Doubt(
-                "the line breaks off at {}, too far from where it may go on",
-                f"Draw it in. Or: {STEER}",
-                spots,
-            )
+        is_apart = best.distances(other.points) > RIVAL_CLEARANCE_WIDTHS * (best.width + other.width)
+        if is_apart.mean() > MIN_RIVAL_APART_SHARE:
+            apart = other.points[is_apart]
+            places = np.vstack([best.midpoint, apart[len(apart) // 2]])
+            cause = "it has more than one line that could be the track, such as at {}"
+            yield Problem(cause, HINT_ADVICE, places)

@@ -1,0 +1,82 @@
+"""Prefer a whole to its parts. The best-scoring line may be only a stretch of a loop, or one edge of a road.
+
+Each ratio here is the whole's value over the part's.
+"""
+
+import numpy as np
+
+from trainview.tracing.scoring import Candidate
+
+MIN_CONTAINED_SHARE = 0.9  # of the part's points; the rest allows for corners and loose ends
+
+# A loop that completes an open line. Its awkward join may lower its quality a good deal.
+MIN_LOOP_WIDTH_RATIO = 0.5
+MIN_LOOP_QUALITY_RATIO = 0.5
+MAX_EXTRA_GAP_WIDTHS = 3  # with more bare background under it, the loop's join is invented
+
+# A road that contains a line.
+MIN_ROAD_QUALITY_RATIO = 0.65  # a road's width varies more than a drawn line's
+MIN_EDGE_WIDTH_RATIO = 0.3  # heavy edges may be wider than the space between them
+MIN_STRIPE_WIDTH_RATIO = 1.5  # a road that is no wider is the same line, found twice
+EDGE_RADIUS_WIDTHS = 0.75  # of the road's width: edges lie just outside it
+STRIPE_RADIUS_WIDTHS = 0.55  # and stripes inside it
+MIN_CLOSED_LENGTH_RATIO = 0.2  # one line may run round a closed road several times, as its lanes
+MIN_OPEN_LENGTH_RATIO = 0.7  # an open road must be most of the line
+OUTLINE_LENGTH_RATIO = 0.47  # an open road is a little under half as long as the line round it
+OUTLINE_LENGTH_TOLERANCE = 0.05
+
+
+def enclosing_candidate(part: Candidate, found: list[Candidate]) -> Candidate:
+    """The loop or road of which `part` is only a stretch, an edge, a lane or a stripe; or else `part` itself."""
+    others = [other for other in found if other is not part]
+    for other in sorted(others, key=lambda other: (other.closed, other.quality), reverse=True):
+        if _completes(other, part) or _contains(other, part):
+            return enclosing_candidate(other, others)
+    return part
+
+
+def _completes(loop: Candidate, line: Candidate) -> bool:
+    """An open line whose ends are joined by foreground, however awkwardly, is a loop."""
+    return (
+        loop.closed
+        and not line.closed
+        and loop.width > MIN_LOOP_WIDTH_RATIO * line.width
+        and loop.quality > MIN_LOOP_QUALITY_RATIO * line.quality
+        and loop.gap < line.gap + MAX_EXTRA_GAP_WIDTHS * line.width
+        and _lies_along(line, loop, line.width)
+    )
+
+
+def _contains(road: Candidate, line: Candidate) -> bool:
+    """Whether `line` is an edge of `road`, or a lane or stripe on it."""
+    is_edge = _may_be_edge_of(road, line)
+    if is_edge:
+        min_width_ratio = MIN_EDGE_WIDTH_RATIO
+        radius = EDGE_RADIUS_WIDTHS * road.width + line.width
+    else:
+        min_width_ratio = MIN_STRIPE_WIDTH_RATIO
+        radius = STRIPE_RADIUS_WIDTHS * road.width
+    length_ratio = road.length / line.length
+    is_outline = is_edge and abs(length_ratio - OUTLINE_LENGTH_RATIO) < OUTLINE_LENGTH_TOLERANCE
+    if road.closed:
+        is_long_enough = length_ratio > MIN_CLOSED_LENGTH_RATIO
+    else:
+        is_long_enough = not line.closed and length_ratio > MIN_OPEN_LENGTH_RATIO
+    return (
+        road.width > min_width_ratio * line.width
+        and road.quality > MIN_ROAD_QUALITY_RATIO * line.quality
+        and (is_outline or is_long_enough)
+        and _lies_along(line, road, radius)
+    )
+
+
+def _may_be_edge_of(road: Candidate, line: Candidate) -> bool:
+    if line.foreground.is_between_edges:
+        return False
+    if road.foreground.is_between_edges:
+        return True
+    return bool(road.runs_between(line.foreground.mask).mean() > MIN_CONTAINED_SHARE)
+
+
+def _lies_along(part: Candidate, whole: Candidate, radius: float) -> bool:
+    return bool(np.mean(whole.distances(part.points) < radius) > MIN_CONTAINED_SHARE)
