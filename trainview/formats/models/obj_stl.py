@@ -1,5 +1,6 @@
 """Meshes from OBJ and STL files, which trimesh parses."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +18,16 @@ def read_obj_or_stl(path: Path) -> list[Mesh]:
     """A mesh for each part of the file, in the file's own axes."""
     import trimesh  # it is slow to import, and most scenes have no such model
 
+    # trimesh names the parts after the file, and fails on a name that is not UTF-8. So it is not told the name.
+    materials = trimesh.resolvers.FilePathResolver(str(path.absolute().with_name(f"model{path.suffix}")))
+    scene = trimesh.load_scene(
+        BytesIO(path.read_bytes()),
+        file_type=path.suffix.lower().removeprefix("."),
+        resolver=materials,
+        process=False,
+    )
     meshes = []
-    for part in trimesh.load_scene(path, process=False).dump():
+    for part in scene.dump():
         if isinstance(part, trimesh.Trimesh):
             colours = vertex_colours(_base_colours(part), len(part.vertices))
             meshes.append(Mesh(np.array(part.vertices), np.array(part.faces), colours))
