@@ -1,169 +1,195 @@
-"""One shader and one set of vertices, drawn in any pane with that pane's own list of indices."""
+"""One material and one set of vertices, drawn in each pane with one draw call."""
 
-from functools import cache, partial
-from pathlib import Path
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_OBJECT, vtkFloatArray, vtkPoints, vtkTypeInt32Array
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkPolyData
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkTexture
-from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
+from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper, vtkShaderProgram
 
 from trainview.arrays import Array
-from trainview.drawing.canvas import OVERLAY, Canvas
+from trainview.drawing.canvas import OVERLAY, Canvas, Uniform
+from trainview.drawing.shader_sources import shader_sources
+from trainview.geometry.material import Material
 
-SHADERS = Path(__file__).parent / "shaders"
-GL_DEPTH_TEST, GL_BLEND, GL_ONE, GL_ONE_MINUS_SRC_ALPHA = 0x0B71, 0x0BE2, 1, 0x0303
+GL_DEPTH_TEST = 0x0B71
+GL_BLEND = 0x0BE2
+GL_ONE = 1
+GL_ONE_MINUS_SRC_ALPHA = 0x0303
+NO_INDICES = np.empty(0, np.int32)
 
-Kind = Literal["solid", "shell", "backdrop", "veil", "glass", "decal"]
+
+@dataclass(eq=False)
+class _PaneActor:
+    """The VTK objects that draw a batch in one pane. Only the indices are its own."""
+
+    actor: vtkActor = field(default_factory=vtkActor)
+    mapper: vtkOpenGLPolyDataMapper = field(default_factory=vtkOpenGLPolyDataMapper)
+    data: vtkPolyData = field(default_factory=vtkPolyData)
+    cells: vtkCellArray = field(default_factory=vtkCellArray)
+    indices: vtkTypeInt32Array = field(default_factory=vtkTypeInt32Array)
 
 
 class Batch:
-    """Batches are drawn in the order in which they were made.
+    """A vertex buffer that all panes share, with an index buffer for each pane.
 
-    A `solid` one hides what is behind it, and has no back faces; a `shell` has them. A `backdrop` is drawn
-    before those, with no depth. A `veil` is laid over all three, with premultiplied alpha, so alpha 0 adds light.
-    `glass` is a veil with no back faces, and a `decal` ignores depth.
+    Batches are drawn in the order in which they were made. But those with no depth test are the background,
+    which comes before the rest.
     """
 
     def __init__(
         self,
         canvas: Canvas,
-        shader: str,
-        kind: Kind,
+        material: Material,
         *,
         points: bool = False,
-        panes: slice = slice(-1),
+        on_overlay: bool = False,
         define: str = "PLAIN",
-        **uniforms: object,
+        **uniforms: Uniform,
     ) -> None:
+        """`define` is a macro for the shader, which then compiles as a variant of its own."""
         self.uniforms = uniforms
-        self._kind, self._corners, self._state = kind, 1 if points else 3, canvas.window.GetState()
-        self._points, self._arrays = vtkPoints(), dict[str, Any]()
-        self._memory: dict[object, Array] = {}  # VTK borrows these arrays, so they must be kept alive
-        self._used: list[str] | None = None  # the uniforms that the compiled shader has
-        self._visible: set[int] = set()
-        self._cells: list[tuple[vtkCellArray, vtkTypeInt32Array]] = []
-        self._actors = [
-            self._actor(_sources(shader, canvas.medium, define), shared) for shared in canvas.uniforms[panes]
-        ]
-        for renderer, actor in zip(
-            (canvas.backdrops if kind == "backdrop" else canvas.panes)[panes], self._actors
-        ):
-            renderer.AddActor(actor)
+        self._material = material
+        self._cell_size = 1 if points else 3
+        self._state = canvas.window.GetState()
+        self._points = vtkPoints()
+        self._attributes: dict[str, vtkFloatArray] = {}
+        self._borrowed: dict[
+            str | int, Array
+        ] = {}  # VTK reads these arrays in place, so they must stay alive
+        self._active_uniforms: list[str] | None = None  # those that the compiled shader has
+        self._visible_panes: set[int] = set()
+        self._panes: list[_PaneActor] = []
+
+        sources = shader_sources(material.name, canvas.medium, define)
+        renderers = canvas.panes if on_overlay or material.depth_test else canvas.backgrounds
+        for index in [OVERLAY] if on_overlay else range(OVERLAY):
+            pane = self._pane_actor(sources, canvas.uniforms[index])
+            renderers[index].AddActor(pane.actor)
+            self._panes.append(pane)
 
     def load(self, position: Array, **attributes: Array) -> None:
-        """Set the vertices. Each array has one row for each, in any shape that ends with its components."""
-        self.change(**attributes, position=position)
+        """Set the vertices. Each array is (..., components), with one row for each vertex."""
+        self.set_attributes(**attributes, position=position)
 
-    def change(self, **attributes: Array) -> None:
+    def set_attributes(self, **attributes: Array) -> None:
+        """Replace some of the vertices' attributes, and keep the others."""
         for name, values in attributes.items():
-            if name not in self._arrays:
+            if name not in self._attributes:
                 self._declare(name, values.shape[-1])
-            self._lend(name, self._arrays[name], np.ascontiguousarray(values, np.float32))
+            self._lend(name, self._attributes[name], np.ascontiguousarray(values, np.float32))
 
     def paint(self, pane: int, texture: vtkTexture) -> None:
-        """Give one pane's shader its `picture`."""
-        self._actors[pane].GetProperty().RemoveAllTextures()
-        self._actors[pane].GetProperty().SetTexture("picture", texture)
+        """Bind a texture to the shader's `picture` in one pane."""
+        properties = self._panes[pane].actor.GetProperty()
+        properties.RemoveAllTextures()
+        properties.SetTexture("picture", texture)
 
     def draw(self, pane: int, indices: Array) -> None:
-        """From now on, draw these vertices in this pane: as points, or by threes as triangles."""
-        if (pane in self._visible) != (indices.size > 0):
-            self._actors[pane].SetVisibility(indices.size > 0)
-            self._visible ^= {pane}
-        if indices.size:
-            cells, connectivity = self._cells[pane]
-            self._lend(pane, connectivity, np.ascontiguousarray(indices, np.int32))
-            cells.SetData(self._corners, connectivity)
+        """From now on, draw these vertices in this pane: as points, or in threes as triangles."""
+        target = self._panes[pane]
+        is_visible = indices.size > 0
+        if is_visible != (pane in self._visible_panes):
+            target.actor.SetVisibility(is_visible)
+            self._visible_panes ^= {pane}
+        if is_visible:
+            self._lend(pane, target.indices, np.ascontiguousarray(indices, np.int32))
+            target.cells.SetData(self._cell_size, target.indices)
 
-    def draw_each(self, indices: Array, panes: Array, count: int) -> None:
-        """Draw each row of `indices` in its pane, of `count`. The rows come pane by pane."""
-        bounds, indices = np.searchsorted(panes, np.arange(count + 1)).tolist(), indices.astype(np.int32)
-        for pane in range(count):
+    def draw_rows(self, indices: Array, panes: Array, pane_count: int) -> None:
+        """Draw each row of `indices` (N, K) in its pane. `panes` (N,) is sorted."""
+        bounds = np.searchsorted(panes, np.arange(pane_count + 1)).tolist()
+        indices = indices.astype(np.int32)
+        for pane in range(pane_count):
             self.draw(pane, indices[bounds[pane] : bounds[pane + 1]])
 
-    def draw_items(self, seen: Array, triangles: Array, corners: int = 0) -> None:
-        """Draw the items that each pane sees, (panes, items): copies of one mesh, by default all of it."""
-        panes, items = np.divmod(np.flatnonzero(seen), seen.shape[1] or 1)
-        self.draw_each(
-            items[:, None] * (corners or triangles.max() + 1) + triangles.ravel(), panes, len(seen)
-        )
+    def draw_instances(self, visible: Array, faces: Array, vertex_count: int) -> None:
+        """Draw the instances that each pane sees, (panes, instances).
+
+        The batch holds them one after another. Each has `vertex_count` vertices, and the same `faces`.
+        """
+        pane_count, instance_count = visible.shape
+        panes, instances = np.divmod(np.flatnonzero(visible), instance_count or 1)
+        self.draw_rows(instances[:, None] * vertex_count + faces.ravel(), panes, pane_count)
 
     def hide(self) -> None:
-        while self._visible:
-            self._actors[self._visible.pop()].SetVisibility(False)
+        while self._visible_panes:
+            self._panes[self._visible_panes.pop()].actor.SetVisibility(False)
 
-    def _lend(self, key: object, array: Any, values: Array) -> None:
-        self._memory[key] = values
+    def _lend(self, key: str | int, array: vtkFloatArray | vtkTypeInt32Array, values: Array) -> None:
+        """Let VTK read `values` with no copy."""
+        self._borrowed[key] = values
         array.SetVoidArray(values, values.size, 1)
         array.Modified()
 
     def _declare(self, name: str, components: int) -> None:
-        array = self._arrays[name] = vtkFloatArray()
+        array = vtkFloatArray()
         array.SetName(name)
         array.SetNumberOfComponents(components)
+        self._attributes[name] = array
         if name == "position":
             self._points.SetData(array)
             return
-        for mapper in (actor.GetMapper() for actor in self._actors):
-            mapper.GetInput().GetPointData().AddArray(array)
-            mapper.MapDataArrayToVertexAttribute(name, name, vtkDataObject.FIELD_ASSOCIATION_POINTS, -1)
+        for pane in self._panes:
+            pane.data.GetPointData().AddArray(array)
+            pane.mapper.MapDataArrayToVertexAttribute(name, name, vtkDataObject.FIELD_ASSOCIATION_POINTS, -1)
 
-    def _actor(self, sources: tuple[str, str], shared: dict[str, object]) -> vtkActor:
-        mesh = vtkPolyData()
-        mesh.SetPoints(self._points)
-        self._cells.append((cells := vtkCellArray(), vtkTypeInt32Array()))
-        (mesh.SetVerts if self._corners == 1 else mesh.SetPolys)(cells)
-        mapper = vtkOpenGLPolyDataMapper()
-        mapper.SetInputData(mesh)
+    def _pane_actor(self, sources: tuple[str, str], pane_uniforms: dict[str, Uniform]) -> _PaneActor:
+        pane = _PaneActor()
+        pane.data.SetPoints(self._points)
+        if self._cell_size == 1:
+            pane.data.SetVerts(pane.cells)
+        else:
+            pane.data.SetPolys(pane.cells)
+
+        mapper = pane.mapper
+        mapper.SetInputData(pane.data)
         mapper.SetStatic(True)
         mapper.SetScalarVisibility(False)
         mapper.SetUseProgramPointSize(True)
         mapper.SetVBOShiftScaleMethod(0)
-        mapper.AddObserver("UpdateShaderEvent", calldata_type(VTK_OBJECT)(partial(self._prepare, shared)))
-        actor = vtkActor()
+        observer = calldata_type(VTK_OBJECT)(partial(self._before_draw_call, pane_uniforms))
+        mapper.AddObserver("UpdateShaderEvent", observer)
+
+        actor = pane.actor
         actor.SetMapper(mapper)
         actor.SetForceOpaque(True)  # which keeps it out of VTK's costly translucency passes
         actor.SetUseBounds(False)
         actor.SetVisibility(False)
         actor.GetProperty().SetLighting(False)
-        actor.GetProperty().SetBackfaceCulling(self._kind in ("solid", "glass"))
+        actor.GetProperty().SetBackfaceCulling(not self._material.double_sided)
         vertex, fragment = sources
         actor.GetShaderProperty().SetVertexShaderCode(vertex)
         actor.GetShaderProperty().SetFragmentShaderCode(fragment)
-        return actor
+        return pane
 
-    def _prepare(self, shared: dict[str, Any], _mapper: object, _event: str, program: Any) -> None:
-        """VTK calls this just before each draw, with the shader program bound."""
-        state, kind = self._state, self._kind
-        state.SetEnumState(GL_BLEND, kind in ("veil", "glass", "decal"))
-        state.SetEnumState(GL_DEPTH_TEST, kind not in ("backdrop", "decal"))
-        state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)
-        state.vtkglDepthMask(kind in ("solid", "shell"))
-        uniforms = shared | self.uniforms
-        if self._used is None:
-            self._used = [name for name in uniforms if program.IsUniformUsed(name)]
-        for name in self._used:
-            (program.SetUniformMatrix if name == "clip" else program.SetUniform4f)(name, uniforms[name])
+    def _before_draw_call(
+        self, pane_uniforms: dict[str, Uniform], _mapper: object, _event: str, program: vtkShaderProgram
+    ) -> None:
+        """Set the material's OpenGL state and the uniforms. VTK calls this with the shader program bound."""
+        state = self._state
+        material = self._material
+        state.SetEnumState(GL_BLEND, material.alpha_mode == "blend")
+        state.SetEnumState(GL_DEPTH_TEST, material.depth_test)
+        state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)  # premultiplied alpha
+        state.vtkglDepthMask(material.depth_write)
+
+        uniforms = pane_uniforms | self.uniforms
+        if self._active_uniforms is None:
+            self._active_uniforms = [name for name in uniforms if program.IsUniformUsed(name)]
+        for name in self._active_uniforms:
+            value = uniforms[name]
+            if type(value) is vtkMatrix4x4:
+                program.SetUniformMatrix(name, value)
+            else:
+                program.SetUniform4f(name, value)
 
 
 def overlay_batch(canvas: Canvas, shader: str, points: bool = False) -> Batch:
     """A batch that is blended over all the panes. It has one pane of its own, number 0."""
-    return Batch(canvas, shader, "decal", points=points, panes=slice(OVERLAY, None))
-
-
-@cache
-def _sources(shader: str, medium: str, define: str) -> tuple[str, str]:
-    """A shader file holds what both stages share, then `// vertex` and `// fragment` on lines of their own."""
-    shared, stages = (SHADERS / f"{shader}.glsl").read_text("utf-8").split("\n// vertex\n")
-    vertex, fragment = stages.split("\n// fragment\n")
-    common = f"#define {define}\n" + "".join(
-        (SHADERS / f"{name}.glsl").read_text("utf-8") for name in ("common", medium)
-    )
-    return (
-        f"//VTK::System::Dec\n#define PASS out\nin vec4 vertexMC;\n{common}{shared}\n{vertex}",
-        f"//VTK::System::Dec\n//VTK::Output::Dec\n#define FRAGMENT\n#define PASS in\n{common}{shared}\n{fragment}",
-    )
+    material = replace(Material.blended(shader), depth_test=False)
+    return Batch(canvas, material, points=points, on_overlay=True)

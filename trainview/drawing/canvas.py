@@ -10,55 +10,62 @@ from functools import cache
 import numpy as np
 import pyvista as pv
 from vtkmodules.vtkCommonCore import vtkLogger, vtkUnsignedCharArray
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkRenderer
+from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLRenderWindow
 
 from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
 from trainview.errors import InputError
 from trainview.options.bounds import MAX_PANES
 
-GL_READ_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_BACK_LEFT = 0x8CA8, 0x8CA9, 0x0402
-GL_COLOR_BUFFER_BIT, GL_NEAREST = 0x4000, 0x2600
+GL_READ_FRAMEBUFFER = 0x8CA8
+GL_DRAW_FRAMEBUFFER = 0x8CA9
+GL_BACK_LEFT = 0x0402
+GL_COLOR_BUFFER_BIT = 0x4000
+GL_NEAREST = 0x2600
+MIN_OPENGL_VERSION = 3.2  # what VTK needs
 GUTTER_COLOUR = "#404040"
 OVERLAY = MAX_PANES  # the overlay's index among the panes
 
+Uniform = Sequence[float] | vtkMatrix4x4  # a vec4 or a mat4
+
 
 class Canvas:
+    """A window, on screen or off, with two VTK renderers for each pane: its background, and all the rest."""
+
     def __init__(self, size: tuple[int, int], samples: int, on_screen: bool) -> None:
         self.plotter = _plotter(size, on_screen)
-        self.window = self.plotter.render_window
+        window = self.plotter.render_window
+        assert isinstance(window, vtkOpenGLRenderWindow)
+        self.window = window
         self.window.SetMultiSamples(samples)
         self._require_opengl()
-        # One renderer clears the whole window, to the gutters' colour; the others draw over it.
-        self._eraser, *self.panes = self.plotter.renderers
+        self.is_multisampled = samples > 0
+        self.medium = "air"
+        """The shader file for fog and light, which batches that are made from now on include."""
+
+        # One renderer clears the whole window, to the gutters' colour. The others draw over it.
+        self._eraser, *panes = self.plotter.renderers
         self._eraser.set_background(GUTTER_COLOUR)
         self._eraser.SetBackgroundAlpha(1)
-        self.backdrops = [vtkRenderer() for _ in self.panes]
-        """For each pane, what is drawn first."""
-        self.medium = "air"
-        """The shader file that says what lies between the eye and a point, for batches that are made next."""
-        self.is_smooth = samples > 0
-        self._shown = 0
-        self._copies = on_screen and not samples and self.window.GetClassName() == "vtkXOpenGLRenderWindow"
-        self._swaps = on_screen and not self._copies
-        if self._copies:
-            self.window.SetFrameBlitModeToNoBlit()
-        for renderer in self.backdrops:
-            self.window.AddRenderer(renderer)
-        for renderer in (self.backdrops[0], *self.panes[:OVERLAY:2]):  # keep the rasteriser fed
-            renderer.AddObserver("EndEvent", _start_rasterising)
-        self.plotter.renderers.shadow_renderer.SetDraw(False)
-        for renderer in (self._eraser, *self.backdrops, *self.panes):
-            renderer.SetViewport(0, 0, 1, 1)
-            renderer.SetErase(renderer is self._eraser)
-            renderer.SetAutomaticLightCreation(False)
-            renderer.GetCullers().RemoveAllItems()  # they would also reorder the actors
-        self.uniforms: list[dict[str, object]] = [{} for _ in self.panes]
+        self.panes: list[vtkRenderer] = list(panes)
+        self.backgrounds = [vtkRenderer() for _ in self.panes]
+        self.uniforms: list[dict[str, Uniform]] = [{} for _ in self.panes]
         """What every shader is told about each pane."""
+        self._pane_count = 0
+        self._configure_renderers()
+
+        is_x11 = self.window.GetClassName() == "vtkXOpenGLRenderWindow"
+        self._uses_own_blit = on_screen and is_x11 and not self.is_multisampled
+        self._uses_vtk_swap = on_screen and not self._uses_own_blit
+        if self._uses_own_blit:
+            self.window.SetFrameBlitModeToNoBlit()
 
     @property
     def size(self) -> tuple[int, int]:
-        return tuple(self.window.GetSize())
+        width, height = self.window.GetSize()
+        return width, height
 
     @property
     def on_screen(self) -> bool:
@@ -69,44 +76,60 @@ class Canvas:
     def _require_opengl(self) -> None:
         """With none, or with one that is too old, VTK's first frame would crash the process."""
         self.window.Initialize()
-        found = self.window.GetInitialized() and re.search(
-            r"OpenGL version string:\s*(\d+\.\d+)", self.window.ReportCapabilities()
-        )
-        if not (found and float(found[1]) >= 3.2):
+        capabilities = self.window.ReportCapabilities() if self.window.GetInitialized() else ""
+        version = re.search(r"OpenGL version string:\s*(\d+\.\d+)", capabilities)
+        if not version or float(version[1]) < MIN_OPENGL_VERSION:
             self.plotter.close()
             raise InputError(
-                "no OpenGL 3.2 was found, so nothing can be drawn. Update the graphics driver or, on Linux, "
-                "install Mesa: `apt install libegl1 libgl1 libgl1-mesa-dri`, or "
+                f"no OpenGL {MIN_OPENGL_VERSION} was found, so nothing can be drawn. Update the graphics driver "
+                "or, on Linux, install Mesa: `apt install libegl1 libgl1 libgl1-mesa-dri`, or "
                 "`dnf install mesa-libEGL mesa-dri-drivers`."
             )
 
+    def _configure_renderers(self) -> None:
+        for renderer in self.backgrounds:
+            self.window.AddRenderer(renderer)
+        # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
+        for renderer in (self.backgrounds[0], *self.panes[:OVERLAY:2]):
+            renderer.AddObserver("EndEvent", _start_rasterising)
+        self.plotter.renderers.shadow_renderer.SetDraw(False)
+        for renderer in (self._eraser, *self.backgrounds, *self.panes):
+            renderer.SetViewport(0, 0, 1, 1)
+            renderer.SetErase(renderer is self._eraser)
+            renderer.SetAutomaticLightCreation(False)
+            renderer.GetCullers().RemoveAllItems()  # they would also reorder the actors
+
     def arrange(self, rectangles: Sequence[Rectangle]) -> None:
+        """Show one pane in each rectangle of pixels."""
         width, height = self.size
-        self._shown = len(rectangles)
-        for renderers in (self.backdrops, self.panes):
+        self._pane_count = len(rectangles)
+        for renderers in (self.backgrounds, self.panes):
             for renderer, (left, top, right, bottom) in zip(renderers, rectangles):
                 renderer.SetViewport(left / width, 1 - bottom / height, right / width, 1 - top / height)
 
     def clear(self) -> None:
         """Remove everything that was drawn, and free its memory."""
-        for renderer in (*self.backdrops, *self.panes):
+        for renderer in (*self.backgrounds, *self.panes):
             for actor in renderer.GetActors():
                 actor.GetMapper().RemoveAllObservers()
             renderer.RemoveAllViewProps()
 
-    def render_backdrops(self) -> None:
+    def render_backgrounds(self) -> None:
         """Start a frame. Without a GPU, other threads fill in the sky while Python works out the rest."""
-        self._render(backdrops=True)
+        self._render(backgrounds=True)
         _start_rasterising()
 
     def render(self) -> None:
-        self._render(backdrops=False)
-        if self._copies:
-            self._copy_to_screen()
+        """Finish the frame that `render_backgrounds` started."""
+        self._render(backgrounds=False)
+        if self._uses_own_blit:
+            self._blit_to_screen()
 
-    def _copy_to_screen(self) -> None:
-        """VTK's own copy is filtered, which without a GPU takes a third of the frame and changes nothing."""
-        state, source, whole = self.window.GetState(), self.window.GetRenderFramebuffer(), (0, 0, *self.size)
+    def _blit_to_screen(self) -> None:
+        """VTK's own blit is filtered, which without a GPU takes a third of the frame and changes nothing."""
+        state = self.window.GetState()
+        source = self.window.GetRenderFramebuffer()
+        whole = (0, 0, *self.size)
         state.PushFramebufferBindings()
         source.Bind(GL_READ_FRAMEBUFFER)
         source.ActivateReadBuffer(0)
@@ -119,18 +142,19 @@ class Canvas:
         self.window.SetSwapBuffers(True)
         self.window.Frame()
 
-    def _render(self, backdrops: bool) -> None:
-        self._eraser.SetDraw(backdrops)
-        for index, (backdrop, pane) in enumerate(zip(self.backdrops, self.panes)):
-            backdrop.SetDraw(backdrops and index < self._shown)
-            pane.SetDraw(not backdrops and (index < self._shown or index == OVERLAY))
-        self.window.SetSwapBuffers(self._swaps and not backdrops)
+    def _render(self, backgrounds: bool) -> None:
+        self._eraser.SetDraw(backgrounds)
+        for index, (background, pane) in enumerate(zip(self.backgrounds, self.panes)):
+            background.SetDraw(backgrounds and index < self._pane_count)
+            pane.SetDraw(not backgrounds and (index < self._pane_count or index == OVERLAY))
+        self.window.SetSwapBuffers(self._uses_vtk_swap and not backgrounds)
         self.window.Render()
 
     def read(self) -> Array:
         """The last frame as (height, width, 4) uint8, bottom row first, which is how OpenGL is quickest."""
         width, height = self.size
-        pixels, buffer = np.empty((height, width, 4), np.uint8), vtkUnsignedCharArray()
+        pixels = np.empty((height, width, 4), np.uint8)
+        buffer = vtkUnsignedCharArray()
         buffer.SetNumberOfComponents(4)
         buffer.SetVoidArray(pixels, pixels.size, 1)
         self.window.GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, buffer, 0)
@@ -161,7 +185,7 @@ def _plotter(size: tuple[int, int], on_screen: bool) -> pv.Plotter:
         off_screen=not on_screen,
         notebook=False,
         window_size=list(size),
-        shape=(1, MAX_PANES + 2),
+        shape=(1, MAX_PANES + 2),  # with the eraser and the overlay
         border=False,
         lighting="none",
         title="trainview",

@@ -1,98 +1,114 @@
-"""What a scene is drawn with, in order: solids; then light and shade, which they hide; then the overlay."""
+"""The drawing order: the background, opaque things, blended things, and then the overlay."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.drawing import blocks
+from trainview.drawing.blocks import Blocks
 from trainview.drawing.canvas import Canvas
-from trainview.drawing.cars import SPECK, Cars, Glow
-from trainview.drawing.frame import Layer, Space
-from trainview.drawing.ground import Blobs, Shadows, Sheet
-from trainview.drawing.models import Bodies, ModelCars
+from trainview.drawing.cars import Glow, Railcars
+from trainview.drawing.frame import Layer
+from trainview.drawing.ground import Ground, Sheet
+from trainview.drawing.models import Instances, LevelsOfDetail, ModelCars
 from trainview.drawing.overlay import Overlay
-from trainview.drawing.ribbons import Spine
-from trainview.drawing.sea import Islands, Surface
-from trainview.drawing.sky import Stars
+from trainview.drawing.sea import Islands, SeaBed, WaterSurface
+from trainview.drawing.shadows import BlobShadows, ContactShadows, DeckShadow, PillarShadows
+from trainview.drawing.sky import Skybox, SkyTextures, Stars
+from trainview.drawing.space import Space
 from trainview.drawing.sparks import Sparks
 from trainview.drawing.stripes import Stripe
-from trainview.drawing.tracks import Barriers, Decks, Threads
-from trainview.geometry import shapes
-from trainview.geometry.mesh import Mesh
-from trainview.geometry.sky import Sky
+from trainview.drawing.tracks import MIN_BARRIER_SCALE, MIN_RAIL_SCALE, LightLines, TrackSolid
+from trainview.scene.meshes import SceneMeshes, car_models
 from trainview.scene.scene import Scene
 
-Cast = list[tuple[Mesh, Array]]
+CarModels = list[tuple[LevelsOfDetail, Array]]  # each model, and the indices of the cars that have it
 
 
-def layers(canvas: Canvas, scene: Scene, space: Space, sky: Sky) -> list[Layer]:
-    spine, cast = Spine.of(scene.lines, space), _cast(scene)
+def background_layers(
+    canvas: Canvas, meshes: SceneMeshes, space: Space, textures: SkyTextures
+) -> list[Layer]:
+    layers: list[Layer] = [Skybox(canvas, meshes.sky_cube, textures)]
+    if meshes.ground and meshes.underwater_background:
+        layers.append(SeaBed(canvas, meshes.ground, meshes.underwater_background, space))
+    elif meshes.ground:
+        layers.append(Ground(canvas, meshes.ground, space))
+    return layers
+
+
+def foreground_layers(canvas: Canvas, meshes: SceneMeshes, space: Space) -> list[Layer]:
+    scene = meshes.scene
+    models = [(LevelsOfDetail.from_mesh(model), cars) for model, cars in car_models(scene).items()]
     return [
-        *_bodies(canvas, scene, cast),
-        *_structures(canvas, scene, space, spine),
-        *(_lights(canvas, scene, spine, sky) if scene.scenery.ground is None else ()),
-        *_veils(canvas, scene, space, spine, cast),
+        *_opaque_bodies(canvas, scene, models),
+        *_opaque_scenery(canvas, meshes, space),
+        *_lights(canvas, meshes, space),
+        *_decals(canvas, meshes, space),
+        *_blended_bodies(canvas, scene, models),
+        *([WaterSurface(canvas, meshes.water, space)] if meshes.water else []),
         Sparks(canvas, scene),
         Overlay(canvas, scene),
     ]
 
 
-def _cast(scene: Scene) -> Cast:
-    """Each model, and which cars have it. The other cars are boxes."""
-    line_index = scene.fleet.line_index[scene.fleet.vehicle_index]
-    cast = [(line.model, line_index == index) for index, line in enumerate(scene.lines) if line.model]
-    plain = scene.fleet.is_racer & np.array([line.model is None for line in scene.lines])[line_index]
-    return [*cast, (shapes.racer(), plain)] if plain.any() else cast
+def _opaque_bodies(canvas: Canvas, scene: Scene, models: CarModels) -> Iterator[Layer]:
+    is_railcar = np.ones(len(scene.fleet.rank), bool)
+    for levels, cars in models:
+        is_railcar[cars] = False
+        yield ModelCars(canvas, levels, cars, ghosts=False)
+    if is_railcar.any():
+        yield Railcars(canvas, scene, is_railcar)
+    for group in scene.instance_groups:
+        yield Instances(canvas, group)
 
 
-def _bodies(canvas: Canvas, scene: Scene, cast: Cast) -> Iterator[Layer]:
-    shortest = np.full(len(scene.fleet.rank), SPECK if scene.scenery.ground is None else 0.5)
-    for model, cars in cast:
-        shortest[cars] = np.inf
-        yield ModelCars(canvas, model, np.flatnonzero(cars), ghosts=False)
-    if scene.trains:
-        yield Cars(canvas, scene.fleet, shortest)
-    yield from (Bodies(canvas, group) for group in scene.instance_groups)
+def _opaque_scenery(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer]:
+    scenery = meshes.scene.scenery
+    for barrier in meshes.barriers:
+        yield TrackSolid(canvas, barrier, space, MIN_BARRIER_SCALE, always_shown=True)
+    if meshes.deck:
+        yield TrackSolid(canvas, meshes.deck, space)
+    if meshes.rails:
+        yield TrackSolid(canvas, meshes.rails, space, MIN_RAIL_SCALE)
+    if meshes.gates:
+        yield Blocks(canvas, meshes.gates, scenery.gates, space, always_shown=True)
+    if meshes.pillars:
+        yield Blocks(canvas, meshes.pillars, scenery.pillars, space)
+    if meshes.walls:
+        yield Blocks(canvas, meshes.walls, scenery.walls, space, always_shown=True)
+    if meshes.islands and meshes.scene.sea:
+        yield Islands(canvas, meshes.islands, meshes.scene.sea, space)
 
 
-def _structures(canvas: Canvas, scene: Scene, space: Space, spine: Spine) -> Iterator[Layer]:
-    scenery = scene.scenery
-    for index, line in enumerate(scene.lines):
-        if line.has_barriers:
-            yield Barriers(canvas, line, spine.of_line(index))
-    if scenery.ground is not None or scene.fleet.racers:  # among stars too, a racer needs a road
-        yield Decks(canvas, scene, spine)
-    for boxes, kind in (
-        (scenery.gates, blocks.GATE),
-        (scenery.pillars, blocks.PILLAR),
-        (scenery.walls, blocks.WALL),
-    ):
-        if len(boxes):
-            yield blocks.Blocks(canvas, boxes, space, kind)
-    if scene.sea and len(scene.sea.islands):
-        yield Islands(canvas, scene.sea, space)
-
-
-def _lights(canvas: Canvas, scene: Scene, spine: Spine, sky: Sky) -> Iterator[Layer]:
-    if not scene.sky:
-        yield Stars(canvas, sky)
-    yield Threads(canvas, scene, spine)
+def _lights(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer]:
+    """What glows in a scene among stars."""
+    if meshes.light_lines is None:
+        return
+    if not meshes.scene.sky:  # the user's own sky is shown as it is
+        yield Stars(canvas, meshes.sky)
+    yield LightLines(canvas, meshes.light_lines, space)
     yield Glow(canvas)
 
 
-def _veils(canvas: Canvas, scene: Scene, space: Space, spine: Spine, cast: Cast) -> Iterator[Layer]:
-    if scene.replays:
-        yield Stripe(canvas, spine)
-    if scene.scenery.ground is not None:
-        level = space.height(scene.scenery.ground)
-        yield from (Sheet(canvas, level, *line.sheet, space) for line in scene.lines if line.sheet)
-        yield Shadows(canvas, level, spine, scene.scenery.pillars, space)
-    for model, cars in cast:
-        if len(racers := np.flatnonzero(cars & scene.fleet.is_racer)):
-            yield ModelCars(canvas, model, racers, ghosts=True)
-    yield from (
-        Blobs(canvas, group) for group in scene.instance_groups if group.animator.shadows(0) is not None
-    )
-    if scene.sea:
-        yield Surface(canvas)
+def _decals(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer]:
+    """What lies flat on the ground or on a deck."""
+    if meshes.stripe:
+        yield Stripe(canvas, meshes.stripe, space)
+    for sheet in meshes.sheets:
+        yield Sheet(canvas, sheet, space)
+    if meshes.deck_shadow:
+        yield DeckShadow(canvas, meshes.deck_shadow, space)
+    if meshes.pillar_shadows:
+        yield PillarShadows(canvas, meshes.pillar_shadows, space)
+    if meshes.ground:
+        yield ContactShadows(canvas)
+
+
+def _blended_bodies(canvas: Canvas, scene: Scene, models: CarModels) -> Iterator[Layer]:
+    for levels, cars in models:
+        racers = cars[scene.fleet.is_racer[cars]]
+        if len(racers):
+            yield ModelCars(canvas, levels, racers, ghosts=True)
+    for group in scene.instance_groups:
+        if group.animator.shadows(0) is not None:
+            yield BlobShadows(canvas, group)

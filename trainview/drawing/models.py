@@ -1,88 +1,115 @@
-"""Bodies drawn with a model, in less detail the smaller they look."""
+"""Bodies that are drawn with a model, in less detail the smaller they look."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.drawing.batch import Batch, Kind
+from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
+from trainview.geometry.material import GHOST, Material
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.primitives import placed
+from trainview.geometry.primitives import transformed
 from trainview.motion.subjects import Poses
 from trainview.scene.instances import InstanceGroup
 from trainview.track import car
 
-# From so many pixels long, so many cells to the model's length.
-DETAILS = ((1.8, 3), (12, 10), (36, 28), (90, 120))
-FAITHFUL = 0.5  # of the surface: a coarser model that keeps less, as of a palm's fronds, is not used
+# For each level of detail, coarsest first: the length on screen from which it is used, and its grid's cells.
+MIN_LENGTHS_PX = np.array([1.8, 12, 36, 90])
+LEVEL_CELLS = (3, 10, 28, 120)
+MULTISAMPLED_DETAIL = 2.5  # multisampling shows detail at this many times smaller a size
+MIN_AREA_KEPT = 0.5  # a level that loses more of the surface, as of a palm's fronds, is not used
+BOUNDING_RADIUS = 1.5  # body lengths; this holds wings, and tall things that stand on their origin
+
+
+@dataclass(frozen=True, eq=False)
+class LevelsOfDetail:
+    """A model, decimated for each of `LEVEL_CELLS`."""
+
+    meshes: tuple[Mesh, ...]
+
+    @classmethod
+    def from_mesh(cls, model: Mesh) -> Self:
+        finest = model.decimated(LEVEL_CELLS[-1])
+        min_area = MIN_AREA_KEPT * finest.areas.sum()
+        fine_to_coarse = [finest]
+        for cells in reversed(LEVEL_CELLS[:-1]):
+            finer = fine_to_coarse[-1]
+            coarser = finer.decimated(cells)
+            fine_to_coarse.append(coarser if coarser.areas.sum() > min_area else finer)
+        return cls(tuple(reversed(fine_to_coarse)))
 
 
 class LodMesh:
-    """One model, many times over."""
+    """Many instances of one model, with one batch for each level of detail."""
 
-    def __init__(self, canvas: Canvas, model: Mesh, translucent: bool = False) -> None:
-        kind: Kind = "glass" if translucent else "shell"
-        self._least = np.array([least for least, _ in DETAILS]) / (2.5 if canvas.is_smooth else 1)
-        models = [model.decimated(DETAILS[-1][1])]
-        for _, cells in DETAILS[-2::-1]:
-            coarser = models[0].decimated(cells)
-            models.insert(
-                0, coarser if coarser.areas.sum() > FAITHFUL * models[-1].areas.sum() else models[0]
-            )
-        self._levels = [(Batch(canvas, "model", kind), model) for model in models]
+    def __init__(self, canvas: Canvas, levels: LevelsOfDetail, material: Material | None = None) -> None:
+        """`material` replaces the model's own."""
+        self._min_lengths_px = MIN_LENGTHS_PX / (MULTISAMPLED_DETAIL if canvas.is_multisampled else 1)
+        self._levels = [(Batch(canvas, material or mesh.material), mesh) for mesh in levels.meshes]
 
-    def draw(self, poses: Poses, pixels: Array, tints: Array, phases: Array | float = 0) -> None:
-        """`poses` are scaled, `pixels` are their lengths in each pane, and `tints` their colours and opacities."""
-        level = np.digitize(pixels, self._least) - 1
-        counts = np.bincount(level.ravel() + 1, minlength=len(DETAILS) + 1)
-        for index, (batch, model) in enumerate(self._levels):
-            if not (counts[index + 1] and len(model.faces)):
+    def draw(self, poses: Poses, lengths_px: Array, tints: Array, phases: Array | float = 0) -> None:
+        """Draw N instances, whose `poses` have their axes scaled by their lengths.
+
+        `lengths_px` (panes, N) are 0 where culled. `tints` (N, 4) are RGBA. `phases` are of the animation.
+        """
+        levels = np.digitize(lengths_px, self._min_lengths_px)  # from 1; an instance at 0 is not drawn
+        counts = np.bincount(levels.ravel(), minlength=len(self._levels) + 1)
+        for level, (batch, mesh) in enumerate(self._levels, 1):
+            if not (counts[level] and len(mesh.faces)):
                 batch.hide()
                 continue
-            used = np.flatnonzero((level == index).any(axis=0))
+            visible = levels == level
+            instances = np.flatnonzero(visible.any(axis=0))
+            vertices = mesh.at(np.broadcast_to(phases, len(tints))[instances])
             batch.load(
-                placed(
-                    model.at(np.broadcast_to(phases, len(tints))[used]),
-                    poses.positions[used],
-                    poses.axes[used],
-                ),
-                colour=model.painted(tints[used]),
+                transformed(vertices, poses.positions[instances], poses.axes[instances]),
+                colour=mesh.tinted_colours(tints[instances]),
             )
-            batch.draw_items(level[:, used] == index, model.faces, len(model.vertices))
+            batch.draw_instances(visible[:, instances], mesh.faces, len(mesh.vertices))
 
 
-class Bodies:
+class Instances:
+    """The bodies of one instance group."""
+
     def __init__(self, canvas: Canvas, group: InstanceGroup) -> None:
-        self._troupe, self._copies = group, LodMesh(canvas, group.model)
-        self._tints = np.c_[np.broadcast_to(group.colours, (len(group.sizes), 3)), np.ones(len(group.sizes))]
+        self._group = group
+        self._lod_mesh = LodMesh(canvas, LevelsOfDetail.from_mesh(group.model))
+        self._tints = np.ones((len(group.sizes), 4))
+        self._tints[:, :3] = group.colours
 
     def update(self, frame: FrameContext) -> None:
-        animator, sizes = self._troupe.animator, (self._troupe.sizes / frame.space.unit).astype(np.float32)
+        animator = self._group.animator
+        lengths = (self._group.sizes / frame.space.unit).astype(np.float32)
         poses = animator.poses(frame.t)
-        poses = Poses(
-            frame.space(poses.positions).astype(np.float32),
-            poses.axes.astype(np.float32) * sizes[:, None, None],
-        )
-        pixels = frame.frusta.scales(poses.positions, 1.5 * sizes) * sizes * animator.shown(frame.t)
-        for pane, rig in enumerate(frame.rigs):  # no one sees the inside of their own head
-            if animator is frame.subject and frame.scene.rigs[rig].mount == "car":
-                pixels[pane, 0] = 0
-        self._copies.draw(
-            poses, pixels, self._tints, animator.phases(frame.t, frame.scene.wave_phase(frame.t))
-        )
+        positions = frame.space(poses.positions).astype(np.float32)
+        axes = poses.axes.astype(np.float32) * lengths[:, None, None]
+        scales = frame.frusta.scales(positions, BOUNDING_RADIUS * lengths)
+        lengths_px = scales * lengths * animator.shown(frame.t)
+        if animator is frame.subject:
+            lengths_px[frame.onboard_panes, 0] = 0
+        phases = animator.phases(frame.t, frame.scene.wave_phase(frame.t))
+        self._lod_mesh.draw(Poses(positions, axes), lengths_px, self._tints, phases)
 
 
 class ModelCars:
-    def __init__(self, canvas: Canvas, model: Mesh, cars: Array, ghosts: bool) -> None:
-        """Draws the ghosts among the cars with these indices, or else the rest of them."""
-        self._cars, self._ghosts, self._copies = cars, ghosts, LodMesh(canvas, model, ghosts)
+    """Of the cars with the indices `cars`, either those that are ghosts or those that are opaque."""
+
+    def __init__(self, canvas: Canvas, levels: LevelsOfDetail, cars: Array, *, ghosts: bool) -> None:
+        self._cars = cars
+        self._ghosts = ghosts
+        self._lod_mesh = LodMesh(canvas, levels, GHOST if ghosts else None)
 
     def update(self, frame: FrameContext) -> None:
-        cars, opacity = self._cars, frame.car_opacities[self._cars]
-        pixels = frame.car_pixels[:, cars] * ((opacity < 1) == self._ghosts)
-        for pane, rig in enumerate(frame.rigs):
-            if frame.scene.rigs[rig].mount == "car":  # the driver does not see the inside of the model
-                pixels[pane, frame.followed_car == cars] = 0
+        cars = self._cars
+        opacities = frame.car_opacities[cars]
+        is_ghost = opacities < 1
+        lengths_px = frame.car_pixels[:, cars] * (is_ghost == self._ghosts)
+        for pane in frame.onboard_panes:
+            lengths_px[pane, cars == frame.followed_car] = 0
         axes = frame.cars.axes[cars]
-        poses = Poses(frame.cars.positions[cars] - axes[..., 2] * (car.HEIGHT / 2), axes)
-        self._copies.draw(poses, pixels, np.c_[frame.scene.fleet.colours()[cars], opacity])
+        feet = frame.cars.positions[cars] - axes[..., 2] * (car.HEIGHT / 2)
+        tints = np.column_stack([frame.scene.fleet.colours()[cars], opacities])
+        self._lod_mesh.draw(Poses(feet, axes), lengths_px, tints)

@@ -7,27 +7,28 @@ from typing import Self
 from threadpoolctl import ThreadpoolController
 
 from trainview.arrays import Array
-from trainview.bundled import SKIES
 from trainview.cameras.layouts import Rectangle
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.frame import REFERENCE_SIDE, FrameContext, Layer, Space
-from trainview.drawing.ground import SUN, Ground
-from trainview.drawing.layers import layers
-from trainview.drawing.sea import Bed
-from trainview.drawing.sky import Atlas, Dome
+from trainview.drawing.frame import REFERENCE_SIDE, FrameContext, Layer
+from trainview.drawing.layers import background_layers, foreground_layers
+from trainview.drawing.sky import SkyTextures
+from trainview.drawing.space import Space
 from trainview.errors import InputError
-from trainview.formats.skies import read_sky
+from trainview.geometry.shadows import SUN
 from trainview.hud.messages import Messages
 from trainview.options.cameras import Pane
 from trainview.options.validation import with_keywords
 from trainview.options.views import ViewOptions
+from trainview.scene.meshes import SceneMeshes
 from trainview.scene.scene import Scene, require_scene
 from trainview.scene.view_state import ViewState
 
 _BLAS = ThreadpoolController().select(user_api="blas")
-SAMPLES = {"live": 0, "high": 4}
-GUTTER = 1  # reference pixels taken from each side of a pane that has a neighbour
-HAZE = 170  # car lengths at which haze hides half of the ground, for a low camera
+SAMPLES = {"live": 0, "high": 4}  # of multisampling, for each quality
+GUTTER_PX = 1  # reference pixels taken from each side of a pane that has a neighbour
+BORDER_TOLERANCE = 1e-6  # a pane's edge within this fraction of the picture's border has no neighbour
+HAZE_DISTANCE = 170  # car lengths at which haze hides half of the ground, for a camera on the ground
+HAZE_PER_HEIGHT = 4  # that distance grows with the camera's height, so that a view from above stays clear
 
 
 class Renderer:
@@ -55,23 +56,26 @@ class Renderer:
         self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
         self.messages = Messages()
         self._closed = False
-        self._atlas: Atlas | None = None
+        self._sky_textures: SkyTextures | None = None
         self.show(scene)
 
     def show(self, scene: Scene) -> None:
         """Change to another scene."""
-        sky = scene.sky or read_sky(SKIES / scene.look.sky)
+        meshes = SceneMeshes(scene)
+        sky = meshes.sky  # reading it can fail, so that comes before any change
         if self.view_state.subject >= len(scene.subjects):
             self.view_state = replace(self.view_state, subject=scene.follow)
         self.canvas.clear()
         self.canvas.medium = "sea" if scene.sea else "air"
-        self.scene, self._space, self._horizon = scene, Space.of(scene), sky.horizon
-        ground = scene.scenery.ground
-        self._atlas = self._atlas if self._atlas and self._atlas.sky is sky else Atlas(sky)
-        self._backdrops: list[Layer] = [Dome(self.canvas, self._atlas, -1 if ground is None else 0)]
-        if ground is not None:
-            self._backdrops.append((Bed if scene.sea else Ground)(self.canvas, self._space.height(ground)))
-        self._layers = layers(self.canvas, scene, self._space, sky)
+        self.scene = scene
+        self._space = Space(meshes.centre, meshes.car_length)
+        self._haze_colour = sky.horizon
+        if self._sky_textures is None or self._sky_textures.sky is not sky:
+            self._sky_textures = SkyTextures(sky)
+        self._backgrounds: list[Layer] = background_layers(
+            self.canvas, meshes, self._space, self._sky_textures
+        )
+        self._layers: list[Layer] = foreground_layers(self.canvas, meshes, self._space)
 
     def frame(self, t: float) -> Array:
         """The picture at `t` seconds, as (height, width, 3) uint8 with the top row first."""
@@ -100,10 +104,10 @@ class Renderer:
             cameras,
         )
         self.canvas.arrange(rectangles)
-        self._tell_shaders(frame)
-        for layer in self._backdrops:
+        self._set_uniforms(frame)
+        for layer in self._backgrounds:
             layer.update(frame)
-        self.canvas.render_backdrops()
+        self.canvas.render_backgrounds()
         for layer in self._layers:
             layer.update(frame)
         self.canvas.render()
@@ -116,7 +120,10 @@ class Renderer:
 
     def close(self) -> None:
         if not self._closed:
-            self._closed, self._layers, self._backdrops, self._atlas = True, [], [], None
+            self._closed = True
+            self._layers = []
+            self._backgrounds = []
+            self._sky_textures = None
             self.canvas.close()
 
     def __enter__(self) -> Self:
@@ -125,27 +132,43 @@ class Renderer:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self.close()
 
-    def _tell_shaders(self, frame: FrameContext) -> None:
-        ground, frusta = self.scene.scenery.ground, frame.frusta
+    def _set_uniforms(self, frame: FrameContext) -> None:
+        """Set what common.glsl and sea.glsl declare, for each pane."""
+        frusta = frame.frusta
+        sea = self.scene.sea
+        pixel = frame.pixel
+        sun = (*SUN.tolist(), self.scene.scenery.ground is not None)
         for pane, size in enumerate(frusta.sizes.tolist()):
-            height = 0 if ground is None else frusta.eyes[pane, 2] - self._space.height(ground)
-            self.canvas.uniforms[pane].update(
-                frusta.uniforms(pane),
-                pane=(*size, frame.pixel, 0),
-                sun=(*SUN.tolist(), ground is not None),
-                haze=(*self._horizon, 0 if ground is None else 1 / (HAZE + 4 * height) ** 2),
-            )
-            if sea := self.scene.sea:
-                fog = frusta.submerged[pane] * (self._space.unit / sea.visibility) ** 2
-                water = self._space.height(sea.level), fog, self.scene.wave_phase(frame.t), 0
-                self.canvas.uniforms[pane].update(water=water, slant=frusta.slant(pane, frame.size[1]))
-        self.canvas.uniforms[OVERLAY]["pane"] = (*frame.size, frame.pixel, 0)
+            eye = frusta.eyes[pane].tolist()
+            uniforms = self.canvas.uniforms[pane]
+            uniforms["view_projection"] = frusta.view_projection(pane)
+            uniforms["eye"] = (*eye, float(frusta.focal[pane]))
+            uniforms["pane"] = (*size, pixel, 0)
+            uniforms["sun"] = sun
+            uniforms["haze"] = (*self._haze_colour, self._haze_density(eye[2]))
+            if sea:
+                fog_density = frusta.submerged[pane] * (self._space.unit / sea.visibility) ** 2
+                phase = self.scene.wave_phase(frame.t)
+                uniforms["water"] = (self._space.height(sea.level), fog_density, phase, 0)
+                uniforms["ray_rise"] = (*frusta.ray_rise(pane, frame.size[1]), 0)
+        self.canvas.uniforms[OVERLAY]["pane"] = (*frame.size, pixel, 0)
+
+    def _haze_density(self, eye_z: float) -> float:
+        """1 / the squared distance at which haze hides half. There is no haze among stars."""
+        ground = self.scene.scenery.ground
+        if ground is None:
+            return 0
+        height = eye_z - self._space.height(ground)
+        return 1 / max((HAZE_DISTANCE + HAZE_PER_HEIGHT * height) ** 2, 1)
 
 
 def _rectangle(pane: Pane, size: tuple[int, int]) -> Rectangle:
-    gutter = max(round(GUTTER * min(size) / REFERENCE_SIDE), 1)
-    left, top, right, bottom = (
-        round(share * side) + inward * gutter * (1e-6 < share < 1 - 1e-6)
-        for share, side, inward in zip(pane.area, size * 2, (1, 1, -1, -1))
-    )
+    """The pane's pixels, less a gutter on each side that has a neighbour. It is never empty."""
+    gutter = max(round(GUTTER_PX * min(size) / REFERENCE_SIDE), 1)
+    inward_steps = (gutter, gutter, -gutter, -gutter)
+    edges = [
+        round(fraction * side) + (step if BORDER_TOLERANCE < fraction < 1 - BORDER_TOLERANCE else 0)
+        for fraction, side, step in zip(pane.area, size * 2, inward_steps)
+    ]
+    left, top, right, bottom = edges
     return left, top, max(right, left + 1), max(bottom, top + 1)

@@ -1,96 +1,113 @@
-"""The sea: its bed, its islands, and its surface, which is a veil over all that lies beyond it."""
+"""The sea: its bed, its islands, and its surface."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from trainview.arrays import Array, as_points, norm, unit
-from trainview.drawing.batch import Batch, Kind
-from trainview.drawing.canvas import Canvas
-from trainview.drawing.frame import FrameContext, Space
-from trainview.geometry.primitives import FANS, POLES, SQUARE_TRIANGLES
+from trainview.arrays import Array, norm
+from trainview.drawing.batch import NO_INDICES, Batch
+from trainview.drawing.canvas import Canvas, Uniform
+from trainview.drawing.frame import FrameContext
+from trainview.drawing.quads import bounding_spheres
+from trainview.drawing.space import Space
+from trainview.geometry.material import Material
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.primitives import SQUARE_TRIANGLES
+from trainview.geometry.sea import ISLAND_BEARINGS, polar_quads
 from trainview.scenery.sea import RINGS, Sea
 
-BEARINGS = 48
-FINE_FROM = 70  # pixels to a car length, below which an island has half as many bearings
+MIN_FINE_ISLAND_SCALE = 70  # pixels to a car length; below it, an island has half as many bearings
+MIN_SHORE_DISTANCE = 1  # car lengths; this bounds the scale for a camera over an island
 
 
-def _quads(rings: int, bearings: int, stride: int = 1) -> Array:
-    """The corners of a polar grid's cells, anticlockwise from above."""
-    ring, bearing = np.indices((rings - 1, bearings // stride)).reshape(2, -1, 1)
-    return (ring + [0, 1, 1, 0]) * bearings + stride * (bearing + [0, 0, 1, 1]) % bearings
+class _SeaBatches:
+    """Two variants of one shader: for cameras above the water, and for those under it."""
+
+    def __init__(self, canvas: Canvas, material: Material, **uniforms: Uniform) -> None:
+        self.above = Batch(canvas, material, define="UNDERWATER false")
+        self.below = Batch(canvas, material, define="UNDERWATER true")
+        self.above.uniforms = self.below.uniforms = uniforms
+
+    def load(self, position: Array, **attributes: Array) -> None:
+        self.above.load(position, **attributes)
+        self.below.load(position, **attributes)
+
+    def draw(self, pane: int, is_submerged: bool, faces: Array) -> None:
+        self.above.draw(pane, NO_INDICES if is_submerged else faces)
+        self.below.draw(pane, faces if is_submerged else NO_INDICES)
 
 
-class _TwoSided:
-    """A batch whose shader is built twice: for panes over the water, and for those under it."""
+class SeaBed:
+    """The `bed` from above the water. From under it, the `underwater` background, which replaces the sky too."""
 
-    def __init__(
-        self, canvas: Canvas, shader: str, kind: Kind, position: Array, level: float = 0, **attributes: Array
-    ) -> None:
-        self._batches = [
-            Batch(canvas, shader, kind, define=f"UNDER {side}", level=(level, 0, 0, 0))
-            for side in ("false", "true")
-        ]
-        for batch in self._batches:
-            batch.load(position, **attributes)
-
-    def draw(self, frame: FrameContext, triangles: Callable[[int, bool], Array]) -> None:
-        for pane, under in enumerate(frame.frusta.submerged.tolist()):
-            self._batches[under].draw(pane, triangles(pane, under))
-            self._batches[not under].draw(pane, FANS[:0])
-
-
-class Bed:
-    def __init__(self, canvas: Canvas, level: float) -> None:
-        self._batch = _TwoSided(canvas, "bed", "backdrop", POLES, level)
+    def __init__(self, canvas: Canvas, bed: Mesh, underwater: Mesh, space: Space) -> None:
+        level = space.height(bed.vertices[0, 2])
+        self._batches = _SeaBatches(canvas, bed.material, level=(level, 0, 0, 0))
+        self._batches.above.load(bed.attributes["direction"])
+        self._batches.below.load(underwater.attributes["direction"])
+        self._bed_faces = bed.faces
+        self._underwater_faces = underwater.faces
 
     def update(self, frame: FrameContext) -> None:
-        # Under water it is the sky too.
-        self._batch.draw(frame, lambda pane, under: FANS if under else FANS[:4])
+        for pane, is_submerged in enumerate(frame.frusta.submerged.tolist()):
+            self._batches.draw(
+                pane, is_submerged, self._underwater_faces if is_submerged else self._bed_faces
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class _IslandLevel:
+    """One level of detail of all islands: their grids' cells, island by island."""
+
+    faces: Array
+    """(cells, 6)"""
+    centres: Array
+    radii: Array
+
+    @classmethod
+    def from_stride(cls, vertices: Array, island_count: int, stride: int) -> Self:
+        quads = polar_quads(len(RINGS), len(ISLAND_BEARINGS), stride, island_count)
+        return cls(quads[:, SQUARE_TRIANGLES], *bounding_spheres(vertices[quads]))
+
+    def visible(self, frame: FrameContext, islands: Array) -> Array:
+        """(panes, cells): the cells that pass frustum culling, of the `islands` (panes, islands) chosen."""
+        cells_per_island = len(self.centres) // islands.shape[1]
+        return (frame.frusta.scales(self.centres, self.radii) > 0) & islands.repeat(cells_per_island, axis=1)
 
 
 class Islands:
-    def __init__(self, canvas: Canvas, sea: Sea, space: Space) -> None:
-        bearings, rings = np.meshgrid(np.arange(BEARINGS) * 2 * np.pi / BEARINGS, RINGS)
-        points = sea.on_islands(bearings, rings).transpose(2, 0, 1, 3)
-        steps = np.eye(3)[:2] * space.unit / 2
-        falls = [(sea.floor(points - step) - sea.floor(points + step)) / space.unit for step in steps]
-        heights = (points[..., 2] - sea.level) / sea.islands[:, 3, None, None]
-        facing = unit(np.stack([*falls, np.ones_like(heights)], axis=-1))
-        points = space(points).reshape(-1, 3)
-        self._batch = _TwoSided(canvas, "island", "solid", points, facing=facing, height=heights[..., None])
-        firsts = len(RINGS) * BEARINGS * np.arange(len(sea.islands))[:, None, None]
-        self._middles, self._radii = points[firsts.ravel()], sea.islands[:, 2] / space.unit
-        self._levels = []
-        for stride in (2, 1):
-            quads = (firsts + _quads(len(RINGS), BEARINGS, stride)).reshape(-1, 4)
-            centres = points[quads].mean(axis=1)
-            self._levels.append(
-                (quads[:, SQUARE_TRIANGLES], centres, norm(points[quads] - centres[:, None]).max(axis=1))
-            )
+    """Each pane picks a level of detail for each island, and culls it cell by cell."""
+
+    def __init__(self, canvas: Canvas, mesh: Mesh, sea: Sea, space: Space) -> None:
+        vertices = space(mesh.vertices)
+        count = len(sea.islands)
+        self._batches = _SeaBatches(canvas, mesh.material)
+        self._batches.load(vertices, normal=mesh.normals, **mesh.attributes)
+        self._peaks = vertices.reshape(count, -1, 3)[:, 0]
+        self._shore_radii = sea.islands[:, 2] / space.unit
+        self._coarse = _IslandLevel.from_stride(vertices, count, stride=2)
+        self._fine = _IslandLevel.from_stride(vertices, count, stride=1)
 
     def update(self, frame: FrameContext) -> None:
         frusta = frame.frusta
-        apart = np.maximum(norm(frusta.eyes[:, None] - self._middles) - self._radii, 1)
-        fine = frusta.focal[:, None] / apart > FINE_FROM
-        seen = [
-            (frusta.scales(centres, radii) > 0)
-            & (fine == level).repeat(len(centres) // len(self._radii), axis=1)
-            for level, (_, centres, radii) in enumerate(self._levels)
-        ]
-        meshes = [triangles for triangles, _, _ in self._levels]
-        self._batch.draw(
-            frame, lambda pane, _: np.vstack([mesh[rows[pane]] for mesh, rows in zip(meshes, seen)])
-        )
+        to_shores = norm(frusta.eyes[:, None] - self._peaks) - self._shore_radii
+        is_fine = frusta.focal[:, None] / np.maximum(to_shores, MIN_SHORE_DISTANCE) > MIN_FINE_ISLAND_SCALE
+        coarse_cells = self._coarse.visible(frame, ~is_fine)
+        fine_cells = self._fine.visible(frame, is_fine)
+        for pane, is_submerged in enumerate(frusta.submerged.tolist()):
+            faces = np.vstack([self._coarse.faces[coarse_cells[pane]], self._fine.faces[fine_cells[pane]]])
+            self._batches.draw(pane, is_submerged, faces)
 
 
-class Surface:
-    def __init__(self, canvas: Canvas) -> None:
-        """Rings round the eye, each wider than the last, keep its depth exact where it meets the shore."""
-        radii, bearings = np.r_[0, 4.0 ** np.arange(9)], np.exp(2j * np.pi * np.arange(8) / 8)
-        places = np.outer(radii, bearings)
-        self._batch = _TwoSided(canvas, "surface", "veil", as_points(places) @ np.eye(2, 3))
-        self._triangles = _quads(len(radii), len(bearings))[:, SQUARE_TRIANGLES]
+class WaterSurface:
+    """It is blended over all that lies beyond it. The shader centres it on each camera."""
+
+    def __init__(self, canvas: Canvas, mesh: Mesh, space: Space) -> None:
+        self._batches = _SeaBatches(canvas, mesh.material)
+        self._batches.load(space(mesh.vertices))
+        self._faces = mesh.faces
 
     def update(self, frame: FrameContext) -> None:
-        self._batch.draw(frame, lambda *_: self._triangles)
+        for pane, is_submerged in enumerate(frame.frusta.submerged.tolist()):
+            self._batches.draw(pane, is_submerged, self._faces)

@@ -1,60 +1,107 @@
-"""Trails: sparks that hang where a train's tail shed them.
+"""Trails: a stateless particle system of sparks that hang where a vehicle's tail shed them.
 
-The tail's path is marked at fixed moments, one car length apart. Each mark owns an endless, ranked
-series of sparks, which the shader places by hashing the mark's number and the rank. A pane draws as many
-of each series as it has pixels for, so a trail is dense near by and cheap far off.
+Emitters lie on the tail's path at fixed times, about one car length apart. Each owns an endless, ranked series
+of sparks, which the shader places by hashing the emitter's seed and the rank. A pane draws as many of each
+series as it has pixels for, so a trail is dense near by and cheap far off.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from trainview.arrays import ragged
+from trainview.arrays import Array, ragged
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
+from trainview.geometry.material import Material
 from trainview.scene.scene import Scene
 
-MARKS = 56  # a trail's length in car lengths
-DENSITY = 0.42  # sparks for each pixel of a trail's length
-MOST = 90  # sparks to a mark
-BUDGET = 0.011  # sparks for each pixel of a pane, however many trails it shows
+EMITTERS_PER_TRAIL = 56
+EMITTER_RADIUS = 1.5  # car lengths that hold all of its sparks; spark.glsl has the same
+MAX_EMITTERS_PER_LAP = 2**16  # so that a seed is exact in float32
+VEHICLE_SEED_STEP = 977  # so that two vehicles do not shed the same sparks
+SPARKS_PER_PX = 0.42  # of a trail's length on screen
+MAX_SPARKS_PER_EMITTER = 90
+# A pane's budget, however many trails it shows: a base, and more for each pixel of its area.
+BASE_BUDGET = 400
+BUDGET_PER_PX = 0.011
+GOLDEN_RATIO = 0.618034  # its multiples' fractions spread evenly
+
+SPARK = Material.blended("spark")
+
+
+@dataclass(frozen=True, eq=False)
+class _Emitters:
+    """All trails' N emitters, vehicle by vehicle and newest first."""
+
+    positions: Array
+    """(N, 3)"""
+    steps: Array
+    """(N, 3), to the next newer emitter."""
+    ages: Array
+    """(N,), from 0 to 1."""
+    seeds: Array
+    """(N,)"""
 
 
 class Sparks:
     def __init__(self, canvas: Canvas, scene: Scene) -> None:
-        self._batch = Batch(canvas, "spark", "veil", points=True)
-        self._canvas, self._fleet = canvas, scene.fleet
-        self._intervals = np.array(
-            [vehicle.car_length / vehicle.cruise_speed for vehicle in scene.fleet.vehicles]
-        )
-        # Marks are numbered round the lap, so that every lap sheds the same sparks.
-        periods = np.minimum([vehicle.period for vehicle in scene.fleet.vehicles] / self._intervals, 2**16)
-        self._periods = np.maximum(periods.round(), 1)
-        self._intervals *= periods / self._periods
+        self._canvas = canvas
+        self._fleet = scene.fleet
+        self._batch = Batch(canvas, SPARK, points=True)
+        # A lap has a whole number of emitters, so that every lap sheds the same sparks.
+        vehicles = scene.fleet.vehicles
+        intervals_s = np.array([vehicle.car_length / vehicle.cruise_speed for vehicle in vehicles])
+        periods_s = np.array([vehicle.period for vehicle in vehicles])
+        per_lap = np.minimum(periods_s / intervals_s, MAX_EMITTERS_PER_LAP)
+        whole_per_lap = np.maximum(per_lap.round(), 1)
+        self._emitters_per_lap = whole_per_lap[:, None]
+        self._intervals_s = (intervals_s * (per_lap / whole_per_lap))[:, None]
 
     def update(self, frame: FrameContext) -> None:
         if not frame.view_state.shows_trails(frame.scene):
             self._batch.hide()
             return
-        now = frame.t / self._intervals[:, None]
-        numbers = np.floor(now) + 1 - np.arange(MARKS + 1)
-        path = frame.space(self._fleet.tails(numbers * self._intervals[:, None])).astype(np.float32)
-        marks, steps = path[:, 1:].reshape(-1, 3), (path[:, :-1] - path[:, 1:]).reshape(-1, 3)
-        ages = ((now - numbers[:, 1:]) / MARKS).ravel().astype(np.float32)
-        seeds = (numbers[:, 1:] % self._periods[:, None] + 977 * np.arange(len(now))[:, None]).ravel()
-
+        emitters = self._emitters(frame)
         pixel = max(frame.pixel, 1)
-        wanted = np.minimum(frame.frusta.scales(marks, 1.5) * (DENSITY / pixel), MOST) * (1 - ages)
-        wanted *= (frame.car_opacities[self._fleet.leads] == 1).repeat(MARKS) & steps.any(axis=1)
-        budget = BUDGET * frame.frusta.sizes.prod(axis=1) / pixel**2 + 400
-        thinning = np.minimum(budget / np.maximum(wanted.sum(axis=1), 1), 1)
-        # Far marks take turns to show their first spark, so that a trail can have less than one to a mark.
-        turn = (seeds * 0.618034 % 1).astype(np.float32)
-        counts = np.ceil(np.maximum(wanted * thinning[:, None].astype(np.float32) - turn, 0)).astype(np.int32)
-        most = counts.max(axis=0)
-        mark, rank = ragged(most)
+        density = SPARKS_PER_PX / pixel
+        demands = self._demands(frame, emitters, density)
+        budgets = BASE_BUDGET + BUDGET_PER_PX * frame.frusta.sizes.prod(axis=1) / pixel**2
+        thinning = np.minimum(budgets / np.maximum(demands.sum(axis=1), 1), 1)
+        # Dithering the counts lets a far trail have less than one spark for each emitter.
+        dither = (emitters.seeds * GOLDEN_RATIO % 1).astype(np.float32)
+        allowed = demands * thinning[:, None].astype(np.float32)
+        counts = np.ceil(np.maximum(allowed - dither, 0)).astype(np.int32)
+
+        owners, ranks = ragged(counts.max(axis=0))
         self._batch.load(
-            marks[mark], stride=steps[mark], spark=np.c_[ages[mark], seeds[mark], rank, turn[mark]]
+            emitters.positions[owners],
+            stride=emitters.steps[owners],
+            spark=np.column_stack([emitters.ages[owners], emitters.seeds[owners], ranks, dither[owners]]),
         )
-        for pane, row in enumerate(counts):
-            self._canvas.uniforms[pane]["crowd"] = (DENSITY / pixel, MOST, float(thinning[pane]), 1 / MARKS)
-            self._batch.draw(pane, np.flatnonzero(rank < row[mark]))
+        for pane, pane_counts in enumerate(counts):
+            emission = (density, MAX_SPARKS_PER_EMITTER, float(thinning[pane]), 1 / EMITTERS_PER_TRAIL)
+            self._canvas.uniforms[pane]["emission"] = emission
+            self._batch.draw(pane, np.flatnonzero(ranks < pane_counts[owners]))
+
+    def _emitters(self, frame: FrameContext) -> _Emitters:
+        # Emitters are numbered from time 0. Each row starts with the one that the tail will reach next.
+        now = frame.t / self._intervals_s
+        numbers = np.floor(now) + 1 - np.arange(EMITTERS_PER_TRAIL + 1)
+        paths = frame.space(self._fleet.tails(numbers * self._intervals_s)).astype(np.float32)
+        passed = numbers[:, 1:]
+        seeds = passed % self._emitters_per_lap + VEHICLE_SEED_STEP * np.arange(len(now))[:, None]
+        return _Emitters(
+            positions=paths[:, 1:].reshape(-1, 3),
+            steps=(paths[:, :-1] - paths[:, 1:]).reshape(-1, 3),
+            ages=((now - passed) / EMITTERS_PER_TRAIL).ravel().astype(np.float32),
+            seeds=seeds.ravel(),
+        )
+
+    def _demands(self, frame: FrameContext, emitters: _Emitters, density: float) -> Array:
+        """(panes, emitters): the sparks to draw if there were no budget. Ghosts and parked cars shed none."""
+        scales = frame.frusta.scales(emitters.positions, EMITTER_RADIUS)
+        demands = np.minimum(scales * density, MAX_SPARKS_PER_EMITTER) * (1 - emitters.ages)
+        is_opaque = (frame.car_opacities[self._fleet.leads] == 1).repeat(EMITTERS_PER_TRAIL)
+        is_moving = emitters.steps.any(axis=1)
+        return demands * (is_opaque & is_moving)

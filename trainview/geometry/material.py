@@ -1,11 +1,12 @@
 """How a mesh is shaded, and how it is combined with what lies behind it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from PIL import Image
 
 AlphaMode = Literal["opaque", "blend"]
+Rgba = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -14,8 +15,8 @@ class Material:
 
     name: str
     """Which surface this is. Drawing uses the shader of this name."""
-    base_colour: tuple[float, float, float, float] = (1, 1, 1, 1)
-    """Red, green, blue and opacity, from 0 to 1. Where a shader paints a pattern, it is the main colour."""
+    base_colour: Rgba = (1, 1, 1, 1)
+    """Red, green, blue and opacity, from 0 to 1. For a viewer with no such shader, it stands for the pattern."""
     alpha_mode: AlphaMode = "opaque"
     """Blending uses premultiplied alpha, so a colour with an alpha of 0 adds light."""
     depth_test: bool = True
@@ -28,13 +29,15 @@ class Material:
     """Its top row is at v = 0."""
 
     @classmethod
-    def blended(cls, name: str, base_colour: tuple[float, float, float, float] = (1, 1, 1, 1)) -> "Material":
+    def blended(cls, name: str, base_colour: Rgba = (1, 1, 1, 1)) -> Self:
         """Light, shade or water: it is laid over the opaque things, and hides nothing."""
         return cls(name, base_colour, alpha_mode="blend", depth_write=False, double_sided=True)
 
     @classmethod
-    def background(
-        cls, name: str, base_colour: tuple[float, float, float, float] = (1, 1, 1, 1)
-    ) -> "Material":
+    def background(cls, name: str, base_colour: Rgba = (1, 1, 1, 1)) -> Self:
         """Sky or ground: it is drawn first and with no depth, so it cannot z-fight."""
         return cls(name, base_colour, depth_test=False, depth_write=False, double_sided=True)
+
+
+MODEL = Material("model", double_sided=True)  # fins and leaves are flat, and users' winding varies
+GHOST = Material("model", alpha_mode="blend", depth_write=False)

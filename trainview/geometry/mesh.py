@@ -1,89 +1,157 @@
-"""A mesh that stands for a body: the user's own, or a built-in one."""
+"""The triangle mesh, which drawing and exports share."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from trainview.arrays import Array, cross, norm
+from trainview.arrays import UP, Array, cross, norm, unit
+from trainview.geometry.decimation import cluster_vertices
+from trainview.geometry.material import MODEL, Material
+
+MIN_FACE_AREA = 1e-12  # for a model of unit length; a smaller triangle is a rounding error
+UNTINTED_WHITE = (1.0, 1.0, 1.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """About one unit long, with its nose to +x. What stands has its feet at z = 0."""
+    """Triangles with normals, UVs, vertex colours and a material.
+
+    Scenery is in metres, in the world's frame. A model of a body is about one unit long, with its nose to +x.
+    A model that stands has its feet at z = 0.
+    """
 
     vertices: Array
+    """(V, 3)"""
     faces: Array
+    """(F, 3) indices of vertices, anticlockwise from the front."""
     colours: Array
-    """For each corner: red, green and blue, and how far its body's own colour tints them, all from 0 to 1."""
-
+    """(V, 4): red, green, blue, and how much the body's own colour tints them. Each is from 0 to 1."""
     frames: Array | None = None
-    """The corners at even moments of an animation that loops, (frames, corners, 3)."""
+    """(frames, V, 3): the vertices at even times in an animation that loops."""
     seconds: float = 0
-    """How long that takes, if it has a pace of its own."""
+    """How long the animation takes, or 0 if it has no pace of its own."""
+    material: Material = MODEL
+    given_normals: Array | None = None
+    given_uvs: Array | None = None
+    attributes: Mapping[str, Array] = field(default_factory=dict)
+    """What else the material's shader needs for each vertex, each (V, components)."""
+
+    @classmethod
+    def from_grid(
+        cls,
+        vertices: Array,
+        faces: Array,
+        material: Material,
+        *,
+        normals: ArrayLike,
+        uvs: ArrayLike,
+        colours: ArrayLike = UNTINTED_WHITE,
+        **attributes: ArrayLike,
+    ) -> Self:
+        """From vertices (..., 3), and values (..., components) that broadcast to them.
+
+        `faces` index the flattened vertices.
+        """
+
+        def per_vertex(values: ArrayLike) -> Array:
+            components = np.shape(values)[-1]
+            return np.broadcast_to(values, (*vertices.shape[:-1], components)).reshape(-1, components)
+
+        return cls(
+            vertices.reshape(-1, 3),
+            faces.reshape(-1, 3),
+            per_vertex(colours),
+            material=material,
+            given_normals=per_vertex(normals),
+            given_uvs=per_vertex(uvs),
+            attributes={name: per_vertex(values) for name, values in attributes.items()},
+        )
 
     @classmethod
     def join(cls, *parts: "Mesh") -> Self:
+        """One model from its parts, with the first part's material and pace. Normals and UVs are derived."""
+        first = parts[0]
         offsets = np.cumsum([0, *(len(part.vertices) for part in parts)])
         return cls(
             np.vstack([part.vertices for part in parts]),
             np.vstack([part.faces + offset for part, offset in zip(parts, offsets)]),
             np.vstack([part.colours for part in parts]),
-            None if parts[0].frames is None else np.hstack([part.posed for part in parts]),
-            parts[0].seconds,
+            None if first.frames is None else np.hstack([part.posed for part in parts]),
+            first.seconds,
+            first.material,
         )
 
-    @property
-    def posed(self) -> Array:
-        """Its frames; or its one pose as a frame."""
-        return self.vertices[None] if self.frames is None else self.frames
+    @cached_property
+    def normals(self) -> Array:
+        """(V, 3) unit vectors. If none were given, each is the area-weighted mean over the vertex's faces."""
+        if self.given_normals is not None:
+            return self.given_normals
+        sums = np.zeros(self.vertices.shape)
+        np.add.at(sums, self.faces, self._area_vectors()[:, None])
+        sums[norm(sums) < MIN_FACE_AREA] = UP  # the vertex is in no face, or its faces cancel out
+        return unit(sums)
 
-    def at(self, phases: Array) -> Array:
-        """The corners at so many cycles into its animation: (N, corners, 3), or (corners, 3) if it has none."""
-        if self.frames is None:
-            return self.vertices.astype(np.float32)
-        frame, share = np.divmod(phases % 1 * len(self.frames), 1)
-        before, after = (self.frames[(frame.astype(int) + step) % len(self.frames)] for step in (0, 1))
-        return before + (after - before) * share.astype(np.float32)[:, None, None]
-
-    def painted(self, tints: Array) -> Array:
-        """The corners' colours and opacities (N, corners, 4), for bodies that have these (N, 4)."""
-        paint, tinted = (part.astype(np.float32) for part in (self.colours[:, :3], self.colours[:, 3:]))
-        own = np.c_[paint * tinted, np.ones_like(tinted)]
-        fixed = np.c_[paint * (1 - tinted), np.zeros_like(tinted)]
-        return tints[:, None].astype(np.float32) * own + fixed
+    @cached_property
+    def uvs(self) -> Array:
+        """(V, 2). If none were given, a planar projection along the mesh's thinnest axis, from 0 to 1."""
+        if self.given_uvs is not None:
+            return self.given_uvs
+        extents = np.ptp(self.vertices, axis=0)
+        projected = np.delete(self.vertices - self.vertices.min(axis=0), extents.argmin(), axis=1)
+        return projected / (extents.max() or 1)
 
     @property
     def areas(self) -> Array:
-        a, b, c = self.vertices[self.faces.T]
-        return norm(cross(b - a, c - a)) / 2
+        """(F,)"""
+        return norm(self._area_vectors())
 
-    def without_slivers(self) -> "Mesh":
-        return replace(self, faces=self.faces[self.areas > 1e-12])
+    @property
+    def posed(self) -> Array:
+        """(frames, V, 3). A mesh with no animation has one frame."""
+        return self.vertices[None] if self.frames is None else self.frames
+
+    def at(self, phases: Array) -> Array:
+        """The vertices at (N,) phases of the animation, in cycles: (N, V, 3), or (V, 3) if it has none."""
+        if self.frames is None:
+            return self.vertices.astype(np.float32)
+        count = len(self.frames)
+        whole, fraction = np.divmod(phases % 1 * count, 1)
+        index = whole.astype(int)
+        before = self.frames[index % count]
+        after = self.frames[(index + 1) % count]
+        return before + (after - before) * fraction.astype(np.float32)[:, None, None]
+
+    def tinted_colours(self, tints: Array) -> Array:
+        """The vertices' RGBA (N, V, 4), for bodies whose own RGBA is (N, 4)."""
+        factors, offsets = self._tint_terms
+        return tints[:, None].astype(np.float32) * factors + offsets
+
+    def without_degenerate_faces(self) -> Self:
+        return replace(self, faces=self.faces[self.areas > MIN_FACE_AREA])
 
     def decimated(self, cells: int) -> "Mesh":
-        """With the corners that share a cell of a grid, `cells` to its length, and a colour merged into one.
-
-        However thin it is, it keeps two cells across, and so does not vanish.
-        """
-        low, sides = self.vertices.min(axis=0), np.ptp(self.vertices, axis=0) + 1e-9
-        counts = np.maximum((cells * sides / max(sides.max(), 1)).round(), 2)
-        cell = _groups(np.minimum((self.vertices - low) / sides * counts, counts - 1).astype(int))
-        merged = _groups(np.c_[cell, (self.colours * 4).round().astype(int)])
-        first = np.unique(merged, return_index=True)[1]
-        spans = np.sort(cell[self.faces], axis=1)
-        whole = np.flatnonzero(np.diff(spans, axis=1).all(axis=1))
-        kept = whole[np.unique(spans[whole], axis=0, return_index=True)[1]]
-        used, faces = np.unique(merged[self.faces[kept]], return_inverse=True)
-        # The outermost corner stands for the others, since a mean would shrink the whole.
-        outward = np.argsort(norm((self.vertices - low) / sides - 0.5))
-        standing = np.empty(len(first), int)
-        standing[merged[outward]] = outward
-        posed = self.posed[:, standing[used]].astype(np.float32)
+        """A simpler model, by vertex clustering on a grid with `cells` cells along its length."""
+        faces, position_sources, colour_sources = cluster_vertices(
+            self.vertices, self.faces, self.colours, cells
+        )
+        posed = self.posed[:, position_sources].astype(np.float32)
         frames = None if self.frames is None else posed
-        return Mesh(posed[0], faces.reshape(-1, 3), self.colours[first[used]], frames, self.seconds)
+        return Mesh(posed[0], faces, self.colours[colour_sources], frames, self.seconds, self.material)
 
+    def _area_vectors(self) -> Array:
+        """(F, 3): each face's normal times its area."""
+        a, b, c = self.vertices[self.faces.T]
+        return cross(b - a, c - a) / 2
 
-def _groups(rows: Array) -> Array:
-    """A number from zero for each distinct row of small whole numbers."""
-    return np.unique(np.ravel_multi_index(tuple(rows.T), tuple(rows.max(axis=0) + 1)), return_inverse=True)[1]
+    @cached_property
+    def _tint_terms(self) -> tuple[Array, Array]:
+        """A vertex's RGBA is the tint times the first of these, plus the second. Both are (V, 4)."""
+        rgb = self.colours[:, :3].astype(np.float32)
+        weights = self.colours[:, 3:].astype(np.float32)
+        factors = np.hstack([rgb * weights, np.ones_like(weights)])
+        offsets = np.hstack([rgb * (1 - weights), np.zeros_like(weights)])
+        return factors, offsets

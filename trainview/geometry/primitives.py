@@ -1,4 +1,4 @@
-"""The small meshes that are copied many times."""
+"""The square and the cube, and ways to copy small meshes many times."""
 
 import numpy as np
 
@@ -6,28 +6,35 @@ from trainview.arrays import Array
 
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 SQUARE_TRIANGLES = np.array([0, 1, 2, 0, 2, 3])
+SQUARE_UVS = (SQUARE + 1) / 2
+LEVEL_SQUARE = np.column_stack([SQUARE, np.zeros(4)])
 
 
-def squares(count: int) -> Array:
-    """The triangles of `count` squares whose corners follow one another."""
-    return (4 * np.arange(count)[:, None] + SQUARE_TRIANGLES).ravel()
+def repeated_faces(triangles: Array, vertex_count: int, copies: int) -> Array:
+    """The faces (F, 3) of copies of a mesh that has `vertex_count` vertices, stored one after another."""
+    offsets = vertex_count * np.arange(copies)
+    return (offsets[:, None] + triangles.ravel()).reshape(-1, 3)
 
 
-# A cube from −1 to 1, with four corners of its own for each face, anticlockwise from outside.
-CUBE_NORMALS = np.vstack([np.eye(3), -np.eye(3)]).repeat(4, axis=0).astype(np.float32)
+def quad_faces(count: int) -> Array:
+    """The faces (2 * count, 3) of quadrilaterals whose corners are stored one after another."""
+    return repeated_faces(SQUARE_TRIANGLES, len(SQUARE), count)
+
+
+# A cube from −1 to 1. Each face has four vertices of its own, anticlockwise from outside.
 CUBE = np.array(
     [np.roll([sign, a * sign, b], axis) for sign in (1, -1) for axis in range(3) for a, b in SQUARE],
     np.float32,
 )
-CUBE_TRIANGLES = squares(6)
-
-# All directions: the horizon's corners, the nadir and the zenith; and the triangles below it, then above it.
-POLES = np.vstack([np.c_[SQUARE, np.zeros(4)], [0, 0, -1], [0, 0, 1]])
-FANS = np.array([(corner, (corner + 1) % 4, pole) for pole in (4, 5) for corner in range(4)])
+CUBE_NORMALS = np.vstack([np.eye(3), -np.eye(3)]).repeat(4, axis=0).astype(np.float32)
+CUBE_FACES = quad_faces(6)
 
 
-def placed(corners: Array, centres: Array | float, axes: Array) -> Array:
-    """Copies of a mesh's corners, (V, 3) or (N, V, 3), each moved to a centre and its axes: (N, V, 3)."""
-    return corners @ axes.transpose(0, 2, 1) + (
-        centres if np.isscalar(centres) else np.asarray(centres)[:, None]
-    )
+def rotated(vectors: Array, axes: Array) -> Array:
+    """Vectors (V, 3) or (N, V, 3) in each of the frames (N, 3, 3): (N, V, 3)."""
+    return vectors @ axes.transpose(0, 2, 1)
+
+
+def transformed(vertices: Array, positions: Array, axes: Array) -> Array:
+    """Vertices (V, 3) or (N, V, 3) at each of the poses (N, 3) and (N, 3, 3): (N, V, 3)."""
+    return rotated(vertices, axes) + positions[:, None]

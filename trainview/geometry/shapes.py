@@ -46,14 +46,14 @@ def loft(
         np.roll(bands.reshape(-1, 3), axis, axis=1) + at,
         (faces + 2 * sides * np.arange(len(bands))[:, None, None]).reshape(-1, 3),
         paints.repeat(2 * sides, axis=0).astype(float),
-    ).without_slivers()
+    ).without_degenerate_faces()
 
 
 def sheet(outline: ArrayLike, paint: Paint) -> Mesh:
     """A flat, convex piece."""
     corners = np.array(outline, float)
     fan = np.array([(0, n, n + 1) for n in range(1, len(corners) - 1)])
-    return Mesh(corners, fan, np.tile(np.array(paint, float), (len(corners), 1))).without_slivers()
+    return Mesh(corners, fan, np.tile(np.array(paint, float), (len(corners), 1))).without_degenerate_faces()
 
 
 def racer() -> Mesh:

@@ -1,16 +1,15 @@
-// What lies between the eye and a point, in a scene with no sea.
+// Fog and the attenuation of light, in a scene with no sea.
 
-// How much of the point is hidden.
-float hidden(vec3 point) {
-    return hazed(point.xy - eye.xy);
+// The fraction of the point that fog hides.
+float fog_amount(vec3 point) {
+    return haze_amount(point.xy - eye.xy);
 }
 
-// The share of each colour of light that reaches it.
-vec3 daylight(vec3 point) {
+// The fraction of each colour of sunlight that reaches it.
+vec3 transmittance(vec3 point) {
     return vec3(1.0);
 }
 
-// The colour that hides it.
-vec3 distant() {
+vec3 fog_colour() {
     return haze.rgb;
 }

@@ -1,33 +1,45 @@
 // A deck's top is painted as a railway or a road. Its other faces are concrete, rails are steel, and barriers striped.
-uniform vec4 laps;  // 1 / the longest line's length
-PASS vec4 at;
-PASS vec4 lit;
+uniform vec4 laps;   // 1 / the longest line's length
+PASS vec4 at;        // UV; style
+PASS vec4 lighting;  // light; fog
+const int RAILWAY = 0, ROAD = 1, CONCRETE = 2, STEEL = 3, BARRIER = 4;  // as in geometry/tracks.py
 // vertex
-in vec3 facing;
-in vec4 place;  // along; aside; half the deck's width; surface
+in vec3 normal;
+in vec2 uv;     // along; across
+in vec2 style;  // half the deck's width; surface
 void main() {
-    at = place;
-    lit = vec4(light(facing, vertexMC.xyz), hidden(vertexMC.xyz));
-    if (abs(place.w - 3.0) < 0.5) lit.rgb *= facing.z > 0.7 ? vec3(1.05, 1.08, 1.15) : vec3(0.48, 0.42, 0.40);
-    gl_Position = clip * vertexMC;
-    // Where a line crosses itself on the level, its earlier pass is a hair nearer, so the two do not fight.
-    gl_Position.z += (place.x * laps.x) * (4e-6 * gl_Position.w + 2e-4);
+    at = vec4(uv, style);
+    lighting = vec4(diffuse_light(normal, vertexMC.xyz), fog_amount(vertexMC.xyz));
+    vec3 polish = normal.z > 0.7 ? vec3(1.05, 1.08, 1.15) : vec3(0.48, 0.42, 0.40);
+    if (int(style.y + 0.5) == STEEL) lighting.rgb *= polish;
+    gl_Position = view_projection * vertexMC;
+    // A depth bias: where a line crosses itself on the level, its earlier pass is nearer, so they do not z-fight.
+    gl_Position.z += (uv.x * laps.x) * (4e-6 * gl_Position.w + 2e-4);
 }
 // fragment
-const vec3 CONCRETE = vec3(0.87, 0.85, 0.81);
+const vec3 CONCRETE_COLOUR = vec3(0.87, 0.85, 0.81);
+
 void main() {
-    vec2 span = fwidth(at.xy) + 1e-4;
-    float aside = abs(at.y), margin = at.z - aside;
+    int surface = int(at.w + 0.5);
+    float along = at.x;
+    float across = at.y;
+    float half_width = at.z;
+    vec2 footprint = fwidth(at.xy) + 1e-4;
 
-    float sleeper = bands(7.0 * at.x, 0.2, 7.0 * span.x) * band(at.y, 0.145, span.y);
+    float sleeper = bands(7.0 * along, 0.2, 7.0 * footprint.x) * band(across, 0.145, footprint.y);
     vec3 railway = mix(vec3(0.56, 0.54, 0.52), vec3(0.37, 0.29, 0.23), sleeper);
-    railway = mix(railway, vec3(0.25, 0.24, 0.25), band(aside - 0.09, 0.011, span.y));
-    railway = mix(CONCRETE, railway, band(at.y, at.z - 0.055, span.y));
+    railway = mix(railway, vec3(0.25, 0.24, 0.25), band(abs(across) - 0.09, 0.011, footprint.y));
+    railway = mix(CONCRETE_COLOUR, railway, band(across, half_width - 0.055, footprint.y));
 
-    float paint = band(margin - 0.16, 0.015, span.y) + band(at.y, 0.012, span.y) * bands(at.x, 0.22, span.x);
-    vec3 kerb = mix(vec3(0.93), vec3(0.80, 0.17, 0.15), bands(at.x, 0.25, span.x));
-    vec3 road = mix(kerb, mix(vec3(0.27, 0.28, 0.30), vec3(0.9), paint), band(at.y, at.z - 0.09, span.y));
+    float edge_lines = band(half_width - abs(across) - 0.16, 0.015, footprint.y);
+    float centre_dashes = band(across, 0.012, footprint.y) * bands(along, 0.22, footprint.x);
+    vec3 asphalt = mix(vec3(0.27, 0.28, 0.30), vec3(0.9), edge_lines + centre_dashes);
+    vec3 kerb = mix(vec3(0.93), vec3(0.80, 0.17, 0.15), bands(along, 0.25, footprint.x));
+    vec3 road = mix(kerb, asphalt, band(across, half_width - 0.09, footprint.y));
 
-    vec3 colour = at.w < 0.5 ? railway : at.w < 1.5 ? road : at.w < 3.5 ? CONCRETE : kerb;
-    gl_FragData[0] = vec4(mix(colour * lit.rgb, distant(), lit.a), 1.0);
+    vec3 colour = CONCRETE_COLOUR;
+    if (surface == RAILWAY) colour = railway;
+    if (surface == ROAD) colour = road;
+    if (surface == BARRIER) colour = kerb;
+    gl_FragData[0] = vec4(mix(colour * lighting.rgb, fog_colour(), lighting.a), 1.0);
 }

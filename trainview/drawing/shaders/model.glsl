@@ -1,16 +1,19 @@
-// A model, shaded facet by facet so that it needs no normals and no consistent winding.
-PASS vec3 sight;
+// A model, with flat shading from screen-space derivatives. So it needs no normals and no consistent winding.
+PASS vec3 from_eye;
 PASS vec4 paint;
 // vertex
 in vec4 colour;
 void main() {
-    sight = vertexMC.xyz - eye.xyz;
+    from_eye = vertexMC.xyz - eye.xyz;
     paint = colour;
-    gl_Position = clip * vertexMC;
+    gl_Position = view_projection * vertexMC;
 }
 // fragment
 void main() {
-    vec3 facing = normalize(cross(dFdx(sight), dFdy(sight)));
-    float opacity = paint.a > 0.99 ? 1.0 : paint.a * clamp(length(sight) / 2.5 - 0.2, 0.0, 1.0);  // a ghost never blocks a lens
-    gl_FragData[0] = vec4(mix(paint.rgb * light(facing, sight + eye.xyz), distant(), hidden(sight + eye.xyz)), 1.0) * opacity;
+    vec3 normal = normalize(cross(dFdx(from_eye), dFdy(from_eye)));
+    vec3 point = from_eye + eye.xyz;
+    vec3 shaded = mix(paint.rgb * diffuse_light(normal, point), fog_colour(), fog_amount(point));
+    // A ghost fades out near the camera, so that it never blocks the view.
+    float ghost_opacity = paint.a * clamp(length(from_eye) / 2.5 - 0.2, 0.0, 1.0);
+    gl_FragData[0] = vec4(shaded, 1.0) * (paint.a > 0.99 ? 1.0 : ghost_opacity);
 }

@@ -1,31 +1,31 @@
-// What shaders share in a scene with a sea. It takes the place of air.glsl.
+// Fog, the attenuation of light, and waves, in a scene with a sea. It takes the place of air.glsl.
 uniform vec4 water;  // the level; 1 / the squared visibility if the eye is under it, or 0; the waves' phase
-uniform vec4 slant;  // how far up a pixel looks, as a linear function of its place in the window
+uniform vec4 ray_rise;  // how far up a pixel looks, as a linear function of its place in the window
 
 // Without a GPU both sides of a branch are paid for, so a shader that fills a pane is built once for each.
-#ifndef UNDER
-#define UNDER (water.y > 0.0)
+#ifndef UNDERWATER
+#define UNDERWATER (water.y > 0.0)
 #endif
 
-float hidden(vec3 point) {
+float fog_amount(vec3 point) {
     vec3 away = point - eye.xyz;
-    if (UNDER) return 1.0 - exp(-dot(away, away) * water.y);
-    return hazed(away.xy);
+    if (UNDERWATER) return 1.0 - exp(-dot(away, away) * water.y);
+    return haze_amount(away.xy);
 }
 
 // Water takes the red out of light first. From above, the light has the way back to go as well.
-vec3 daylight(vec3 point) {
+vec3 transmittance(vec3 point) {
     float depth = max(water.x - point.z, 0.0);
-    vec3 deepest = UNDER ? vec3(0.78, 0.98, 1.08) : vec3(0.04, 0.36, 0.62);
-    vec3 left = 1.0 / (1.0 + depth * (UNDER ? vec3(0.8) : vec3(5.0, 0.9, 0.5)));
+    vec3 deepest = UNDERWATER ? vec3(0.78, 0.98, 1.08) : vec3(0.04, 0.36, 0.62);
+    vec3 left = 1.0 / (1.0 + depth * (UNDERWATER ? vec3(0.8) : vec3(5.0, 0.9, 0.5)));
     return mix(deepest, vec3(1.0), left * left);
 }
 
 #ifdef FRAGMENT
-// The colour of distance. Under water it is bright toward the surface and dark below.
-vec3 distant() {
-    if (!UNDER) return haze.rgb;
-    float rise = clamp(dot(slant.xyz, vec3(gl_FragCoord.xy, 1.0)), -1.0, 1.0);
+// Under water, fog is bright toward the surface and dark below.
+vec3 fog_colour() {
+    if (!UNDERWATER) return haze.rgb;
+    float rise = clamp(dot(ray_rise.xyz, vec3(gl_FragCoord.xy, 1.0)), -1.0, 1.0);
     return vec3(0.05, 0.43, 0.55) + rise * vec3(0.04, 0.27, 0.21) + max(rise, 0.0) * vec3(0.21, 0.08, 0.04);
 }
 
@@ -42,11 +42,11 @@ vec4 swell(vec2 at) {
     return wave(along + 0.3 * bend + water.z * vec4(5.0, 6.0, 7.0, 8.0));
 }
 
-// Sand, with the net of light that the waves throw on it.
+// Sand, with caustics.
 vec3 sand(vec3 at) {
     float sharp = clamp(1.0 - 4.0 * fwidth(at.x + at.y), 0.0, 1.0) * clamp(12.0 * (water.x - at.z), 0.0, 1.0);
-    float net = max(1.0 - 0.9 * abs(dot(swell(1.3 * at.xy), vec4(0.5))), 0.0);
+    float caustics = max(1.0 - 0.9 * abs(dot(swell(1.3 * at.xy), vec4(0.5))), 0.0);
     vec3 colour = mix(vec3(0.93, 0.85, 0.66), vec3(0.62, 0.74, 0.66), clamp(0.4 * (water.x - at.z), 0.0, 1.0));
-    return colour * (0.94 + sharp * (0.3 * net * net * net - 0.09));
+    return colour * (0.94 + sharp * (0.3 * caustics * caustics * caustics - 0.09));
 }
 #endif

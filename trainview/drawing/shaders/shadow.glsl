@@ -1,11 +1,11 @@
 // A patch of shade, on the ground or on a deck.
-uniform vec4 depth;  // how dark it is; 1 if it lies on the ground
+uniform vec4 shadow;  // its opacity; 1 if it lies on the ground
 PASS vec4 shade;
 // vertex
-in vec3 place;  // from -1 to 1 across the patch, both ways; the share of that which is soft
+in vec3 falloff;  // from -1 to 1 across the patch, both ways; the fraction of that which is soft
 void main() {
-    shade = vec4(place, depth.x * (1.0 - hidden(vertexMC.xyz)));
-    gl_Position = depth.y > 0.5 ? behind(clip * vertexMC) : clip * vertexMC;
+    shade = vec4(falloff, shadow.x * (1.0 - fog_amount(vertexMC.xyz)));
+    gl_Position = shadow.y > 0.5 ? at_far_plane(view_projection * vertexMC) : view_projection * vertexMC;
 }
 // fragment
 void main() {

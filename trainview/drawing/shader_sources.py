@@ -1,0 +1,24 @@
+"""GLSL for VTK, assembled from the files in `shaders`."""
+
+from functools import cache
+from pathlib import Path
+
+SHADERS = Path(__file__).parent / "shaders"
+VERTEX_HEADER = "//VTK::System::Dec\n#define PASS out\nin vec4 vertexMC;\n"
+FRAGMENT_HEADER = "//VTK::System::Dec\n//VTK::Output::Dec\n#define FRAGMENT\n#define PASS in\n"
+
+
+@cache
+def shader_sources(name: str, medium: str, define: str) -> tuple[str, str]:
+    """The vertex shader and the fragment shader. Both start with common.glsl and the medium's file.
+
+    A shader's file holds what both stages share, then `// vertex` and `// fragment` on lines of their own.
+    """
+    shared, stages = _read(name).split("\n// vertex\n")
+    vertex, fragment = stages.split("\n// fragment\n")
+    prelude = f"#define {define}\n{_read('common')}{_read(medium)}{shared}\n"
+    return VERTEX_HEADER + prelude + vertex, FRAGMENT_HEADER + prelude + fragment
+
+
+def _read(name: str) -> str:
+    return (SHADERS / f"{name}.glsl").read_text("utf-8")

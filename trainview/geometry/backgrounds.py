@@ -1,0 +1,73 @@
+"""What has no edge: the sky, the ground, the sea bed and the water round a diver.
+
+These meshes have a size in metres, for exports. Drawing shows them without end, by putting each vertex at
+infinity along its `direction` attribute.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from trainview.arrays import UP, Array, unit
+from trainview.geometry.material import Material
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.primitives import LEVEL_SQUARE, SQUARE, quad_faces
+from trainview.geometry.sky import FACES, Sky
+
+HORIZON_OVERLAP = 0.002  # radians by which the sky goes on under the horizon, so that no gap shows
+ATLAS_CELLS = np.array([3, 2])  # across and down
+
+SKY = Material.background("sky")
+LAWN = Material.background("ground", (0.49, 0.65, 0.39, 1))
+SEA_BED = Material.background("bed", (0.62, 0.74, 0.66, 1))
+
+# An octahedron: four corners on the horizon, the nadir and the zenith. Its faces look inward.
+OCTAHEDRON = np.vstack([LEVEL_SQUARE, -UP, UP])
+LOWER_FACES = np.array([(corner, (corner + 1) % 4, 4) for corner in range(4)])
+UPPER_FACES = np.array([((corner + 1) % 4, corner, 5) for corner in range(4)])
+
+
+def ground(centre: Array, half_side: float, material: Material) -> Mesh:
+    """A level square round `centre`. Its corners stand for the horizon, and its middle for the nadir."""
+    directions = OCTAHEDRON[:5]
+    vertices = centre + half_side * directions * [1, 1, 0]
+    uvs = (directions[:, :2] + 1) / 2
+    return Mesh.from_grid(vertices, LOWER_FACES, material, normals=UP, uvs=uvs, direction=directions)
+
+
+def underwater_background(centre: Array, half_side: float) -> Mesh:
+    """All that a camera under water sees far off: the sea bed below, and fog instead of the sky."""
+    return Mesh.from_grid(
+        centre + half_side * OCTAHEDRON,
+        np.vstack([LOWER_FACES, UPPER_FACES]),
+        SEA_BED,
+        normals=-unit(OCTAHEDRON),
+        uvs=(OCTAHEDRON[:, :2] + 1) / 2,
+        direction=OCTAHEDRON,
+    )
+
+
+def sky_cube(sky: Sky, centre: Array, half_side: float, *, has_ground: bool) -> Mesh:
+    """A skybox that is seen from inside. Over a ground, it is only the upper half."""
+    corners = np.tile(SQUARE, (len(FACES), 1, 1))
+    if has_ground:
+        corners = corners[:-1]  # the last face is `down`
+        corners[:4, :2, 1] = -HORIZON_OVERLAP  # the lower edge of each upright face
+    count = len(corners)
+    face_axes = np.array(list(FACES.values()))[:count, :, None]
+    forward, right, up = face_axes.transpose(1, 0, 2, 3)
+    directions = forward + right * corners[..., :1] + up * corners[..., 1:]
+
+    rows, columns = np.divmod(np.arange(count), ATLAS_CELLS[0])
+    cell_centres = (np.column_stack([columns, rows])[:, None] + 0.5) / ATLAS_CELLS
+    atlas = Image.frombuffer("RGBX", sky.atlas.shape[1::-1], sky.atlas, "raw", "RGBX", 0, 1)
+    return Mesh.from_grid(
+        centre + half_side * directions,
+        quad_faces(count),
+        replace(SKY, texture=atlas),
+        normals=-forward,
+        uvs=cell_centres + corners * [0.5, -0.5] / ATLAS_CELLS,
+        direction=directions,
+        cell_centre=cell_centres,
+    )

@@ -1,0 +1,229 @@
+"""The meshes of a scene, in metres. Drawing uploads them, and an export can walk them with no VTK."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trainview.arrays import UP, Array, norm
+from trainview.bundled import SKIES
+from trainview.formats.skies import read_sky
+from trainview.geometry import backgrounds, blocks, sea, shadows, shapes, tracks
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.railcar import railcar
+from trainview.geometry.sheet import picture_sheet
+from trainview.geometry.sky import Sky
+from trainview.geometry.sweeps import Spine, SweptMesh
+from trainview.scene.scene import Scene
+from trainview.scenery import barriers
+from trainview.scenery.boxes import Boxes
+from trainview.scenery.sea import RINGS
+from trainview.track import car
+
+BACKGROUND_MARGIN = 500  # car lengths from the tracks to the ground's edge, where haze hides nine tenths
+
+
+@dataclass(frozen=True, eq=False)
+class SceneMeshes:
+    """What never moves in a scene. Each mesh is built on first use, and is None if the scene lacks it."""
+
+    scene: Scene
+
+    def named(self) -> Iterator[tuple[str, Mesh]]:
+        """Each mesh that the scene has, in the world's frame, with a name of its own."""
+        meshes = {
+            "sky": self.sky_cube,
+            "ground": self.ground,
+            "deck": self.deck,
+            "rails": self.rails,
+            **{f"barrier {number}": mesh for number, mesh in enumerate(self.barriers, 1)},
+            "gates": self.gates,
+            "pillars": self.pillars,
+            "walls": self.walls,
+            "islands": self.islands,
+            "light lines": self.light_lines,
+            "stripe": self.stripe,
+            **{f"picture {number}": mesh for number, mesh in enumerate(self.sheets, 1)},
+            "deck shadow": self.deck_shadow,
+            "pillar shadows": self.pillar_shadows,
+            "water": self.water,
+        }
+        return ((name, mesh) for name, mesh in meshes.items() if mesh is not None)
+
+    @cached_property
+    def centre(self) -> Array:
+        """The middle of the first line."""
+        return self.scene.lines[0].track.points.mean(axis=0)
+
+    @property
+    def car_length(self) -> float:
+        """The first line's, which sets the scale of whatever belongs to no line."""
+        return self.scene.lines[0].car_length
+
+    @cached_property
+    def sky(self) -> Sky:
+        return self.scene.sky or read_sky(SKIES / self.scene.look.sky)
+
+    @cached_property
+    def sky_cube(self) -> Mesh:
+        level = self.scene.scenery.ground
+        centre = self.centre if level is None else self._centre_at(level)
+        return backgrounds.sky_cube(self.sky, centre, self._half_side, has_ground=level is not None)
+
+    @cached_property
+    def ground(self) -> Mesh | None:
+        """The lawn, or the sea bed."""
+        level = self.scene.scenery.ground
+        if level is None:
+            return None
+        material = backgrounds.SEA_BED if self.scene.sea else backgrounds.LAWN
+        return backgrounds.ground(self._centre_at(level), self._half_side, material)
+
+    @cached_property
+    def underwater_background(self) -> Mesh | None:
+        """It replaces the sky and the ground for a camera under water, so it is not among the `named`."""
+        return backgrounds.underwater_background(self.centre, self._half_side) if self.scene.sea else None
+
+    @cached_property
+    def deck(self) -> SweptMesh | None:
+        """Of all lines. Among stars there is none, unless a racer needs a road."""
+        if self.scene.scenery.ground is None and not self.scene.fleet.racers:
+            return None
+        return tracks.deck(self._spine, self._is_road)
+
+    @cached_property
+    def rails(self) -> SweptMesh | None:
+        if self.deck is None or self._is_road.all():
+            return None
+        return tracks.rails(self._spine, self._is_road)
+
+    @cached_property
+    def barriers(self) -> list[SweptMesh]:
+        meshes = []
+        for line, spine in zip(self.scene.lines, self._spines):
+            if line.has_barriers:
+                is_standing = barriers.has_barrier(line.track, line.car_length, spine.distances)
+                meshes += tracks.barriers(spine, is_standing, barriers.THICKNESS, barriers.HEIGHT)
+        return meshes
+
+    @cached_property
+    def gates(self) -> Mesh | None:
+        return self._from_boxes(blocks.gates, self.scene.scenery.gates)
+
+    @cached_property
+    def pillars(self) -> Mesh | None:
+        return self._from_boxes(blocks.pillars, self.scene.scenery.pillars)
+
+    @cached_property
+    def walls(self) -> Mesh | None:
+        return self._from_boxes(blocks.walls, self.scene.scenery.walls)
+
+    @cached_property
+    def islands(self) -> Mesh | None:
+        water = self.scene.sea
+        if water is None or not len(water.islands):
+            return None
+        bearings, rings = np.meshgrid(sea.ISLAND_BEARINGS, RINGS)
+        grids = np.moveaxis(water.on_islands(bearings, rings), 2, 0)
+        return sea.islands(grids, water.floor, water.level, water.islands[:, 3], self.car_length)
+
+    @cached_property
+    def light_lines(self) -> SweptMesh | None:
+        """The lines of a scene with no ground, each in the colour of its first vehicle."""
+        if self.scene.scenery.ground is not None:
+            return None
+        colours = [(line.trains or line.racers)[0].colour for line in self.scene.lines]
+        return tracks.light_line(self._spine, self._per_chunk(colours))
+
+    @cached_property
+    def stripe(self) -> SweptMesh | None:
+        """It lies on the first line, where runs are."""
+        return tracks.stripe(self._spines[0]) if self.scene.replays else None
+
+    @cached_property
+    def sheets(self) -> list[Mesh]:
+        level = self.scene.scenery.ground
+        if level is None:
+            return []
+        return [picture_sheet(*line.sheet, level) for line in self.scene.lines if line.sheet]
+
+    @cached_property
+    def deck_shadow(self) -> SweptMesh | None:
+        level = self._shadow_level
+        return None if level is None else shadows.deck_shadow(self._spine, level)
+
+    @cached_property
+    def pillar_shadows(self) -> Mesh | None:
+        level = self._shadow_level
+        boxes = self.scene.scenery.pillars
+        if level is None or not len(boxes):
+            return None
+        return shadows.pillar_shadows(boxes.centres, boxes.axes, boxes.half_extents, self.car_length, level)
+
+    @cached_property
+    def water(self) -> Mesh | None:
+        if self.scene.sea is None:
+            return None
+        return sea.water_surface(self._centre_at(self.scene.sea.level), self.car_length)
+
+    @cached_property
+    def _spines(self) -> list[Spine]:
+        return [Spine.from_track(line.track, line.car_length) for line in self.scene.lines]
+
+    @cached_property
+    def _spine(self) -> Spine:
+        return Spine.join(self._spines)
+
+    @cached_property
+    def _half_side(self) -> float:
+        return norm(self._spine.points - self.centre).max() + BACKGROUND_MARGIN * self.car_length
+
+    @property
+    def _is_road(self) -> Array:
+        return self._per_chunk([line.track.width is not None for line in self.scene.lines])
+
+    @property
+    def _shadow_level(self) -> float | None:
+        """The height at which scenery casts shadows. Water blurs them away."""
+        return None if self.scene.sea else self.scene.scenery.ground
+
+    def _per_chunk(self, per_line: Sequence[ArrayLike]) -> Array:
+        return np.repeat(np.array(per_line), [len(spine) for spine in self._spines], axis=0)
+
+    def _centre_at(self, level: float) -> Array:
+        return np.array([*self.centre[:2], level])
+
+    def _from_boxes(self, build: Callable[[Array, Array, Array, float], Mesh], boxes: Boxes) -> Mesh | None:
+        return build(boxes.centres, boxes.axes, boxes.half_extents, self.car_length) if len(boxes) else None
+
+
+def car_models(scene: Scene) -> dict[Mesh, Array]:
+    """Each model, with the indices in the fleet of the cars that have it. All other cars are railcars."""
+    fleet = scene.fleet
+    racer = shapes.racer() if fleet.racers else None
+    cars: dict[Mesh, list[int]] = {}
+    for index, line_index in enumerate(fleet.line_index[fleet.vehicle_index]):
+        default = racer if fleet.is_racer[index] else None
+        model = scene.lines[line_index].model or default
+        if model is not None:
+            cars.setdefault(model, []).append(index)
+    return {model: np.array(indices) for model, indices in cars.items()}
+
+
+def vehicle_meshes(scene: Scene) -> list[Mesh]:
+    """Each car's mesh, in metres and in its own colour. `scene.fleet.poses(t)` places them, in this order."""
+    fleet = scene.fleet
+    models = {index: model for model, cars in car_models(scene).items() for index in cars}
+    meshes = []
+    for index, (length, colour) in enumerate(zip(fleet.lengths, fleet.colours())):
+        if index in models:
+            mesh = models[index]
+            vertices = mesh.vertices - UP * car.HEIGHT / 2  # a pose is at the car's centre, not at its feet
+        else:
+            mesh = railcar(fleet.rank[index] == 0, fleet.is_last[index])
+            vertices = mesh.vertices
+        colours = mesh.tinted_colours(np.array([[*colour, 0]]))[0]
+        meshes.append(replace(mesh, vertices=vertices * length, colours=colours, frames=None))
+    return meshes
