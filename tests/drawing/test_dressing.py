@@ -11,7 +11,6 @@ from draw_references import REFERENCES, reference
 from PIL import Image
 
 import trainview as tv
-from trainview import fonts
 from trainview.formats.skies import read_sky
 from trainview.geometry.sky import FACES, face_directions
 
@@ -106,15 +105,6 @@ def test_the_picture_lies_aligned_under_its_track(tmp_path):
 def test_the_overlay_stays_small_at_any_size(robotrace, size):
     covered = (frame(robotrace, size=size, overlay=True) != frame(robotrace, size=size)).any(axis=2)
     assert 0.015 < covered.mean() < 0.07
-
-
-def test_japanese_titles_get_a_font_that_has_them():
-    from matplotlib.font_manager import findSystemFonts
-
-    if not any(fonts._has(file, "銀河鉄道") for file in findSystemFonts()):
-        pytest.skip("the system has no Japanese font")
-    font = fonts.font_for("銀河鉄道", 30)
-    assert len({bytes(font.getmask(letter)) for letter in "銀河鉄道"}) == 4
 
 
 def test_high_quality_smooths_edges(robotrace):

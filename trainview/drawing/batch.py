@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from vtkmodules.util.misc import calldata_type
-from vtkmodules.vtkCommonCore import VTK_OBJECT, vtkFloatArray, vtkPoints, vtkTypeInt32Array
+from vtkmodules.vtkCommonCore import VTK_OBJECT, vtkCommand, vtkFloatArray, vtkPoints, vtkTypeInt32Array
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkPolyData
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkTexture
@@ -153,7 +153,7 @@ class Batch:
         mapper.SetUseProgramPointSize(True)
         mapper.SetVBOShiftScaleMethod(0)
         observer = calldata_type(VTK_OBJECT)(partial(self._before_draw_call, pane_uniforms))
-        mapper.AddObserver("UpdateShaderEvent", observer)
+        mapper.AddObserver(vtkCommand.UpdateShaderEvent, observer)
 
         actor = pane.actor
         actor.SetMapper(mapper)
@@ -183,7 +183,7 @@ class Batch:
             self._active_uniforms = [name for name in uniforms if program.IsUniformUsed(name)]
         for name in self._active_uniforms:
             value = uniforms[name]
-            if type(value) is vtkMatrix4x4:
+            if isinstance(value, vtkMatrix4x4):
                 program.SetUniformMatrix(name, value)
             else:
                 program.SetUniform4f(name, value)

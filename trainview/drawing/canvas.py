@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 import pyvista as pv
-from vtkmodules.vtkCommonCore import vtkLogger, vtkUnsignedCharArray
+from vtkmodules.vtkCommonCore import vtkCommand, vtkLogger, vtkUnsignedCharArray
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkRenderer
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLRenderWindow
@@ -91,7 +91,7 @@ class Canvas:
             self.window.AddRenderer(renderer)
         # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
         for renderer in (self.backgrounds[0], *self.panes[:OVERLAY:2]):
-            renderer.AddObserver("EndEvent", _start_rasterising)
+            renderer.AddObserver(vtkCommand.EndEvent, _start_rasterising)
         self.plotter.renderers.shadow_renderer.SetDraw(False)
         for renderer in (self._eraser, *self.backgrounds, *self.panes):
             renderer.SetViewport(0, 0, 1, 1)
@@ -110,7 +110,9 @@ class Canvas:
     def clear(self) -> None:
         """Remove everything that was drawn, and free its memory."""
         for renderer in (*self.backgrounds, *self.panes):
-            for actor in renderer.GetActors():
+            actors = renderer.GetActors()
+            actors.InitTraversal()
+            for actor in iter(actors.GetNextActor, None):
                 actor.GetMapper().RemoveAllObservers()
             renderer.RemoveAllViewProps()
 

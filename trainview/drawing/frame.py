@@ -12,15 +12,12 @@ from trainview.cameras.camera import Camera
 from trainview.cameras.layouts import Rectangle
 from trainview.drawing.frusta import Frusta
 from trainview.drawing.space import Space
+from trainview.hud.context import REFERENCE_SIDE_PX
 from trainview.hud.messages import Messages
 from trainview.motion.subjects import Poses, Subject
 from trainview.options.cameras import Pane
 from trainview.scene.scene import Scene
 from trainview.scene.view_state import ViewState
-
-REFERENCE_SIDE = 720  # sizes in pixels are chosen for a picture whose shorter side is this
-TEXT, INSET = 13, 7  # reference pixels
-SMALLEST_TEXT = 10  # real pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +37,7 @@ class FrameContext:
     @property
     def pixel(self) -> float:
         """How many of this picture's pixels stand for one of the reference picture's."""
-        return min(self.size) / REFERENCE_SIDE
-
-    @property
-    def text_size(self) -> int:
-        return max(round(TEXT * self.pixel), SMALLEST_TEXT)
-
-    @property
-    def inset(self) -> int:
-        return round(INSET * self.pixel)
-
-    @cached_property
-    def main_area(self) -> Rectangle:
-        """The main pane; or the whole picture, where no one pane is the main one."""
-        wide = [area for area in self.rectangles if area[2] - area[0] > 0.6 * self.size[0]]
-        return wide[0] if len(wide) == 1 else (0, 0, *self.size)
+        return min(self.size) / REFERENCE_SIDE_PX
 
     @property
     def subject(self) -> Subject:

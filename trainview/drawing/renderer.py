@@ -9,12 +9,13 @@ from threadpoolctl import ThreadpoolController
 from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
 from trainview.drawing.canvas import OVERLAY, Canvas
-from trainview.drawing.frame import REFERENCE_SIDE, FrameContext, Layer
+from trainview.drawing.frame import FrameContext, Layer
 from trainview.drawing.layers import background_layers, foreground_layers
 from trainview.drawing.sky import SkyTextures
 from trainview.drawing.space import Space
 from trainview.errors import InputError
 from trainview.geometry.shadows import SUN
+from trainview.hud.context import REFERENCE_SIDE_PX
 from trainview.hud.messages import Messages
 from trainview.options.cameras import Pane
 from trainview.options.validation import with_keywords
@@ -164,7 +165,7 @@ class Renderer:
 
 def _rectangle(pane: Pane, size: tuple[int, int]) -> Rectangle:
     """The pane's pixels, less a gutter on each side that has a neighbour. It is never empty."""
-    gutter = max(round(GUTTER_PX * min(size) / REFERENCE_SIDE), 1)
+    gutter = max(round(GUTTER_PX * min(size) / REFERENCE_SIDE_PX), 1)
     inward_steps = (gutter, gutter, -gutter, -gutter)
     edges = [
         round(fraction * side) + (step if BORDER_TOLERANCE < fraction < 1 - BORDER_TOLERANCE else 0)
