@@ -15,6 +15,8 @@ from trainview.cameras.rigs import RIGS
 from trainview.exporting.chart import write_chart
 from trainview.exporting.overlays import write_overlay, write_refusal
 from trainview.loading.api import read_track
+from trainview.options.overrides import Overrides
+from trainview.options.tracks import TrackOptions
 from trainview.play.autopilot import Autopilot
 from trainview.play.driving import Drive
 from trainview.play.lap_store import LapStore
@@ -41,7 +43,7 @@ def checked(picture: Image.Image, **hints: object) -> Image.Image:
     with TemporaryDirectory() as folder:
         picture.save(source := Path(folder) / "in.png")
         try:
-            write_overlay(read_track(source, **hints)[0], 1, source)
+            write_overlay(read_track(source, Overrides.from_options(TrackOptions(**hints)))[0], source)
         except TraceError as refusal:
             write_refusal(refusal, source)
         return Image.open(source).copy()

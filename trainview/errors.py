@@ -32,6 +32,10 @@ class InputError(Exception):
         return printable(super().__str__())
 
 
+class NoRoomError(InputError):
+    """A track has no room for cars of this length, in its corners or for its bridges. Shorter ones may fit."""
+
+
 @contextmanager
 def error_context(subject: object) -> Iterator[None]:
     """Put a file's or key's name before any `InputError` raised inside, and turn an `OSError` into one."""

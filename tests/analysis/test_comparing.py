@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from figures import painted, stroke
 from logs import COURSE, apart, lap, write
-from PIL import Image
+from PIL import Image, ImageColor
 
 import trainview as tv
 from trainview.analysis.comparison import Comparison
 from trainview.cli.main import main
+from trainview.exporting.chart import draw_chart
+from trainview.scene.looks import LOOKS
 from trainview.scene.view_state import ViewState
 from trainview.track.map_matching import map_match
 
@@ -115,7 +117,8 @@ def test_the_command_prints_times_draws_a_chart_and_speaks_json(tmp_path, capsys
     main(["compare", *logs, "-o", str(tmp_path / "chart.png")])
     assert "loses 0.50" in (printed := capsys.readouterr().out) and "+0.500" in printed
     with Image.open(tmp_path / "chart.png") as chart:
-        assert np.asarray(chart).std() > 10
+        colours = {colour[:3] for _, colour in chart.getcolors(1 << 20)}
+    assert {ImageColor.getrgb(colour) for colour in LOOKS["day"].palette[:2]} <= colours
     main(["compare", *logs, "--json"])
     fast, slow = json.loads(capsys.readouterr().out)["laps"]
     assert sum(slow["sectors"]) == pytest.approx(slow["time"]) == pytest.approx(fast["time"] + 0.5)
@@ -156,3 +159,13 @@ def test_a_steady_loss_is_found_through_noise_and_stray_fixes(tmp_path):
 def test_a_run_the_other_way_round_is_refused(tmp_path):
     with pytest.raises(tv.InputError, match="other way"):
         raced(tmp_path, lap(), lap() | {name: lap()[name][::-1] for name in "xy"})
+
+
+def test_the_chart_plots_each_run_s_speed_and_gap_and_names_it(tmp_path):
+    fast = lap()
+    figure = draw_chart(Comparison.of(raced(tmp_path, fast, lap(slow=(6, 8, 0.5))).replays))
+    speed, gap = (next(axes for axes in figure.axes if axes.get_label() == name) for name in ("speed", "gap"))
+    distances, speeds = speed.lines[0].get_data()
+    np.testing.assert_allclose(speeds, np.interp(distances, fast["s"], fast["speed"]), rtol=0.01)
+    np.testing.assert_allclose(np.interp([5, 7, 9], *gap.lines[1].get_data()), [0, 0.25, 0.5], atol=0.01)
+    assert [text.get_text().split()[0] for text in figure.legends[0].texts] == ["run1", "run2"]

@@ -1,11 +1,15 @@
+import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import av
 import pytest
 from PIL import Image
 
 import trainview as tv
+from trainview.bundled import TRACKS
 from trainview.cli.main import main
 
 
@@ -79,3 +83,28 @@ def test_with_no_display_a_clip_is_made_under_a_free_name(eight):
     assert eight.with_name("eight.mp4").read_text() == "precious"
     with av.open("eight-2.mp4") as container:
         assert container.streams.video[0].frames == 150
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["{}", "trace {}.png", "spots sprint -o {}.toml", "render sprint -o {}.png", "laps export {}.lap"],
+)
+def test_a_name_that_is_too_long_is_refused(command, capsys):
+    with pytest.raises(SystemExit) as ended:
+        main(command.format("a" * 260).split())
+    assert ended.value.code == 1 and capsys.readouterr().err.splitlines()[-1].startswith("trainview: ")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_name_that_is_not_utf_8_reaches_the_chart_and_the_title():
+    name = os.fsdecode("走行.csv".encode("cp932"))
+    shutil.copy(TRACKS / "sprint-fast.csv", name)
+    subprocess.run([sys.executable, "-m", "trainview", "compare", name, "sprint-slow.csv"], check=True)
+    assert Path("comparison.png").exists() and tv.load_scene(name).title.encode()
+
+
+def test_each_command_s_help_has_an_example_and_no_empty_option(capsys):
+    for command in ("", "render", "trace", "compare", "drive", "walk", "spots", "laps", "laps import"):
+        main([*command.split(), "--help"])
+        text = capsys.readouterr().out
+        assert f"  trainview {command}" in text.partition("Example")[2] and "--empty" not in text, command

@@ -164,3 +164,8 @@ def test_counts_with_no_course_close_up_and_compare(tmp_path):
     ]
     first, second = tv.load_scene(run=runs, columns=COUNTS).replays
     assert second.best.duration - first.best.duration == pytest.approx(1, abs=0.01)
+
+
+def test_an_array_is_a_run():
+    scene = tv.load_scene(run=np.c_[LAP["t"], LAP["x"], LAP["y"]], columns="t,x,y")
+    assert_is_the_lap(scene.replays[0].run)

@@ -1,4 +1,5 @@
 import re
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from figures import coaster, write_csv
 
 import trainview as tv
 from trainview.bundled import STAGES
+from trainview.cli.main import main
 
 
 def test_the_bundled_stages():
@@ -62,7 +64,7 @@ def test_inputs_stack_clear_of_each_other_unless_they_give_heights(eight):
         ("trains = [{colour = [1, 0, 0]}]", "", "line[1].trains[1].colour cannot be [1, 0, 0]"),
         ("[shot]", "", "[[shot]]"),
         ('model = "C:\\Users\\a.glb"', "", "Write / for each"),
-        ("trains = []", "", "line[1].trains cannot be []"),
+        ("trains = []", "", "line[1].trains has 0 entries. Give 1 or more."),
         ("[[line]]", "", "line[2].track is missing"),
         ("trains = [900]", "", "its trains need"),
         ("trains = [{start = 1}, {start = 2}]", "", "on top of each other"),
@@ -80,3 +82,31 @@ def test_mistakes_are_refused_with_the_file_and_the_key(scene_file, line, top, w
 @pytest.mark.parametrize("title", ["é", "−5°", "銀河鉄道", "Straße ×2"])
 def test_a_title_keeps_its_letters(scene_file, title):
     assert tv.load_scene(scene_file(top=f'title = "{title}"')).title == title
+
+
+def test_an_option_overrides_the_file_even_where_it_equals_the_default(scene_file, monkeypatch):
+    path = scene_file("road = true\nheights = [[0, 5]]", "seed = 7")
+    scenes = []
+    monkeypatch.setattr("trainview.exporting.clips.write_clip", lambda scene, *_: scenes.append(scene))
+    for flags in ([], ["--no-road", "--seed", "0"]):
+        main(["render", str(path), "-o", "a.png", *flags])
+    scenes += [tv.load_scene(path, road=None), tv.load_scene(path, road=False, seed=0, heights=[])]
+    assert [(scene.lines[0].has_barriers, scene.seed) for scene in scenes] == [(True, 7), (False, 0)] * 2
+    assert scenes[2].lines[0].track.position(0)[2] > 4.9 > scenes[3].lines[0].track.position(0)[2]
+
+
+def test_count_limits_are_worded_without_python_s_lists(eight, scene_file):
+    with pytest.raises(tv.InputError, match=r"^101 tracks were given, and a scene holds 100 at most"):
+        tv.load_scene(*[eight] * 101)
+    with pytest.raises(tv.InputError, match=r"^41 runs were given"):
+        tv.load_scene(run=[eight] * 41)
+    with pytest.raises(tv.InputError, match=r"flock has 21 entries\. Give 20 at most\.$"):
+        tv.load_scene(scene_file("[[flock]]\n" * 21))
+
+
+def test_a_refusal_that_a_smaller_car_cannot_mend_is_not_tried_again(eight, monkeypatch):
+    attempts = Mock(side_effect=tv.InputError("no."))
+    monkeypatch.setattr("trainview.loading.building_tracks.elevate", attempts)
+    with pytest.raises(tv.InputError):
+        tv.load_scene(eight)
+    assert attempts.call_count == 1

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
 from trainview.analysis.laps import Lap
 from trainview.arrays import Array
+from trainview.colours import Colour
 from trainview.errors import InputError
-from trainview.scene.replays import Replay, reference_of
+from trainview.motion.runs import Run
+from trainview.track.spline import Track
 
 SAMPLES = 2000
 SECTORS = 3
@@ -18,6 +20,24 @@ MINOR = 0.1  # of the largest loss or gain: a smaller one is not worth a line
 TOLL = 0.8  # of the mean change in the gap, which each metre of a stretch costs
 GRAIN = SAMPLES // 40
 TICK = 0.002  # seconds: nor is one smaller than this
+
+
+class TimedRun(Protocol):
+    """A run whose laps on a track are known."""
+
+    run: Run
+    track: Track
+    colour: Colour
+    laps: list[Lap]
+    best: Lap
+
+
+Timed = TypeVar("Timed", bound=TimedRun)
+
+
+def reference_of(runs: Sequence[Timed]) -> Timed:
+    """The first that finishes a lap."""
+    return min(runs, key=lambda run: not run.best.whole)
 
 
 @dataclass(frozen=True)
@@ -34,7 +54,7 @@ class Entry:
     """One lap against the reference."""
 
     name: str
-    replay: Replay
+    replay: TimedRun
     lap: Lap
     speeds: Array
     gaps: Array
@@ -46,7 +66,7 @@ class Entry:
 class Comparison:
     """Each run's best lap against that of the first to finish one; or one run's other laps against its best."""
 
-    replays: Sequence[Replay]
+    replays: Sequence[TimedRun]
     start: float
     """Where on the track the reference lap starts."""
     distances: Array
@@ -55,7 +75,7 @@ class Comparison:
     """The reference comes first."""
 
     @classmethod
-    def of(cls, replays: Sequence[Replay]) -> Self:
+    def of(cls, replays: Sequence[TimedRun]) -> Self:
         first = reference_of(replays)
         reference = first.best
         laps = [(replay, replay.best) for replay in sorted(replays, key=lambda replay: replay is not first)]
@@ -88,7 +108,7 @@ def _covers(lap: Lap, at: Array) -> Array:
     return (at > lap.distances[0] - slack) & (at < lap.distances[-1] + slack)
 
 
-def _entry(replay: Replay, lap: Lap, reference: Lap, at: Array) -> Entry:
+def _entry(replay: TimedRun, lap: Lap, reference: Lap, at: Array) -> Entry:
     beside = lap.beside(reference)
     shared = np.clip(at, *beside.distances[[0, -1]])
     gaps = np.where(_covers(beside, at), beside.time_at(shared) - reference.time_at(shared), np.nan)

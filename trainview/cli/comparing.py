@@ -11,23 +11,25 @@ from rich.cells import cell_len, set_cell_size
 from trainview import formatting
 from trainview.analysis.comparison import SECTORS, Comparison
 from trainview.cli.console import say
-from trainview.cli.rendering import load
+from trainview.cli.loading import load
 from trainview.errors import InputError
+from trainview.options.scenes import SceneOptions
+from trainview.options.tracks import TrackOptions
 from trainview.outputs import require_not_input, unused_path
 
 CHARTS = (".png", ".svg", ".pdf")
 
 
 def compare(
-    logs: Sequence[Path], track: Path | None, chart: Path | None, as_json: bool, options: dict[str, Any]
+    logs: Sequence[Path], track: Path | None, chart: Path | None, as_json: bool, options: TrackOptions
 ) -> None:
     if not logs:
         raise InputError("there are no logs to compare. Give two or more, or one of several laps.")
     if chart and chart.suffix.lower() not in CHARTS:
         raise InputError(f"{chart}: a chart is one of {' '.join(CHARTS)}. End its name with one of them.")
-    scene = load([track] if track else [], options | {"run": list(logs)})
+    scene = load([track] if track else [], logs, SceneOptions(), options)
     comparison = Comparison.of(scene.replays)
-    if not (track or "start_at" in options) and any(len(replay.laps) > 1 for replay in scene.replays):
+    if not (track or options.start_at) and any(len(replay.laps) > 1 for replay in scene.replays):
         say("The start line is where the path sets out. Move it with --start-at, or give --track.")
     chart = chart or (None if as_json else unused_path("comparison.png"))
     if chart:

@@ -1,36 +1,42 @@
 """What the `laps` commands do."""
 
+import os
 import sys
 from pathlib import Path
 
 from trainview import formatting
 from trainview.cli.console import say
 from trainview.errors import error_context
-from trainview.loading.saved_laps import MAX_BYTES, PREFIX, SavedLap
+from trainview.formats.lap_file import MAX_BYTES, PREFIX
+from trainview.loading.saved_laps import SavedLap
 from trainview.play.lap_store import LapStore
 
 
-def show() -> None:
-    lap_store = LapStore(say)
-    laps = sorted(lap_store.laps(), key=lambda pair: (pair[1].header.track, pair[1].header.preset))
-    say(f"{len(laps) or 'No'} saved in {lap_store.folder}")
+def list_laps() -> None:
+    store = LapStore(say)
+    laps = sorted(store.laps(), key=lambda entry: (entry[1].header.track, entry[1].header.preset))
+    say(f"{len(laps) or 'No'} saved in {store.folder}")
     for path, lap in laps:
         print(f"{formatting.lap_time(lap.header.time):>10}  {lap.header.driver[:9]:9}  {path}")
 
 
-def export(path: Path) -> None:
-    path = path if path.exists() or not (saved := LapStore(say).folder / path).exists() else saved
+def export_lap(path: Path) -> None:
+    """A name that is not in the working folder is looked for among the saved laps."""
+    saved = LapStore(say).folder / path
+    if not os.path.lexists(path) and os.path.lexists(saved):
+        path = saved
     with error_context(path):
-        (lap := SavedLap.read(path)).run()
+        lap = SavedLap.read(path)
+        lap.run()  # a damaged lap is not passed on
     print(lap.text)
 
 
-def take(source: str) -> None:
-    is_text = f"{PREFIX}:" in source
-    with error_context("the pasted lap" if is_text or source == "-" else source):
+def import_lap(source: str) -> None:
+    """`source` is a lap's text, a file's name, or - for standard input."""
+    is_file = source != "-" and f"{PREFIX}:" not in source
+    with error_context(source if is_file else "the pasted lap"):
         if source == "-":
-            lap = SavedLap.from_text(sys.stdin.buffer.read(MAX_BYTES).decode("ascii", "ignore"))
-        else:
-            lap = SavedLap.from_text(source) if is_text else SavedLap.read(Path(source))
-        lap.run()
+            source = sys.stdin.buffer.read(MAX_BYTES).decode("ascii", "ignore")
+        lap = SavedLap.read(Path(source)) if is_file else SavedLap.from_text(source)
+        lap.run()  # a damaged lap is not saved
     say(f"Saved {LapStore(say).save(lap)}")

@@ -1,12 +1,11 @@
 """What the `drive` and `walk` commands do."""
 
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
 from trainview.cli.console import say
-from trainview.cli.rendering import load
 from trainview.drawing.renderer import Renderer
 from trainview.errors import InputError, error_context
+from trainview.options.views import ViewOptions
 from trainview.play.driving import Drive
 from trainview.play.lap_store import LapStore
 from trainview.play.walking import Walk
@@ -17,20 +16,19 @@ from trainview.window.stages import Stages
 from trainview.window.viewer import Viewer
 
 
-def drive(source: Path, preset: str, options: dict[str, Any], view: dict[str, Any]) -> None:
-    game = Drive(load([source], options | {"road": True}), LapStore(say), say, preset)
-    _play(game, game.scene, games.driving_keys(game), {"view": "chase"} | view)
+def drive(scene: Scene, preset: str, view: ViewOptions) -> None:
+    game = Drive(scene, LapStore(say), say, preset)
+    _play(game, game.scene, games.driving_keys(game), view)
 
 
-def walk(source: Path, options: dict[str, Any], view: dict[str, Any]) -> None:
-    scene = load([source], options)
-    with error_context(source):
+def walk(scene: Scene, view: ViewOptions) -> None:
+    with error_context(scene.sources[0]):
         game = Walk(scene)
-    _play(game, game.scene, games.WALKING_KEYS, {"view": "chase"} | view)
+    _play(game, game.scene, games.WALKING_KEYS, view)
 
 
-def _play(game: games.Game, scene: Scene, keys: tuple[Binding, ...], view: dict[str, Any]) -> None:
-    with Renderer(scene, on_screen=True, **view) as renderer:
+def _play(game: games.Game, scene: Scene, keys: tuple[Binding, ...], view: ViewOptions) -> None:
+    with Renderer(scene, replace(view, view=view.view or "chase"), on_screen=True) as renderer:
         if not renderer.canvas.on_screen:
             raise InputError(
                 "there is no display for a window to play in. Run it on a desktop, or use `render`."

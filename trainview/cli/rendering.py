@@ -1,27 +1,17 @@
 """What the `render` command does."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from trainview.bundled import path_of
 from trainview.cli.console import progress_bar, say
-from trainview.cli.tracing import showing_refusals
-from trainview.loading.api import load_scene
-from trainview.loading.resolve import is_scene_file
+from trainview.options.validation import checked
+from trainview.options.views import ExportOptions
 from trainview.scene.scene import Scene
 
 
-@showing_refusals()
-def load(inputs: Sequence[Path], options: dict[str, Any]) -> Scene:
-    scene = load_scene(*inputs, **options)
-    if scene.replays or not all(map(is_scene_file, scene.sources[:1])):
-        say("\n".join(scene.notes))
-    return scene
-
-
-def write_clip(scene: Scene, output: Path, options: dict[str, Any]) -> None:
-    from trainview.exporting.clips import export  # the window seldom needs FFmpeg
+def render_clip(scene: Scene, output: Path, options: ExportOptions) -> None:
+    from trainview.exporting.clips import write_clip  # the window seldom needs FFmpeg
 
     with progress_bar() as progress:
-        export(scene, output, progress=progress, **options)
+        write_clip(scene, path_of(output), checked(options), progress)
     say(f"Wrote {output}")

@@ -1,77 +1,85 @@
 """What the `trace` command does."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from trainview.bundled import locate
 from trainview.cli.console import say
+from trainview.cli.loading import marking_trace_errors
 from trainview.errors import InputError
-from trainview.exporting.overlays import write_overlay, write_refusal
+from trainview.exporting.overlays import write_overlay
 from trainview.exporting.track_table import write_points
 from trainview.formatting import metres
 from trainview.loading.api import read_track
-from trainview.outputs import require_not_input, unused_path
-from trainview.tracing.trace import TraceError
+from trainview.options.overrides import Overrides
+from trainview.options.tracks import TrackOptions
+from trainview.outputs import require_not_input
 from trainview.track.corners import tightest_radius
 from trainview.track.crossings import find_crossings
 
-
-@contextmanager
-def showing_refusals() -> Iterator[None]:
-    """Where a refusal points into a picture, save a copy with the places marked, and name it in the message."""
-    try:
-        yield
-    except TraceError as refusal:
-        if len(refusal.spots):
-            with suppress(InputError):  # in a folder that cannot be written to, the message still stands
-                write_refusal(refusal, path := unused_path(f"{refusal.path.stem}-refused.png"))
-                refusal.args = (f"{refusal} The place is marked in {path}.",)
-        raise
+STRAIGHT_RADIUS = 1e3  # times the length: a track whose tightest curve is wider is straight
 
 
-@showing_refusals()
+@dataclass(frozen=True, kw_only=True)
+class Measurements:
+    """What `trace` prints. The fields are the keys of its JSON."""
+
+    understood: str
+    length: float
+    plan_length: float
+    closed: bool
+    width: float | None
+    crossings: int
+    tightest_radius: float | None
+
+
+@marking_trace_errors()
 def report(
-    source: Path, output: Path | None, overlay: Path | None, as_json: bool, options: dict[str, Any]
+    path: Path, output: Path | None, overlay: Path | None, as_json: bool, options: TrackOptions
 ) -> None:
-    source = locate(source)
-    for path, suffix in ((output, ".csv"), (overlay, ".png")):
-        if path:
-            require_not_input([source], path)
-            if path.suffix.lower() != suffix:
-                raise InputError(f"{path}: this output is a {suffix} file. End its name with {suffix}.")
-    draft, track = read_track(source, **options)
-    if overlay and draft.picture:
-        require_not_input([draft.picture.path], overlay)
-    radius = tightest_radius(draft.track)
-    facts: dict[str, Any] = {
-        "understood": draft.note,
-        "length": track.length,
-        "plan_length": track.plan_length,
-        "closed": track.closed,
-        "width": track.width,
-        "crossings": len(find_crossings(track)),
-        "tightest_radius": radius if radius < 1e3 * track.length else None,
-    }
-    print(json.dumps(facts, indent=2) if as_json else _worded(source, facts))
+    path = locate(path)
+    _check_output(output, ".csv", path)
+    _check_output(overlay, ".png", path)
+    source, track = read_track(path, Overrides.from_options(options))
+    if overlay and source.picture:
+        require_not_input([source.picture.path], overlay)
+    radius = tightest_radius(source.track)
+    measurements = Measurements(
+        understood=source.note,
+        length=track.length,
+        plan_length=track.plan_length,
+        closed=track.closed,
+        width=track.width,
+        crossings=len(find_crossings(track)),
+        tightest_radius=radius if radius < STRAIGHT_RADIUS * track.length else None,
+    )
+    print(json.dumps(asdict(measurements), indent=2) if as_json else _as_text(path, measurements))
     if output:
         write_points(track, output)
         say(f"Wrote {output}")
     if overlay:
-        write_overlay(draft, options.get("page", 1), overlay)
+        write_overlay(source, overlay)
         say(f"Wrote {overlay}")
 
 
-def _worded(source: Path, facts: dict[str, Any]) -> str:
-    level, sloped, radius = metres(facts["plan_length"]), metres(facts["length"]), facts["tightest_radius"]
+def _check_output(output: Path | None, suffix: str, source: Path) -> None:
+    if output:
+        require_not_input([source], output)
+        if output.suffix.lower() != suffix:
+            raise InputError(f"{output}: this output is a {suffix} file. End its name with {suffix}.")
+
+
+def _as_text(path: Path, measurements: Measurements) -> str:
+    length = metres(measurements.plan_length)
+    if length != metres(measurements.length):
+        length += f" from above, {metres(measurements.length)} with its slopes"
+    radius = measurements.tightest_radius
     rows = {
-        "length": level + ("" if level == sloped else f" from above, {sloped} with its slopes"),
-        "closed": "yes" if facts["closed"] else "no",
-        "crossings": facts["crossings"],
+        "length": length,
+        "closed": "yes" if measurements.closed else "no",
+        "crossings": measurements.crossings,
         "tightest radius": metres(radius) if radius else "none: it is straight",
     }
-    return "\n".join(
-        [f"{source.name}: {facts['understood']}", *(f"{name:17}{row}" for name, row in rows.items())]
-    )
+    heading = f"{path.name}: {measurements.understood}"
+    return "\n".join([heading, *(f"{name:17}{value}" for name, value in rows.items())])

@@ -5,31 +5,42 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from trainview.bundled import SKIES, STAGES, locate
 from trainview.cli.console import say
-from trainview.cli.rendering import load, write_clip
+from trainview.cli.loading import load
+from trainview.cli.rendering import render_clip
+from trainview.formats.scene_file import is_scene_file
 from trainview.formats.skies import read_sky
-from trainview.loading.resolve import is_scene_file
+from trainview.options.scenes import SceneOptions
+from trainview.options.tracks import LineOptions
+from trainview.options.views import ExportOptions, ViewOptions
 from trainview.outputs import unused_path
 from trainview.window.stages import Stages
 from trainview.window.viewer import Viewer
 
 STAND_IN_SECONDS = 5  # of the clip that is made where there is no display
+SWITCH_INTERVAL_S = (
+    0.0005  # by default, the loading thread would wait 5 ms for the imports after each NumPy call
+)
 
 
-def open_window(inputs: Sequence[Path], options: dict[str, Any], view: dict[str, Any], watch: bool) -> None:
-    paths = [locate(path) for path in inputs or (() if options.get("run") else STAGES)]
-    groups = [[path] for path in paths] if paths and all(map(is_scene_file, paths)) else [paths]
-    stages = Stages([partial(load, group, options) for group in groups])
-    sys.setswitchinterval(0.0005)  # or the thread waits 5 ms for the imports after each NumPy call
+def open_window(
+    inputs: Sequence[Path],
+    runs: Sequence[Path],
+    scene: SceneOptions,
+    line: LineOptions,
+    view: ViewOptions,
+    watch: bool,
+) -> None:
+    stages = Stages([partial(load, paths, runs, scene, line) for paths in _stage_inputs(inputs, bool(runs))])
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     with ThreadPoolExecutor(1) as pool:  # tracing and decoding the sky overlap with loading VTK
-        ready = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].look.sky))
+        sky = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].look.sky))
         from trainview.drawing.renderer import Renderer
 
-        ready.result()
-    with Renderer(stages[0], on_screen=True, **view) as renderer:
+        sky.result()
+    with Renderer(stages[0], view, on_screen=True) as renderer:
         if renderer.canvas.on_screen:
             Viewer(renderer, stages, watch, say).run()
             return
@@ -37,4 +48,12 @@ def open_window(inputs: Sequence[Path], options: dict[str, Any], view: dict[str,
     say(
         f"There is no display for a window, so {STAND_IN_SECONDS} s go to {clip}. See `trainview render --help`."
     )
-    write_clip(stages[0], clip, view | {"duration": STAND_IN_SECONDS})
+    render_clip(stages[0], clip, ExportOptions(**vars(view), duration=STAND_IN_SECONDS))
+
+
+def _stage_inputs(inputs: Sequence[Path], has_runs: bool) -> list[list[Path]]:
+    """Each scene file is a stage. Other inputs make one stage together."""
+    paths = [locate(path) for path in inputs] if inputs or has_runs else list(STAGES)
+    if paths and all(map(is_scene_file, paths)):
+        return [[path] for path in paths]
+    return [paths]

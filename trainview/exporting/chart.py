@@ -32,6 +32,12 @@ STYLE: Any = {
 
 @matplotlib.rc_context(STYLE)
 def write_chart(comparison: Comparison, path: Path) -> None:
+    with atomic_write(path) as draft:
+        draw_chart(comparison).savefig(draft)
+
+
+@matplotlib.rc_context(STYLE)
+def draw_chart(comparison: Comparison) -> Figure:
     figure = Figure(figsize=(14, 7), dpi=110, layout="constrained")
     axes = figure.subplot_mosaic([["speed", "map"], ["gap", "map"]], width_ratios=[3, 2])
     speed, gap, at = axes["speed"], axes["gap"], comparison.distances
@@ -59,8 +65,7 @@ def write_chart(comparison: Comparison, path: Path) -> None:
     gap.sharex(speed)
     axes["map"].set_title(f"{second.name} against {reference.name}", fontproperties=font)
     _draw_map(axes["map"], comparison)
-    with atomic_write(path) as draft:
-        figure.savefig(draft)
+    return figure
 
 
 def _draw_map(plot: Any, comparison: Comparison) -> None:

@@ -27,10 +27,10 @@ Projection = Callable[[Array], Array]
 """From (..., 3) metres to (..., 2) pixels."""
 
 
-def write_overlay(source: TrackSource, page: int, path: Path) -> None:
+def write_overlay(source: TrackSource, path: Path) -> None:
     """Draw a track over its picture, or on white if it has none. Its crossings are numbered."""
     track = source.track
-    plotter, project = _background(source, page)
+    plotter, project = _background(source)
 
     def pixels_at(distances: Array | float) -> Array:
         return project(track.position(np.asarray(distances)))
@@ -54,28 +54,28 @@ def write_overlay(source: TrackSource, page: int, path: Path) -> None:
 
 def write_refusal(error: TraceError, path: Path) -> None:
     """Draw a ring round each place in the picture that stopped the tracing."""
-    plotter, zoom = _faded_picture(error.path, error.page)
+    picture = read_picture(error.path, page=error.page)
+    plotter, zoom = _faded_picture(picture.image, picture.size)
     for centre in _zoomed(error.spots, zoom):
         plotter.circle(centre, radius=58, fill=None, rim="white", rim_width=12)
         plotter.circle(centre, radius=55, fill=None, rim=LINE_COLOUR, rim_width=6)
     _save(plotter, path)
 
 
-def _background(source: TrackSource, page: int) -> tuple[Plotter, Projection]:
+def _background(source: TrackSource) -> tuple[Plotter, Projection]:
     placement = source.picture
-    if placement is None:
+    if placement is None or source.image is None:
         view = PlanView.from_points(source.track.points, SIDE_PX, MARGIN)
         return Plotter.from_view(view, "RGB", "white", SUPERSAMPLING), view.to_pixels
-    plotter, zoom = _faded_picture(placement.path, page)
+    plotter, zoom = _faded_picture(source.image, placement.size)
     return plotter, lambda points: _zoomed(placement.to_pixels(points), zoom)
 
 
-def _faded_picture(path: Path, page: int) -> tuple[Plotter, float]:
+def _faded_picture(image: Image.Image, size: tuple[int, int]) -> tuple[Plotter, float]:
     """A plotter over the user's picture, and how many of its pixels span one of the file's."""
-    picture = read_picture(path, page=page)
-    zoom = SIDE_PX / max(picture.size)
-    width, height = (round(side * zoom * SUPERSAMPLING) for side in picture.size)
-    resized = picture.image.resize((width, height))
+    zoom = SIDE_PX / max(size)
+    width, height = (round(side * zoom * SUPERSAMPLING) for side in size)
+    resized = image.resize((width, height))
     faded = Image.blend(resized, Image.new("RGB", resized.size, "#909090"), FADE)
     return Plotter(faded, SUPERSAMPLING), zoom
 

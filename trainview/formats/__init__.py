@@ -1,1 +1,1 @@
-"""Files to and from tracks and scenes."""
+"""Bytes to plain records, and back. Nothing here fits, integrates or assembles."""

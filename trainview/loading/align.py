@@ -1,113 +1,174 @@
-"""A course and the runs on it, brought into line with each other."""
+"""Step 2 of loading: bring a course and the runs on it into one frame and one direction."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from trainview.analysis.matching import MAX_SAMPLES, along_track
+from trainview.analysis.odometry import close_loop, fit_dead_reckoned
 from trainview.analysis.registration import register_course
 from trainview.arrays import Array, norm
-from trainview.colours import parse_colour
-from trainview.errors import InputError
+from trainview.errors import InputError, error_context, printable
 from trainview.formatting import metres
+from trainview.loading.point_tracks import track_from_log
+from trainview.loading.resolve import ResolvedRun
+from trainview.loading.runs import log_from_run, needs_course, run_from_log
 from trainview.loading.track_source import TrackSource
 from trainview.motion.runs import Run
-from trainview.options.tracks import LineSpec
-from trainview.scene.replays import MAX_SAMPLES, Replay, along_track, reference_of
-from trainview.track.car import default_length
+from trainview.options.tracks import LineSpec, RunSpec
 from trainview.track.centre_line import fit_centre_line
 from trainview.track.spline import Track
 
-ASTRAY = 0.05  # of the course's extent: a run that is mostly further off than this is on another course
-WIDTHS = (1.2, 4.0)  # car lengths: the narrowest and widest road that is laid under runs
+MAX_DISTANCE = 0.05  # of the course's extent: a run that is mostly further off than this is on another course
+MAX_BACKWARD = 0.1  # of a lap: a run that ends further back than this goes the other way
+NEARLY_ALL = 0.9  # of a lap, or of the longest run
+CHECK_SAMPLES = 5000  # of a run, for checks that need only its rough path
+PROFILE_SAMPLES = 3000
 
 
-def lined_up(draft: TrackSource, run: Run, keep_start: bool) -> TrackSource:
-    """The course as the run found it: in its place if it is a drawing, in its direction, and with its heights."""
-    run = run.thinned(MAX_SAMPLES)
-    if draft.is_drawing and not (run.road and _apart(draft.track, run).max() < run.road.width):
-        lap = fit_centre_line(run.points[:, :2], run.times, None)
-        fit = register_course(draft.track, lap.points, lap.closed)
-        note = f"{draft.note.partition(',')[0]}, and fitted to {run.name} within {metres(fit.error)}"
-        draft = replace(draft.transformed(fit.factor, fit.shift), note=note)
-    along = along_track(draft.track, run)
-    if along[-1] < along[0]:
-        draft, along = draft.reversed(), draft.track.length - along
-    if (
-        run.points.shape[1] == 3
-        and (run.road or not draft.has_heights)
-        and np.ptp(along) > 0.9 * draft.track.length
-    ):
-        draft = replace(draft, track=_draped(draft.track, along, run.points[:, 2]), has_heights=True)
-    if draft.track.closed and not (draft.has_start or keep_start):
-        draft = draft.starting_at(along_track(draft.track, run)[0])
-    return replace(draft, is_drawing=False)
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """A course and its runs, in one frame."""
+
+    course_name: str
+    """The input that the course came from."""
+    course: TrackSource
+    runs: list[Run]
 
 
-def require_on(track: Track, run: Run) -> None:
-    apart = float(np.median(_apart(track, run)))
-    if apart > max(ASTRAY * np.hypot(*np.ptp(track.points[:, :2], axis=0)), track.width or 0):
-        raise InputError(
-            f"it lies {metres(apart)} from the track. Check that both have the same units and origin, "
-            "or leave the track out."
-        )
-    along = along_track(track, run.thinned(5000))
-    if along[-1] - along[0] < -0.1 * track.length:
-        raise InputError("it goes round the other way from the first run. Replay it by itself.")
+def align(spec: LineSpec, course: TrackSource | None, runs: Sequence[ResolvedRun]) -> Alignment:
+    """With no course, the run that best knows its way gives one. `spec` holds the course's options."""
+    placed = {run: place_run(run, None) for run in runs if not _needs_course(run)}
+    name = spec.track
+    if course is None:
+        guide = _guide(placed) if placed else runs[0]
+        path = placed.get(guide) or place_run(guide, None)
+        placed[guide] = close_loop(path) if path.dead_reckoned else path
+        name = guide.spec.log
+        with error_context(name):
+            course = track_from_log(log_from_run(placed[guide]), spec)
+            course = replace(course, note=f"the path of {path.name}").oriented(spec)
+    elif placed:
+        path = placed[_guide(placed)]
+        if course.is_drawing or not path.dead_reckoned:
+            with error_context(name):
+                course = _following(course, path, keep_start=spec.start_at is not None)
+    aligned = []
+    for resolved in runs:
+        run = placed.get(resolved) or place_run(resolved, course.track)
+        with error_context(resolved.spec.log):
+            run = fit_dead_reckoned(run, course.track) if run.dead_reckoned else run
+            _require_on(course.track, run)
+        aligned.append(run)
+    return Alignment(name, course, _named_apart(aligned, [run.spec for run in runs]))
 
 
-def under_runs(spec: LineSpec, draft: TrackSource, runs: Sequence[Run]) -> tuple[LineSpec, TrackSource]:
-    """The line as a road with no invented heights: the one that they were driven on, or one that holds them."""
-    road = next((run.road for run in runs if run.road), None)
-    size = spec.car_length or (road.car_length if road else default_length(draft.track))
-    width = road.width if road else draft.track.width or _width_for(draft.track, runs, size)
-    elevation = spec.elevation or (None if draft.has_heights else "flat")
-    return (
-        replace(spec, car_length=size, elevation=elevation, road=spec.road or bool(road)),
-        replace(draft, track=replace(draft.track, width=width)),
-    )
+def place_run(resolved: ResolvedRun, course: Track | None) -> Run:
+    """The run with its name. A log of distances alone is placed along `course`."""
+    spec, recording = resolved.spec, resolved.recording
+    if isinstance(recording, Run):
+        return replace(recording, name=spec.name or recording.name or spec.log)
+    with error_context(spec.log):
+        return run_from_log(recording, spec.name or printable(Path(spec.log).stem), course)
 
 
-def _width_for(track: Track, runs: Sequence[Run], car_length: float) -> float:
-    widest = max(np.percentile(_apart(track, run), 95) for run in runs)
-    return float(np.clip(2 * widest / car_length + 0.7, *WIDTHS) * car_length)
-
-
-def replays(
-    runs: Sequence[Run], colours: Iterator[str], track: Track, car_length: float
-) -> tuple[Replay, ...]:
-    """Each is measured against the reference, and that against the next."""
-    field = tuple(Replay(run, track, car_length, parse_colour(next(colours))) for run in runs)
-    reference = reference_of(field)
-    for other in reversed([replay for replay in field if replay is not reference]):
-        other.rival, reference.rival = reference, other
-    return field
-
-
-def guide_of(runs: Sequence[Run]) -> Run:
-    """The run that best knows the course: the first that goes right round, or else the longest. Counts come last."""
-
-    def is_loop(run: Run) -> bool:
-        run = run.thinned(MAX_SAMPLES)
-        with suppress(InputError):
-            return fit_centre_line(run.points[:, :2], run.times, None).closed
-        return False
-
-    runs = [run for run in runs if not run.dead_reckoned] or runs
-    longest = next(run for run in runs if run.length > 0.9 * max(other.length for other in runs))
-    return longest if longest is runs[0] else next(filter(is_loop, runs), longest)
-
-
-def _apart(track: Track, run: Run) -> Array:
-    run = run.thinned(5000)
+def distances_from(track: Track, run: Run) -> Array:
+    """How far a sample of the run's points lie from the track, seen from above."""
+    run = run.thinned(CHECK_SAMPLES)
     return norm(track.position(along_track(track, run))[:, :2] - run.points[:, :2])
 
 
-def _draped(track: Track, along: Array, heights: Array) -> Track:
-    at, lap = track.stations(track.length / 3000), track.length if track.closed else None
-    first = np.r_[True, np.diff(np.maximum.accumulate(along)) > 0] & (along < along[0] + track.length)
-    profile = np.interp(at, along[first], heights[first], period=lap)
-    profile = gaussian_filter1d(profile, max(3000 / first.sum(), 2), mode="wrap" if lap else "nearest")
-    return track.moved(lambda points: np.c_[points[:, :2], np.interp(track.nodes, at, profile, period=lap)])
+def _needs_course(run: ResolvedRun) -> bool:
+    return not isinstance(run.recording, Run) and needs_course(run.recording)
+
+
+def _guide(placed: dict[ResolvedRun, Run]) -> ResolvedRun:
+    """The run that best knows the course: the first that goes right round, or else the longest.
+
+    Dead-reckoned runs rank last, because their paths drift.
+    """
+    ranked = [key for key, run in placed.items() if not run.dead_reckoned] or list(placed)
+    max_length = max(placed[key].length for key in ranked)
+    longest = next(key for key in ranked if placed[key].length > NEARLY_ALL * max_length)
+    if longest is ranked[0]:
+        return longest
+    return next((key for key in ranked if _is_loop(placed[key])), longest)
+
+
+def _is_loop(run: Run) -> bool:
+    run = run.thinned(MAX_SAMPLES)
+    try:
+        return fit_centre_line(run.points[:, :2], run.times, None).closed
+    except InputError:
+        return False
+
+
+def _following(course: TrackSource, run: Run, keep_start: bool) -> TrackSource:
+    """The course as the run found it: in its place if it is a drawing, in its direction, and with its heights."""
+    run = run.thinned(MAX_SAMPLES)
+    if course.is_drawing and not _was_driven_on(course.track, run):
+        course = _registered(course, run)
+    along = along_track(course.track, run)
+    if along[-1] < along[0]:
+        along = course.track.length - along
+        course = course.reversed()
+    knows_heights = run.points.shape[1] == 3 and np.ptp(along) > NEARLY_ALL * course.track.length
+    if knows_heights and (run.road or not course.has_heights):
+        course = replace(course, track=_with_heights(course.track, along, run.points[:, 2]), has_heights=True)
+    if course.track.closed and not (course.has_start or keep_start):
+        course = course.starting_at(along_track(course.track, run)[0])
+    return replace(course, is_drawing=False)
+
+
+def _was_driven_on(track: Track, run: Run) -> bool:
+    """Whether the run is a saved lap that lies on this track as it is."""
+    return run.road is not None and bool(distances_from(track, run).max() < run.road.width)
+
+
+def _registered(drawing: TrackSource, run: Run) -> TrackSource:
+    lap = fit_centre_line(run.points[:, :2], run.times, None)
+    fit = register_course(drawing.track, lap.points, lap.closed)
+    note = f"{drawing.note.partition(',')[0]}, and fitted to {run.name} within {metres(fit.error)}"
+    return replace(drawing.transformed(fit.factor, fit.shift), note=note)
+
+
+def _with_heights(track: Track, along: Array, heights: Array) -> Track:
+    """The track at the smoothed heights that a run had, on its first lap, at the distances `along`."""
+    stations = track.stations(track.length / PROFILE_SAMPLES)
+    period = track.length if track.closed else None
+    advances = np.r_[True, np.diff(np.maximum.accumulate(along)) > 0]
+    first_lap = advances & (along < along[0] + track.length)
+    profile = np.interp(stations, along[first_lap], heights[first_lap], period=period)
+    sigma = max(PROFILE_SAMPLES / first_lap.sum(), 2)
+    profile = gaussian_filter1d(profile, sigma, mode="wrap" if track.closed else "nearest")
+    node_heights = np.interp(track.nodes, stations, profile, period=period)
+    return track.moved(lambda points: np.c_[points[:, :2], node_heights])
+
+
+def _require_on(track: Track, run: Run) -> None:
+    distance = float(np.median(distances_from(track, run)))
+    extent = np.hypot(*np.ptp(track.points[:, :2], axis=0))
+    if distance > max(MAX_DISTANCE * extent, track.width or 0):
+        raise InputError(
+            f"it lies {metres(distance)} from the track. Check that both have the same units and origin, "
+            "or leave the track out."
+        )
+    along = along_track(track, run.thinned(CHECK_SAMPLES))
+    if along[-1] - along[0] < -MAX_BACKWARD * track.length:
+        raise InputError("it goes round the other way from the first run. Replay it by itself.")
+
+
+def _named_apart(runs: Sequence[Run], specs: Sequence[RunSpec]) -> list[Run]:
+    """Loggers give every file the same name, in a folder of its own. Such runs take their folder or a number."""
+    names = [run.name for run in runs]
+    with_folders = [printable(f"{Path(spec.log).parent.name}/{name}") for spec, name in zip(specs, names)]
+    renamed = []
+    for number, (run, with_folder) in enumerate(zip(runs, with_folders), 1):
+        if names.count(run.name) > 1:
+            is_unique = with_folders.count(with_folder) == 1
+            run = replace(run, name=with_folder if is_unique else f"{run.name} ({number})")
+        renamed.append(run)
+    return renamed

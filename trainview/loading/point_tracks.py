@@ -19,7 +19,7 @@ ARC_STEP = np.radians(4)
 MAX_ARC_POINTS = 1_000_000
 
 
-def draft_of(log: Log, options: TrackOptions) -> TrackSource:
+def track_from_log(log: Log, options: TrackOptions) -> TrackSource:
     if options.picture_width or options.line_width:
         raise InputError("picture_width and line_width scale pictures. Use length for a table.")
     if "x y" not in log and "curvature" not in log:
@@ -43,13 +43,13 @@ def along_arcs(log: Log) -> Array:
     """Points along a list of arcs that sets out east from the origin. If it all but closes, it is made to."""
     lengths = log["length"] if "length" in log else np.diff(log["distance"])
     bends = log["curvature"][: len(lengths)]
-    parts = np.ceil(np.abs(lengths * bends) / ARC_STEP + 200 * lengths / max(lengths.sum(), 1e-30))
+    parts: Array = np.ceil(np.abs(lengths * bends) / ARC_STEP + 200 * lengths / max(lengths.sum(), 1e-30))
     if lengths.min() < 0 or not 0 < parts.sum() < MAX_ARC_POINTS:
         raise InputError(
             "its lengths are negative, or it winds too far. Give metres, and curvatures in rad/m."
         )
     arc = ragged(parts.astype(int))[0]
-    steps = lengths[arc] / parts[arc]
+    steps: Array = lengths[arc] / parts[arc]
     turns = steps * bends[arc]
     chords = steps * np.sinc(turns / (2 * np.pi)) * np.exp(1j * (np.cumsum(turns) - turns / 2))
     places = np.r_[0, np.cumsum(chords)]

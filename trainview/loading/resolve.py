@@ -1,90 +1,195 @@
-"""A scene's description: from a TOML scene file or from a list of inputs, with options laid over it."""
+"""Step 1 of loading: settle the scene's description, and read every file that it names."""
 
-import re
-import tomllib
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-from trainview.bundled import locate
-from trainview.errors import InputError, require_max_size
+from trainview.bundled import STAGES
+from trainview.errors import InputError
 from trainview.formats.logs.columns import suits
+from trainview.formats.logs.record import Log
 from trainview.formats.logs.tables import Table
-from trainview.loading.readers import is_table
-from trainview.loading.sources import Inputs
+from trainview.formats.models.meshes import read_model
+from trainview.formats.scene_file import is_scene_file, read_scene_file
+from trainview.formats.skies import read_sky
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.sky import Sky
+from trainview.loading.runs import is_run
+from trainview.loading.sources import Input, Sources
+from trainview.loading.track_source import TrackSource
 from trainview.motion.runs import Run
-from trainview.options.scenes import SceneSpec
-from trainview.options.tracks import LineSpec, LogOptions
+from trainview.options.bounds import MAX_LINES, MAX_RUNS
+from trainview.options.overrides import Overrides
+from trainview.options.scenes import SceneOptions, SceneSpec
+from trainview.options.tracks import LineSpec, RunSpec, TrackOptions
 from trainview.options.validation import validated
-from trainview.track.spline import Track
-
-MAX_BYTES = 5_000_000
-FILE_KEYS = ("track", "log", "model", "sky")
 
 
-def is_scene_file(path: str | Path) -> bool:
-    return Path(path).suffix.lower() == ".toml"
+@dataclass(frozen=True, kw_only=True)
+class SceneRequest:
+    """What a user asks for, from the command line or from Python."""
 
+    inputs: Sequence[Input] = ()
+    """Tracks, timed logs, or one scene file."""
+    runs: Sequence[object] = ()
+    """More logs to replay. Each is an input, or a mapping with the keys of a `[[run]]`."""
+    scene: Overrides[SceneOptions] = field(default_factory=lambda: Overrides.from_options(SceneOptions()))
+    line: Overrides[TrackOptions] = field(default_factory=lambda: Overrides.from_options(TrackOptions()))
+    """For every line, and for every run where they apply."""
 
-def read_description(path: Path) -> dict[str, Any]:
-    """A scene file's values, with its files found from its folder."""
-    require_max_size(path, MAX_BYTES, "Check that it is a scene file.")
-    try:
-        values = tomllib.loads(path.read_text("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError("it is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        remedy = (
-            "Write / for each \\ in a path." if re.search("hex|escaped", str(error)) else "Mend that line."
+    @classmethod
+    def from_keywords(cls, inputs: Sequence[Input], keywords: Mapping[str, object]) -> Self:
+        """From the arguments of `load_scene`."""
+        scene_keys = {field.name for field in fields(SceneSpec)}
+        of_scene = {key: value for key, value in keywords.items() if key in scene_keys and key != "run"}
+        of_lines = {key: value for key, value in keywords.items() if key not in scene_keys}
+        runs = keywords.get("run")
+        if not isinstance(runs, list | tuple):
+            runs = [] if runs is None else [runs]
+        return cls(
+            inputs=inputs,
+            runs=runs,
+            scene=Overrides.from_keywords(SceneSpec, of_scene),
+            line=Overrides.from_keywords(LineSpec, of_lines, track=""),
         )
-        raise InputError(f"it is not valid TOML: {error}. {remedy}") from None
-    return _found(asdict(validated(SceneSpec, values)), path.parent)
 
 
-def overridden(values: dict[str, Any], options: dict[str, Any], inputs: Inputs) -> tuple[SceneSpec, LineSpec]:
-    """The description with `options` laid over it; and those options as a line, for a line that runs imply."""
-    options = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
-    more = options.pop("run", ())
-    more = [
-        run if isinstance(run, dict) else {"log": run}
-        for run in (more if isinstance(more, list | tuple) else [more])
+@dataclass(frozen=True, eq=False)
+class ResolvedLine:
+    """A line's options, with its track and model read."""
+
+    spec: LineSpec
+    source: TrackSource
+    model: Mesh | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ResolvedRun:
+    """A run's options, with its log read."""
+
+    spec: RunSpec
+    recording: Log | Run
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Resolved:
+    """All that a scene is built from. No later step opens a file."""
+
+    spec: SceneSpec
+    lines: Sequence[ResolvedLine]
+    runs: Sequence[ResolvedRun]
+    course_spec: LineSpec
+    """The options of the line that the runs are on. If there is no line, the runs imply one."""
+    course_model: Mesh | None
+    flock_models: Sequence[Mesh | None]
+    sky: Sky | None
+    names: Sequence[str]
+    """The inputs as they were given."""
+    files: Sequence[Path]
+    """Every file that was read, the inputs first."""
+
+
+def input_names(request: SceneRequest, sources: Sources) -> list[str]:
+    """The inputs' names. With nothing given at all, the input is the first bundled stage."""
+    if not request.inputs and not request.runs:
+        return [str(STAGES[0])]
+    return [sources.register(item) for item in request.inputs]
+
+
+def resolve(request: SceneRequest, names: Sequence[str], sources: Sources) -> Resolved:
+    spec = _description(request, names, sources)
+    lines = []
+    for line in spec.line:
+        model = _car_model(line)
+        lines += [ResolvedLine(line, source, model) for source in sources.tracks(line)]
+    runs = [ResolvedRun(run, sources.recording(run)) for run in spec.run]
+    course_spec = lines[0].spec if lines else request.line.over(LineSpec(track=""))
+    flock_models = [
+        read_model(Path(flock.model), flock.model_turn, creature=True, clip=flock.clip)
+        if flock.model
+        else None
+        for flock in spec.flock
     ]
-    more = [run | {"log": inputs.admit(run["log"])} if "log" in run else run for run in more]
-    of_scene = {key: options[key] for key in options.keys() & {field.name for field in fields(SceneSpec)}}
-    of_lines = {key: options[key] for key in options.keys() - of_scene.keys()}
-    implied = validated(LineSpec, {"track": "", **of_lines})
-    columns = of_lines.pop("columns", None)
-    of_runs = {field.name: of_lines[field.name] for field in fields(LogOptions) if field.name in of_lines}
-    lines = [line | of_lines for line in values.get("line", ())]
-    runs = [run | of_runs for run in (*values.get("run", ()), *more)]
-    files = [(line, line["track"]) for line in lines] + [(run, run.get("log", "")) for run in runs]
-    for table in _meant_by(columns, files, inputs) if columns else ():
-        table["columns"] = columns
-    return validated(SceneSpec, values | {"line": lines, "run": runs} | of_scene), implied
+    named = [*names, spec.sky, *(run.log for run in spec.run), *(flock.model for flock in spec.flock)]
+    named += [name for line in (*spec.line, course_spec) for name in (line.track, line.model)]
+    named += [str(line.source.picture.path) for line in lines if line.source.picture]
+    return Resolved(
+        spec=spec,
+        lines=lines,
+        runs=runs,
+        course_spec=course_spec,
+        course_model=lines[0].model if lines else _car_model(course_spec),
+        flock_models=flock_models,
+        sky=read_sky(Path(spec.sky)) if spec.sky else None,
+        names=names,
+        files=[Path(name) for name in dict.fromkeys(named) if name and sources.is_file(name)],
+    )
 
 
-def _meant_by(columns: str, files: list[tuple[dict[str, Any], str]], inputs: Inputs) -> list[dict[str, Any]]:
+def _description(request: SceneRequest, names: Sequence[str], sources: Sources) -> SceneSpec:
+    """The scene file, or a line for each input, with the request's options laid over it."""
+    has_scene_file = any(map(is_scene_file, names))
+    if has_scene_file and len(names) > 1:
+        raise InputError("a scene file must be the only input. Add the other tracks to it as [[line]].")
+    if has_scene_file:
+        spec = read_scene_file(Path(names[0]))
+    else:
+        spec = SceneSpec(line=tuple(LineSpec(track=name) for name in names))
+    spec = request.scene.over(spec)
+    runs = [*spec.run, *(_run_spec(run, sources) for run in request.runs)]
+    if not (spec.line or runs):
+        raise InputError("it has no [[line]] and no [[run]]. Add one.")
+    _require_count("tracks", len(spec.line), MAX_LINES)
+
+    tables = _tables_for_columns(
+        request, [line.track for line in spec.line] + [run.log for run in runs], sources
+    )
+    elsewhere = request.line.without("columns")
+    lines = [(request.line if line.track in tables else elsewhere).over(line) for line in spec.line]
+    runs = [(request.line if run.log in tables else elsewhere).over(run) for run in runs]
+    if not (has_scene_file or runs) and all(_replays_by_default(line, sources) for line in lines):
+        runs = [RunSpec(log=line.track, columns=line.columns, origin=line.origin) for line in lines]
+        lines = []
+    _require_count("runs", len(runs), MAX_RUNS)
+    return replace(spec, line=tuple(lines), run=tuple(runs))
+
+
+def _run_spec(run: object, sources: Sources) -> RunSpec:
+    keys = dict(run) if isinstance(run, Mapping) else {"log": run}
+    if "log" in keys:
+        keys["log"] = sources.register(keys["log"])
+    return validated(RunSpec, keys)
+
+
+def _require_count(things: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise InputError(f"{count:,} {things} were given, and a scene holds {limit} at most. Give fewer.")
+
+
+def _tables_for_columns(request: SceneRequest, names: Sequence[str], sources: Sources) -> list[str]:
     """One `columns` option serves the tables that it suits; or all, so that each says why it does not."""
-    sources = [(keys, inputs.source(name)) for keys, name in files]
-    tables = [
-        (keys, source) for keys, source in sources if not isinstance(source, Run | Track) and is_table(source)
-    ]
-    meant = []
-    for keys, source in tables if len(tables) > 1 else ():
+    columns = request.line.options.columns
+    if columns is None:
+        return []
+    tables = {name: table for name in names if (table := sources.table(name)) is not None}
+    suited = []
+    for name, table in tables.items() if len(tables) > 1 else ():
         with suppress(InputError, OSError):  # reading it will say so
-            meant += [keys] if suits(Table.of(source).names, columns) else []
-    return meant or [keys for keys, _ in tables]
+            if suits(Table.of(table).names, columns):
+                suited.append(name)
+    return suited or list(tables)
 
 
-def _found(values: dict[str, Any], folder: Path) -> dict[str, Any]:
-    def found(key: str, value: Any) -> Any:
-        if key in FILE_KEYS and isinstance(value, str):
-            return str(locate(value, folder))
-        return (
-            [_found(item, folder) if isinstance(item, dict) else item for item in value]
-            if isinstance(value, tuple)
-            else value
-        )
+def _replays_by_default(line: LineSpec, sources: Sources) -> bool:
+    """Whether an input is a run rather than a track: it is timed, and no trains were asked for."""
+    if line.trains or line.speed:
+        return False
+    if sources.table(line.track) is None:
+        return isinstance(sources.content(line.track), Run)
+    return is_run(sources.logs(line.track, line)[0])
 
-    return {key: found(key, value) for key, value in values.items()}
+
+def _car_model(line: LineSpec) -> Mesh | None:
+    return read_model(Path(line.model), line.model_turn or 0) if line.model else None

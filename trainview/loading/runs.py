@@ -5,7 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from trainview.arrays import Array, as_complex, as_points, norm
+from trainview.analysis.odometry import dead_reckon, integrate
+from trainview.arrays import Array, as_complex, norm
 from trainview.errors import InputError
 from trainview.formats.logs.record import Log
 from trainview.loading.point_tracks import along_arcs
@@ -17,7 +18,6 @@ from trainview.track.spline import Track
 CRAWL = (
     0.1  # m/s: a run that is slower than this, on a clock of whole numbers, is likelier timed in thousandths
 )
-SETTLING = 0.3  # seconds
 LONGEST = 1e7  # seconds
 
 
@@ -29,12 +29,22 @@ def is_run(log: Log) -> bool:
     return "t" in log or ("speed" in log and bool(log["speed"].any()))
 
 
-def run_of(log: Log, name: str, course: Track | None = None) -> Run:
+def log_from_run(run: Run) -> Log:
+    return Log({**dict(zip("xyz", run.points.T)), "t": run.times}, run.note, origin=run.origin)
+
+
+def run_from_log(log: Log, name: str, course: Track | None = None) -> Run:
     if not is_run(log):
         raise InputError(
             "it has no times or speeds, so it is not a run. Name them, such as --columns t=tick:ms."
         )
-    run = _placed(log) if "x y" in log else _reckoned(log) if "gyro" in log else _along(log, course)
+    run = (
+        _placed(log)
+        if "x y" in log
+        else dead_reckon(log["t"], _travelled(log), log["gyro"])
+        if "gyro" in log
+        else _along(log, course)
+    )
     if not (1e-3 < run.duration < LONGEST and run.length > 0):
         raise InputError(
             f"it moves {run.length:g} m in {run.duration:g} s. Check its columns and their units."
@@ -108,27 +118,10 @@ def _headings(given: Array, points: Array, log: Log) -> Array:
     return np.unwrap(unit * sense * given + zero)
 
 
-def _integral(rates: Array, times: Array) -> Array:
-    from scipy.integrate import cumulative_trapezoid  # which would add to every start
-
-    return cumulative_trapezoid(rates, times, initial=0)
-
-
 def _travelled(log: Log) -> Array:
     if "distance" not in log:
-        return _integral(log["speed"], log["t"])
+        return integrate(log["speed"], log["t"])
     return log["distance"]
-
-
-def _reckoned(log: Log) -> Run:
-    travelled, times = _travelled(log), log["t"]
-    parked = times < times[(travelled != travelled[0]).argmax()] - SETTLING
-    bias = log["gyro"][parked].mean() if parked.sum() > 20 else 0  # a gyro reads its own bias while it stands
-    headings = _integral(log["gyro"] - bias, times)
-    paces = np.diff(travelled) * np.exp(0.5j * (headings[1:] + headings[:-1]))
-    return Run(
-        times=log["t"], points=as_points(np.r_[0, np.cumsum(paces)]), headings=headings, dead_reckoned=True
-    )
 
 
 def _along(log: Log, course: Track | None) -> Run:

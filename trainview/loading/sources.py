@@ -1,135 +1,163 @@
-"""Reading the tracks and runs of a scene, which must agree on an origin and on where the course lies."""
+"""Reading the inputs of one load: each file once, and all about one geographic origin."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
-from trainview.analysis.registration import close_loop, fit_dead_reckoned
+from trainview.arrays import Array
 from trainview.bundled import locate
 from trainview.errors import InputError, error_context
+from trainview.formats import lap_file
+from trainview.formats.logs.geography import read_geojson, read_gpx
 from trainview.formats.logs.record import Log
-from trainview.loading import saved_laps as laps
-from trainview.loading.align import guide_of, lined_up, require_on
-from trainview.loading.point_tracks import draft_of
-from trainview.loading.readers import Source, is_table, only, read_drafts, read_logs
-from trainview.loading.runs import is_run, needs_course, run_of
+from trainview.formats.logs.repairs import tidied
+from trainview.formats.logs.table_logs import read_table
+from trainview.loading.picture_tracks import track_from_picture, track_from_ros_map
+from trainview.loading.point_tracks import track_from_log
+from trainview.loading.runs import log_from_run
+from trainview.loading.saved_laps import SavedLap
 from trainview.loading.track_source import TrackSource
 from trainview.motion.runs import Run
-from trainview.options.tracks import LineSpec, LogOptions, RunSpec
+from trainview.options.bounds import MAX_LINES
+from trainview.options.tracks import LineSpec, LogOptions, RunSpec, TrackOptions
+from trainview.track.geodesy import Origin
 from trainview.track.spline import Track
 
+Input = str | Path | Array | Track | Run
+"""What a caller may give as a track or a run."""
+Content = Path | Array | Track | Run
+Part = TypeVar("Part", Log, TrackSource)
 
-class Inputs:
-    """Reads by name: a file's path, or the name that `admit` gave to an array, a `Track` or a `Run`."""
+PICTURES = ".png .jpg .jpeg .bmp .gif .tif .tiff .webp .pgm .ppm .pbm .avif .jfif .svg .pdf"
+TRACK_READERS: dict[str, Callable[[Path, TrackOptions], TrackSource]] = {
+    **dict.fromkeys(PICTURES.split(), track_from_picture),
+    **dict.fromkeys([".yaml", ".yml"], track_from_ros_map),
+}
+"""The formats that hold only a track, by suffix."""
+TABLES = (".csv", ".tsv", ".txt", ".dat", ".log")
+LOG_READERS: dict[str, Callable[[Path], list[Log]]] = {
+    ".gpx": read_gpx,
+    **dict.fromkeys([".geojson", ".json"], read_geojson),
+}
+
+
+class Sources:
+    """Reads inputs by name. A name is a file's path, or what `register` called an object from Python."""
 
     def __init__(self) -> None:
-        self._given: dict[str, Any] = {}
-        self._logs: dict[object, list[Log]] = {}
-        self._origin: tuple[float, float] | None = None
+        self._objects: dict[str, Content] = {}
+        self._saved_laps: dict[str, Run] = {}
+        self._logs: dict[tuple[str, str | None, int | None], list[Log]] = {}
+        self._origin: Origin | None = None
 
-    def admit(self, item: object) -> str:
+    def register(self, item: object) -> str:
+        """The name under which specs and messages refer to an input."""
         if isinstance(item, str | Path):
             return str(locate(item))
         if not isinstance(item, Track | Run | np.ndarray | list | tuple):
             raise InputError(f"{item!r:.60} is not a path, an array, a Track or a Run. Give one of those.")
-        name = (
-            getattr(item, "name", "")
-            or f"{type(item).__name__.lower().removeprefix('nd')} {len(self._given) + 1}"
-        )
-        name += " " * (name in self._given) * len(self._given)
+        kind = type(item).__name__.lower().removeprefix("nd")
+        name = getattr(item, "name", "") or f"{kind} {len(self._objects) + 1}"
+        while name in self._objects:
+            name += " "
         try:
-            self._given[name] = np.asarray(item) if isinstance(item, list | tuple) else item
+            self._objects[name] = np.asarray(item) if isinstance(item, list | tuple) else item
         except ValueError:
             raise InputError(f"{name}: its rows differ in length. Give (N, 2) or (N, 3) numbers.") from None
         return name
 
-    @property
-    def given(self) -> Mapping[str, Any]:
-        return self._given
+    def is_file(self, name: str) -> bool:
+        return name not in self._objects
 
-    def source(self, name: str) -> Source | Track | Run:
-        if name not in self._given and Path(name).suffix.lower() == laps.SUFFIX:
+    def content(self, name: str) -> Content:
+        """The object, a saved lap's run, or else the path."""
+        if not self.is_file(name):
+            return self._objects[name]
+        path = Path(name)
+        if path.suffix.lower() != lap_file.SUFFIX:
+            return path
+        if name not in self._saved_laps:
             with error_context(name):
-                return laps.SavedLap.read(Path(name)).run()
-        return self._given.get(name, Path(name))
+                self._saved_laps[name] = SavedLap.read(path).run()
+        return self._saved_laps[name]
 
-    def is_timed_table(self, spec: LineSpec) -> bool:
-        source = self.source(spec.track)
-        if isinstance(source, Run | Track) or not is_table(source):
-            return isinstance(source, Run)
-        return is_run(self.logs(spec.track, spec)[0])
+    def table(self, name: str) -> Path | Array | None:
+        """The input, if it is a table."""
+        content = self.content(name)
+        if isinstance(content, Path):
+            return content if content.suffix.lower() in TABLES else None
+        return None if isinstance(content, Track | Run) else content
+
+    def tracks(self, spec: LineSpec) -> list[TrackSource]:
+        """Each line of an input, with the start and direction that `spec` asks for."""
+        content = self.content(spec.track)
+        with error_context(spec.track):
+            if isinstance(content, Track):
+                sources = [TrackSource(track=content, note="as given", has_heights=True)]
+            elif isinstance(content, Run):
+                sources = [track_from_log(log_from_run(content), spec)]
+            elif isinstance(content, Path) and content.suffix.lower() in TRACK_READERS:
+                _require_content(content)
+                sources = [TRACK_READERS[content.suffix.lower()](content, spec)]
+            else:
+                sources = [track_from_log(log, spec) for log in self.logs(spec.track, spec)]
+            return [source.oriented(spec) for source in sources]
+
+    def recording(self, spec: RunSpec) -> Log | Run:
+        """What a run is made from: its log, or a run that is ready."""
+        content = self.content(spec.log)
+        with error_context(spec.log):
+            if isinstance(content, Track):
+                raise InputError("a Track has no times. Give a log or a Run.")
+            return content if isinstance(content, Run) else only(self.logs(spec.log, spec))
 
     def logs(self, name: str, options: LogOptions) -> list[Log]:
-        source: Any = self.source(name)
+        """Each line of a log, or the one that `options.part` chooses."""
         key = name, options.columns, options.part
         if key not in self._logs:
+            content = self.content(name)
+            assert not isinstance(content, Track | Run)
             with error_context(name):
-                self._logs[key] = read_logs(source, replace(options, origin=options.origin or self._origin))
+                self._logs[key] = _read_logs(content, replace(options, origin=options.origin or self._origin))
             self._origin = self._origin or self._logs[key][0].origin
         return self._logs[key]
 
-    def drafts(self, spec: LineSpec) -> list[TrackSource]:
-        source: Any = self.source(spec.track)
-        with error_context(spec.track):
-            if isinstance(source, Track):
-                return [TrackSource(track=source, note="as given", has_heights=True).oriented(spec)]
-            if isinstance(source, Run):
-                return [draft_of(_log_of(source), spec).oriented(spec)]
-            return read_drafts(source, spec, lambda: self.logs(spec.track, spec))
 
-    def run(self, spec: RunSpec, course: Track | None) -> Run:
-        source: Any = self.source(spec.log)
-        with error_context(spec.log):
-            if isinstance(source, Track):
-                raise InputError("a Track has no times. Give a log or a Run.")
-            if isinstance(source, Run):
-                return replace(source, name=spec.name or source.name or spec.log)
-            return run_of(only(self.logs(spec.log, spec)), spec.name or Path(spec.log).stem, course)
-
-    def race(
-        self, line: LineSpec, course: TrackSource | None, specs: Sequence[RunSpec]
-    ) -> tuple[str, TrackSource, list[Run]]:
-        """The runs on their course, and its name. With no course, the run that best knows its way gives one."""
-        placed = {
-            index: self.run(spec, None)
-            for index, spec in enumerate(specs)
-            if isinstance(self.source(spec.log), Run | Track)
-            or not needs_course(self.logs(spec.log, spec)[0])
-        }
-        guide = list(placed)[list(placed.values()).index(guide_of([*placed.values()]))] if placed else None
-        name = line.track
-        if course is None:
-            guide = guide or 0
-            name, run = specs[guide].log, placed.get(guide) or self.run(specs[guide], None)
-            run = placed[guide] = close_loop(run) if run.dead_reckoned else run
-            with error_context(name):
-                course = replace(draft_of(_log_of(run), line), note=f"the path of {run.name}").oriented(line)
-        elif guide is not None and (course.is_drawing or not placed[guide].dead_reckoned):
-            with error_context(name):
-                course = lined_up(course, placed[guide], line.start_at is not None)
-        runs = []
-        for index, spec in enumerate(specs):
-            run = placed.get(index) or self.run(spec, course.track)
-            with error_context(spec.log):
-                runs.append(fit_dead_reckoned(run, course.track) if run.dead_reckoned else run)
-                require_on(course.track, runs[-1])
-        return name, course, _named_apart(runs, specs)
+def only(parts: Sequence[Part]) -> Part:
+    """The one line of a file, where one is needed."""
+    if len(parts) > 1:
+        names = ", ".join(f"{number} ({part.name or 'no name'})" for number, part in enumerate(parts[:9], 1))
+        raise InputError(
+            f"it holds {len(parts)} lines: {names}. Which is wanted? Choose with --part, or part=."
+        )
+    return parts[0]
 
 
-def _log_of(run: Run) -> Log:
-    return Log({**dict(zip("xyz", run.points.T)), "t": run.times}, run.note, origin=run.origin)
+def _read_logs(source: Path | Array, options: LogOptions) -> list[Log]:
+    if isinstance(source, Path):
+        _require_content(source)
+        if source.suffix.lower() not in (kinds := (*TABLES, *LOG_READERS)):
+            raise InputError(
+                f"its kind is not known here. A log or a track is one of {' '.join(kinds)}; "
+                f"a track may also be {' '.join(TRACK_READERS)}."
+            )
+    if isinstance(source, Path) and source.suffix.lower() in LOG_READERS:
+        logs = LOG_READERS[source.suffix.lower()](source)
+    else:
+        logs = [read_table(source, options.columns)]
+    if not logs:
+        raise InputError("it holds no line of two points or more. Export it with its track.")
+    if (options.part or 1) > len(logs) or (len(logs) > MAX_LINES and not options.part):
+        raise InputError(f"its lines are numbered 1 to {len(logs):,}. Choose one with --part.")
+    origin = options.origin or tidied(logs[0], None).origin if len(logs) > 1 else options.origin
+    return [tidied(log, origin) for log in (logs[options.part - 1 : options.part] if options.part else logs)]
 
 
-def _named_apart(runs: list[Run], specs: Sequence[RunSpec]) -> list[Run]:
-    """Loggers give every file the same name, in a folder of its own."""
-    names = [run.name for run in runs]
-    folders = [f"{Path(spec.log).parent.name}/{name}" for spec, name in zip(specs, names)]
-    return [
-        replace(run, name=folder if folders.count(folder) == 1 else f"{name} ({number})")
-        if names.count(name) > 1
-        else run
-        for number, (run, name, folder) in enumerate(zip(runs, names, folders), 1)
-    ]
+def _require_content(path: Path) -> None:
+    if path.is_dir():
+        raise InputError("it is a folder. Give a picture or a table of points.")
+    if not path.stat().st_size:
+        raise InputError("it is empty. Give a picture or a table of points.")

@@ -1,25 +1,24 @@
-"""A line as its file gives it, and the track that the options make of it."""
+"""A track as its file gives it, before it has cars or elevation."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
+from PIL import Image
 
-from trainview.arrays import as_complex, as_points, norm
-from trainview.errors import InputError
+from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.formatting import metres
 from trainview.geometry.placement import Placement
-from trainview.options.tracks import LineSpec, TrackOptions
-from trainview.track import car, corners, road_sizing
-from trainview.track.elevation import elevate
-from trainview.track.geodesy import local_metres
+from trainview.options.tracks import TrackOptions
+from trainview.track.geodesy import Origin, local_metres
 from trainview.track.spline import Track
 
-INNER_EDGE = 0.52  # of a road's width: in a tighter curve its inner edge would fold over itself
-MAX_LAP = 100_000  # car lengths: beyond this, decks and cameras cost more than they show
+START_RESOLUTION = 1 / 20_000  # of the length: how exactly a start is placed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TrackSource:
+    """A track, with what is known of where it came from."""
+
     track: Track
     note: str
     """What was understood of the file."""
@@ -29,77 +28,62 @@ class TrackSource:
     has_start: bool = True
     """Its file says where a lap starts."""
     picture: Placement | None = None
+    image: Image.Image | None = None
+    """That picture's pixels."""
     is_drawing: bool = False
     """Its scale and place are a guess, which runs overrule."""
-    origin: tuple[float, float] | None = None
+    origin: Origin | None = None
     """The latitude and longitude of x = y = 0."""
 
     @property
     def summary(self) -> str:
         return f"{self.note}; {'closed' if self.track.closed else 'open'}; {metres(self.track.length)}"
 
+    def keeps_heights(self, options: TrackOptions) -> bool:
+        return self.has_heights and options.elevation is None
+
+    def to_world(self, point: tuple[float, float]) -> Array:
+        """A point in the file's own terms (pixels, latitude and longitude, or metres) as x and y in metres."""
+        if self.picture:
+            return self.picture.to_world(np.array(point))
+        if self.origin:
+            return local_metres(*point, self.origin)
+        return np.array(point)
+
     def oriented(self, options: TrackOptions) -> "TrackSource":
         """With the start and the direction that the options ask for."""
-        draft, track = self, self.track
-        if options.start_at is not None:
-            wanted = np.array(options.start_at)
-            wanted = self.picture.to_world(wanted) if self.picture else wanted
-            wanted = local_metres(wanted[0], wanted[1], self.origin) if self.origin else wanted
-            at = track.stations(track.length / 20_000) if track.closed else track.knots[[0, -1]]
-            start = at[norm(track.position(at)[:, :2] - wanted).argmin()]
-            draft = self.starting_at(start) if track.closed else self.reversed() if start else self
-        return draft.reversed() if options.reverse else draft
+        source = self if options.start_at is None else self._starting_near(self.to_world(options.start_at))
+        return source.reversed() if options.reverse else source
 
     def starting_at(self, start: float) -> "TrackSource":
+        """A closed track whose distances count from `start`."""
         track = self.track
-        onward = np.sort((track.nodes - start) % track.length)
-        apart = np.minimum(onward, track.length - onward) > track.length / 20_000
-        return replace(self, track=track.resampled(start + np.r_[0, onward[apart]]), has_start=True)
+        ahead = np.sort((track.nodes - start) % track.length)
+        is_clear_of_start = np.minimum(ahead, track.length - ahead) > START_RESOLUTION * track.length
+        nodes = start + np.r_[0, ahead[is_clear_of_start]]
+        return replace(self, track=track.resampled(nodes), has_start=True)
 
     def reversed(self) -> "TrackSource":
-        return replace(
-            self, track=self.track.resampled(np.roll(self.track.nodes[::-1], int(self.track.closed)))
-        )
+        """Run the other way. A closed track keeps its start."""
+        nodes = np.roll(self.track.nodes[::-1], int(self.track.closed))
+        return replace(self, track=self.track.resampled(nodes))
 
     def transformed(self, factor: complex, shift: complex) -> "TrackSource":
-        """With each place z in plan moved to `factor * z + shift`."""
-        track = self.track.moved(
-            lambda points: np.c_[as_points(factor * as_complex(points) + shift), abs(factor) * points[:, 2]],
-            abs(factor),
-        )
-        picture = self.picture and replace(
-            self.picture, pixel=factor * self.picture.pixel, centre=factor * self.picture.centre + shift
-        )
-        return replace(self, track=track, picture=picture)
+        """Under a similarity transform: each point x + iy goes to `factor * (x + iy) + shift`."""
+        scale = abs(factor)
 
-    def keeps_heights(self, spec: TrackOptions) -> bool:
-        return self.has_heights and spec.elevation is None
+        def transform(points: Array) -> Array:
+            return np.c_[as_points(factor * as_complex(points) + shift), scale * points[:, 2]]
 
-    def build_track(
-        self, spec: LineSpec, car_length: float, for_cars: bool = True, coupled: bool = True
-    ) -> Track:
-        """The track with its elevation and, `for_cars`, with corners that its road and any `coupled` cars can take."""
+        picture = self.picture
+        if picture:
+            picture = replace(picture, pixel=factor * picture.pixel, centre=factor * picture.centre + shift)
+        return replace(self, track=self.track.moved(transform, scale), picture=picture)
+
+    def _starting_near(self, point: Array) -> "TrackSource":
         track = self.track
-        if track.length > MAX_LAP * car_length:
-            raise InputError(f"it is more than {MAX_LAP:,} cars long. Give a larger car_length.")
-        fixed = self.keeps_heights(spec) or spec.elevation == "flat"
-        if fixed and (spec.heights or spec.grades or spec.swap):
-            raise InputError('heights, grades and swap need solved elevation. Set elevation to "bridges".')
-        if self.has_heights and not self.keeps_heights(spec):
-            track = Track.from_points(track.points[:, :2], track.closed, track.width)
-        if spec.road:
-            if track.length > 2 * road_sizing.MAX_LAP_CARS * car_length or track.length < 10 * car_length:
-                raise InputError(
-                    f"a road is 10 to {2 * road_sizing.MAX_LAP_CARS:,} cars long. Give another car_length."
-                )
-            track = replace(track, width=road_sizing.road_width(track, car_length))
-        if for_cars:
-            track = corners.rounded(
-                track, max(car.MIN_RADIUS * car_length * coupled, INNER_EDGE * (track.width or 0))
-            )
-        if fixed:
-            return track
-        hills = spec.elevation == "hills" or (spec.elevation is None and self.is_drawing)
-        return elevate(
-            track, car_length, hills=hills, heights=spec.heights, grades=spec.grades, swap=spec.swap
-        )
+        if not track.closed:
+            first, last = norm(track.position([0, track.length])[:, :2] - point)
+            return self.reversed() if last < first else self
+        stations = track.stations(START_RESOLUTION * track.length)
+        return self.starting_at(stations[norm(track.position(stations)[:, :2] - point).argmin()])

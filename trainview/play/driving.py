@@ -9,7 +9,7 @@ import numpy as np
 
 from trainview import formatting
 from trainview.colours import parse_colour
-from trainview.errors import InputError
+from trainview.errors import InputError, printable
 from trainview.loading.saved_laps import SavedLap
 from trainview.motion.runs import Run
 from trainview.play.autopilot import autopilot_lap
@@ -42,7 +42,7 @@ class Drive:
         line = scene.lines[0]
         self._lap_store = lap_store
         self._say = say
-        self._track_name = line.source.stem
+        self._track_name = printable(line.source.stem)
         self._unsaved: list[SavedLap] = []
         self._last_lap_time: float | None = None
         self.news: list[str] = []
@@ -142,7 +142,7 @@ class Drive:
         self.car.colour = parse_colour(preset.colour)
 
         def is_comparable(lap: SavedLap) -> bool:
-            return lap.header.preset == name and lap.header.is_on(course.track, course.car_length)
+            return lap.header.preset == name and lap.is_on(course.track, course.car_length)
 
         runs = list(islice(self._lap_store.runs(is_comparable), len(self.ghosts)))
         runs += [lap.run() for lap in self._unsaved if is_comparable(lap)]

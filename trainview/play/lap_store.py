@@ -9,7 +9,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from trainview.errors import InputError, error_context
-from trainview.loading.saved_laps import SUFFIX, SavedLap
+from trainview.formats.lap_file import SUFFIX
+from trainview.loading.saved_laps import SavedLap
 from trainview.motion.runs import Run
 from trainview.outputs import atomic_write
 

@@ -9,29 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trainview import formatting
+from trainview.analysis.comparison import reference_of
 from trainview.analysis.laps import Lap, best_of, split_laps
+from trainview.analysis.matching import MAX_SAMPLES, along_track
 from trainview.arrays import Array, norm, unit
 from trainview.colours import Colour
-from trainview.motion.racers import WALL, Motion, Racer
+from trainview.motion.racers import Motion, Racer
 from trainview.motion.runs import Run
 from trainview.motion.subjects import heading_vectors
 from trainview.track import polyline
-from trainview.track.map_matching import map_match
 from trainview.track.spline import Track
 
-MAX_SAMPLES = 120_000  # a sample for each frame of an hour's video
 CREEPING = 0.04  # of its pace: any slower, the way that it moves says little of the way that it faces
-
-
-def along_track(track: Track, run: Run) -> Array:
-    """The run's distance along the track at each of its times. Heights count only where the track overhangs."""
-    inverted = track.up(track.knots)[:, 2].min() < WALL
-    return map_match(track, run.points[:, : 3 if inverted else 2])
-
-
-def reference_of(replays: Sequence["Replay"]) -> "Replay":
-    """The first that finishes a lap."""
-    return min(replays, key=lambda replay: not replay.best.whole)
 
 
 @dataclass(eq=False)
@@ -111,3 +100,13 @@ class Replay(Racer):
     @cached_property
     def _beside(self) -> dict[int, Lap | None]:
         return {}
+
+
+def with_rivals(replays: Sequence[Replay]) -> tuple[Replay, ...]:
+    """Each is measured against the reference, and the reference against the first of the others."""
+    reference = reference_of(replays)
+    for other in reversed(replays):
+        if other is not reference:
+            other.rival = reference
+            reference.rival = other
+    return tuple(replays)

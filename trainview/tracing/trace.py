@@ -1,9 +1,10 @@
 """The tracer's entry points, which run the stages in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from trainview.arrays import Array
 from trainview.bundled import locate
@@ -41,6 +42,8 @@ class Trace:
     """It is drawn as two edges or a wide band, not as a stroke."""
     metre: float | None
     """Pixels to a metre, where start and goal markers say so. `pixels` then begin at the start."""
+    image: Image.Image = field(repr=False)
+    """The part of the picture that was traced, at the working size."""
 
 
 class TraceError(InputError):
@@ -107,4 +110,5 @@ def _refined_trace(line: Candidate, picture: Picture) -> Trace:
         size=picture.size,
         is_road=bool(is_wide or foreground.is_between_edges) and not start,
         metre=start.pixels_per_metre * zoom if start else None,
+        image=picture.image,
     )

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from trainview.arrays import Array, cross, norm, ragged, unit
-from trainview.errors import InputError
+from trainview.errors import NoRoomError
 from trainview.track import polyline
 from trainview.track.spline import MIN_CURVATURE, Track
 
@@ -69,7 +69,7 @@ def rounded(track: Track, radius: float) -> Track:
         track = _smoothed_near(track, too_tight, radius / SAMPLES_PER_RADIUS)
         if track.length < min_length:
             break
-    raise InputError("its curves are too tight for cars of this length. Give a smaller car_length.")
+    raise NoRoomError("its curves are too tight for cars of this length. Give a smaller car_length.")
 
 
 def _smoothed_near(track: Track, distances: Array, step: float) -> Track:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from trainview.arrays import Array
-from trainview.errors import InputError
+from trainview.errors import InputError, NoRoomError
 from trainview.track import car
 from trainview.track.bridges import BridgeProblem, alternating_levels, choose_levels
 from trainview.track.crossings import find_crossings
@@ -78,7 +78,7 @@ def elevate(
         coefficients = solve_profile(basis, terrain, limits, car_length)
         if coefficients is not None:
             return _raised(plan, basis, coefficients)
-    raise InputError(
+    raise NoRoomError(
         f"no profile clears its crossings and meets its pins with grades of {MAX_GRADE:.0%} or less. "
         'Ease the pins or swaps, give a smaller car_length, or set elevation to "flat".'
     )

@@ -1,0 +1,260 @@
+"""The commands, their options and their help. Each imports its work only when it runs, so that `--help` is quick."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import App, Parameter
+
+from trainview.options.scenes import SceneOptions
+from trainview.options.tracks import LineOptions, TrackOptions
+from trainview.options.views import ExportOptions, ViewOptions
+
+app = App(
+    name="trainview",
+    help_format="plaintext",
+    default_parameter=Parameter(show_default=False, negative_iterable=()),
+    result_action="return_value",
+)
+app.register_install_completion_command()
+
+TrackGroup = Annotated[TrackOptions, Parameter(name="*", group="Track")]
+LineGroup = Annotated[LineOptions, Parameter(name="*", group="Track")]
+SceneGroup = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
+ViewGroup = Annotated[ViewOptions, Parameter(name="*", group="View")]
+ClipGroup = Annotated[ExportOptions, Parameter(name="*", group="Clip")]
+Flag = Annotated[bool, Parameter(negative=())]
+Runs = Annotated[tuple[Path, ...], Parameter(help="Replay a log. Repeat for more.")]
+OneInput = Annotated[Path, Parameter(name="INPUT")]
+Output = Annotated[Path | None, Parameter(alias="-o")]
+
+
+@app.default
+def window(
+    *inputs: Path,
+    run: Runs = (),
+    watch: Flag = False,
+    view: ViewGroup = ViewOptions(),
+    scene: SceneGroup = SceneOptions(),
+    line: LineGroup = LineOptions(),
+) -> None:
+    """Run trains on a track, and watch them from eight cameras. Press h in the window to see the keys.
+
+    Examples:
+      trainview sketch.png
+      trainview robotrace --look galaxy
+      trainview sprint --run sprint-fast.csv --run sprint-slow.csv
+
+    Parameters
+    ----------
+    inputs
+        Track files, logs or scene files. With none, the bundled stages open.
+    watch
+        Load the inputs again each time you save them.
+    """
+    from trainview.cli.watching import open_window
+
+    open_window(inputs, run, scene, line, view, watch)
+
+
+@app.command
+def render(
+    *inputs: Path,
+    output: Annotated[Path, Parameter(alias="-o")],
+    run: Runs = (),
+    clip: ClipGroup = ExportOptions(),
+    scene: SceneGroup = SceneOptions(),
+    line: LineGroup = LineOptions(),
+) -> None:
+    """Write a video or pictures. No window opens.
+
+    Examples:
+      trainview render robotrace -o clip.mp4 --view director
+      trainview render robotrace -o still.png --start 12 --size 1920x1080
+
+    Parameters
+    ----------
+    inputs
+        Track files, logs or one scene file. With none, the first bundled stage is used.
+    output
+        A .mp4, .mov, .webm, .gif or .png file. For numbered pictures, use a name like frame%04d.png.
+    """
+    from trainview.cli.loading import load
+    from trainview.cli.rendering import render_clip
+
+    render_clip(load(inputs, run, scene, line), output, clip)
+
+
+@app.command
+def trace(
+    source: OneInput,
+    /,
+    *,
+    output: Output = None,
+    overlay: Path | None = None,
+    json: Flag = False,
+    track: TrackGroup = TrackOptions(),
+) -> None:
+    """Measure a track. Save it as a table, or draw it to check it.
+
+    Examples:
+      trainview trace robotrace --overlay check.png
+      trainview trace robotrace --length 40 -o track.csv
+
+    Parameters
+    ----------
+    source
+        A picture, a ROS map or a log.
+    output
+        Save the track in this CSV file. It opens again as the same track.
+    overlay
+        Draw the line, its direction, its start and its crossings in this PNG file.
+    json
+        Print the results as JSON, in metres.
+    """
+    from trainview.cli.tracing import report
+
+    report(source, output, overlay, json, track)
+
+
+@app.command
+def compare(
+    *logs: Path,
+    track: Path | None = None,
+    output: Output = None,
+    json: Flag = False,
+    options: TrackGroup = TrackOptions(),
+) -> None:
+    """Print lap times and sector times. Show where time is gained and lost.
+
+    Examples:
+      trainview compare sprint-fast.csv sprint-slow.csv
+      trainview compare session.csv -o chart.pdf
+
+    Parameters
+    ----------
+    logs
+        The logs. The reference is the best lap of the first log that has a full lap.
+    track
+        The course. Default: the path of the first log that has a full lap.
+    output
+        The chart: a .png, .svg or .pdf file. Default: a new comparison.png, or none with --json.
+    json
+        Print the results as JSON, in metres and seconds.
+    """
+    from trainview.cli import comparing
+
+    comparing.compare(logs, track, output, json, options)
+
+
+@app.command
+def drive(
+    source: OneInput = Path("robotrace"),
+    /,
+    *,
+    preset: Literal["grip", "drift", "snow"] = "grip",
+    view: ViewGroup = ViewOptions(),
+    scene: SceneGroup = SceneOptions(),
+    line: LineGroup = LineOptions(),
+) -> None:
+    """Drive on a track, against the clock and your best laps. Use the arrow keys or WASD.
+
+    Example:
+      trainview drive sprint --preset drift
+
+    Parameters
+    ----------
+    source
+        A track file, or a scene file. You drive on its first line. Default: robotrace.
+    preset
+        How the car handles. Press m to change it. Default: grip.
+    """
+    from trainview.cli import playing
+    from trainview.cli.loading import load
+
+    playing.drive(load([source], (), scene, replace(line, road=True)), preset, view)
+
+
+@app.command
+def walk(
+    source: OneInput = Path("ocean"),
+    /,
+    *,
+    view: ViewGroup = ViewOptions(),
+    scene: SceneGroup = SceneOptions(),
+    line: LineGroup = LineOptions(),
+) -> None:
+    """Explore a scene on foot. Use the arrow keys or WASD, and the mouse.
+
+    Example:
+      trainview walk robotrace
+
+    Parameters
+    ----------
+    source
+        A track file or a scene file. Default: ocean.
+    """
+    from trainview.cli import playing
+    from trainview.cli.loading import load
+
+    playing.walk(load([source], (), scene, line), view)
+
+
+laps = App(name="laps")
+app.command(laps)
+
+
+@laps.default
+def list_laps() -> None:
+    """List your saved laps, or share them. You can give a lap's file to --run and to compare.
+
+    Example:
+      trainview laps
+    """
+    from trainview.cli import laps
+
+    laps.list_laps()
+
+
+@laps.command(name="export")
+def export_lap(lap: Path, /) -> None:
+    """Print a saved lap as one line of text.
+
+    Example:
+      trainview laps export my.lap
+    """
+    from trainview.cli import laps
+
+    laps.export_lap(lap)
+
+
+@laps.command(name="import")
+def import_lap(lap: Annotated[str, Parameter(allow_leading_hyphen=True)], /) -> None:
+    """Add a lap to your saved laps. Give its text, a file that holds it, or - to read standard input.
+
+    Example:
+      trainview laps import friend.lap
+    """
+    from trainview.cli import laps
+
+    laps.import_lap(lap)
+
+
+@app.command
+def spots(*inputs: Path, output: Output = None, track: TrackGroup = TrackOptions()) -> None:
+    """Write the trackside camera's positions into a scene file. You can then edit them.
+
+    Examples:
+      trainview spots robotrace -o scene.toml
+      trainview spots scene.toml
+
+    Parameters
+    ----------
+    inputs
+        A scene file to add them to. Or give track files and --output.
+    output
+        A new scene file for those tracks.
+    """
+    from trainview.cli.spots import save_spots
+
+    save_spots(inputs, output, track)

@@ -1,0 +1,72 @@
+"""Step 3 of loading: build the scene from what was read and aligned."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from trainview.cameras.rigs import DIRECTOR
+from trainview.errors import printable, require_known
+from trainview.formatting import metres
+from trainview.loading.align import Alignment
+from trainview.loading.habitat import populated, sea_of
+from trainview.loading.lines import build_lines
+from trainview.loading.resolve import Resolved, ResolvedLine
+from trainview.loading.rigs import build_rigs
+from trainview.motion.runs import Run
+from trainview.options.tracks import RunSpec
+from trainview.scene.looks import LOOKS
+from trainview.scene.props import prop_groups
+from trainview.scene.scene import Scene
+
+
+def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
+    spec = resolved.spec
+    look = spec.look or "day"
+    require_known("look", look, LOOKS)
+    given_lines = list(resolved.lines)
+    runs = []
+    if alignment:
+        course_spec = replace(resolved.course_spec, track=alignment.course_name)
+        given_lines[:1] = [ResolvedLine(course_spec, alignment.course, resolved.course_model)]
+        runs = list(zip(spec.run, alignment.runs))
+    lines = build_lines(given_lines, runs, LOOKS[look])
+    first_run = sum(len(line.trains) for line in lines) if runs else 0
+    names = [Path(name).stem for name in resolved.names] or [run.name for _, run in runs]
+    scene = Scene(
+        title=printable(", ".join(names) if spec.title is None else spec.title),
+        look=LOOKS[look],
+        lines=lines,
+        sea=sea_of(spec.sea, lines) if spec.sea else None,
+        walker=spec.walker,
+        props=spec.prop,
+        instance_groups=tuple(prop_groups(spec.prop, lines[0].track, lines[0].car_length)),
+        follow=first_run if spec.follow is None else spec.follow,
+        rigs=build_rigs(spec),
+        layouts=spec.layout,
+        view=spec.view or (DIRECTOR if spec.shot else "all"),
+        shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
+        seed=spec.seed or 0,
+        colour_by=spec.colour_by or "speed",
+        sky=resolved.sky,
+        sources=tuple(resolved.files),
+        notes=tuple(_notes(given_lines if resolved.lines else [], runs)),
+    )
+    scene = populated(scene, spec, resolved.flock_models)
+    _check_references(scene)
+    return scene
+
+
+def _notes(lines: Sequence[ResolvedLine], runs: Sequence[tuple[RunSpec, Run]]) -> Iterator[str]:
+    """A line for each input, which says what was understood of it."""
+    for line in lines:
+        part = f" ({line.source.name})" if line.source.name else ""
+        yield f"{Path(line.spec.track).name}{part}: {line.source.summary}"
+    for spec, run in runs:
+        yield f"{Path(spec.log).name}: {run.note}; {run.duration:,.3f} s, {metres(run.length)}"
+
+
+def _check_references(scene: Scene) -> None:
+    """The first view, and every subject that is to be followed, must exist."""
+    require_known("view", scene.view, scene.cameras.views)
+    for subject in (scene.follow, *(shot.follow or 0 for shot in scene.shots)):
+        scene.subject(subject)

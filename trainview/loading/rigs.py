@@ -1,0 +1,47 @@
+"""A scene's rigs: the built-in ones, with its changes and additions. Its layouts and shots are checked against them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from trainview.cameras.layouts import LAYOUTS
+from trainview.cameras.rigs import DIRECTOR, RIGS
+from trainview.errors import InputError, error_context, require_known
+from trainview.options.cameras import Pane, Rig
+from trainview.options.scenes import SceneSpec
+from trainview.options.validation import with_keywords
+
+
+def build_rigs(spec: SceneSpec) -> dict[str, Rig]:
+    rigs = dict(RIGS)
+    for name, keys in spec.rig.items():
+        with error_context(f"rig.{name}"):
+            if name == DIRECTOR or name in LAYOUTS or name in spec.layout:
+                raise InputError("a view already has this name. Choose another.")
+            rigs[name] = _changed_rig(name, keys, rigs)
+    if not any(rig.suits for rig in rigs.values()):
+        raise InputError("no rig suits anything, so the director has none. Give one rig a `suits` list.")
+    for name, panes in spec.layout.items():
+        with error_context(f"layout.{name}"):
+            _check_layout(panes, rigs)
+    for shot in spec.shot:
+        require_known("rig", shot.rig, rigs)
+    return rigs
+
+
+def _changed_rig(name: str, keys: Mapping[str, object], rigs: Mapping[str, Rig]) -> Rig:
+    changes = dict(keys)
+    like = str(changes.pop("like", name if name in rigs else "drone"))
+    require_known("rig", like, rigs)
+    rig = with_keywords(rigs[like], changes)
+    if rig.mount != "trackside" and not (rig.ahead or rig.aside or rig.above):
+        raise InputError("the camera is at the point that it looks at. Set ahead, aside or above.")
+    return rig
+
+
+def _check_layout(panes: Sequence[Pane], rigs: Mapping[str, Rig]) -> None:
+    if any(one.overlaps(other) for one, other in combinations(panes, 2)):
+        raise InputError("two of its panes overlap. Give each an area of its own.")
+    for pane in panes:
+        require_known("rig", pane.rig, [*rigs, DIRECTOR])
+        if pane.is_empty:
+            raise InputError("a pane's area is empty. Give left, top, right and bottom, from 0 to 1.")
