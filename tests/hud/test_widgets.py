@@ -93,6 +93,7 @@ def test_the_legend_follows_the_colouring_of_a_run(robotrace):
     (speed,) = legend.cards(context(race, colour_by="speed"))
     (gap,) = legend.cards(context(race, colour_by="gap"))
     assert gap.image == text.legend("gap", "gains", "loses", 13) != speed.image
+    assert isinstance(Hud().hit_test(context(race), *centre(speed)).widget, Legend)
     assert not [*legend.cards(context(race, colour_by="none")), *legend.cards(context(robotrace))]
 
 

@@ -1,7 +1,5 @@
 """The HUD's cards as textured quads and point sprites."""
 
-from collections.abc import Callable, Hashable
-
 import numpy as np
 from PIL import Image
 
@@ -44,32 +42,3 @@ class CardSprite:
         vertices = np.column_stack([dots.centres + (left, top), dots.diameters])
         self._dots.load(vertices, paint=np.column_stack([dots.colours, dots.rims]))
         self._dots.draw(0, np.arange(len(vertices)))
-
-
-class Sprite:
-    """A picture on the overlay, which is drawn again only when what it shows has changed."""
-
-    def __init__(self, canvas: Canvas) -> None:
-        self._batch = overlay_batch(canvas, "sprite")
-        self._batch.load(np.c_[SQUARE, np.zeros(4)])
-        self._content: Hashable = None
-        self.size = (0, 0)
-
-    def show(self, draw: Callable[..., Image.Image], *arguments: Hashable) -> "Sprite":
-        if self._content != (draw, arguments):
-            self._content, picture = (draw, arguments), draw(*arguments)
-            self._batch.paint(0, texture(np.asarray(picture.convert("RGBa")), smooth=False))
-            self.size = picture.size
-        self._batch.draw(0, SQUARE_TRIANGLES)
-        return self
-
-    def at(
-        self, x: float, y: float, anchor: tuple[float, float] = (0, 0), opacity: float = 1
-    ) -> tuple[int, int]:
-        """Put the point `anchor`, in shares of the picture, at x and y. Returns its top left corner."""
-        corner = round(x - anchor[0] * self.size[0]), round(y - anchor[1] * self.size[1])
-        self._batch.uniforms = {"area": (*corner, *self.size), "opacity": (opacity,) * 4}
-        return corner
-
-    def hide(self) -> None:
-        self._batch.hide()
