@@ -107,4 +107,4 @@ def test_each_command_s_help_has_an_example_and_no_empty_option(capsys):
     for command in ("", "render", "trace", "compare", "drive", "walk", "spots", "laps", "laps import"):
         main([*command.split(), "--help"])
         text = capsys.readouterr().out
-        assert f"  trainview {command}" in text.partition("Example")[2] and "--empty" not in text, command
+        assert f"  trainview {command}" in text.partition("For example")[2] and "--empty" not in text, command

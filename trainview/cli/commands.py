@@ -40,7 +40,7 @@ def window(
 ) -> None:
     """Run trains on a track, and watch them from eight cameras. Press h in the window to see the keys.
 
-    Examples:
+    For example:
       trainview sketch.png
       trainview robotrace --look galaxy
       trainview sprint --run sprint-fast.csv --run sprint-slow.csv
@@ -68,7 +68,7 @@ def render(
 ) -> None:
     """Write a video or pictures. No window opens.
 
-    Examples:
+    For example:
       trainview render robotrace -o clip.mp4 --view director
       trainview render robotrace -o still.png --start 12 --size 1920x1080
 
@@ -97,7 +97,7 @@ def trace(
 ) -> None:
     """Measure a track. Save it as a table, or draw it to check it.
 
-    Examples:
+    For example:
       trainview trace robotrace --overlay check.png
       trainview trace robotrace --length 40 -o track.csv
 
@@ -127,7 +127,7 @@ def compare(
 ) -> None:
     """Print lap times and sector times. Show where time is gained and lost.
 
-    Examples:
+    For example:
       trainview compare sprint-fast.csv sprint-slow.csv
       trainview compare session.csv -o chart.pdf
 
@@ -159,7 +159,7 @@ def drive(
 ) -> None:
     """Drive on a track, against the clock and your best laps. Use the arrow keys or WASD.
 
-    Example:
+    For example:
       trainview drive sprint --preset drift
 
     Parameters
@@ -186,7 +186,7 @@ def walk(
 ) -> None:
     """Explore a scene on foot. Use the arrow keys or WASD, and the mouse.
 
-    Example:
+    For example:
       trainview walk robotrace
 
     Parameters
@@ -208,7 +208,7 @@ app.command(laps)
 def list_laps() -> None:
     """List your saved laps, or share them. You can give a lap's file to --run and to compare.
 
-    Example:
+    For example:
       trainview laps
     """
     from trainview.cli import laps
@@ -220,7 +220,7 @@ def list_laps() -> None:
 def export_lap(lap: Path, /) -> None:
     """Print a saved lap as one line of text.
 
-    Example:
+    For example:
       trainview laps export my.lap
     """
     from trainview.cli import laps
@@ -232,7 +232,7 @@ def export_lap(lap: Path, /) -> None:
 def import_lap(lap: Annotated[str, Parameter(allow_leading_hyphen=True)], /) -> None:
     """Add a lap to your saved laps. Give its text, a file that holds it, or - to read standard input.
 
-    Example:
+    For example:
       trainview laps import friend.lap
     """
     from trainview.cli import laps
@@ -244,7 +244,7 @@ def import_lap(lap: Annotated[str, Parameter(allow_leading_hyphen=True)], /) -> 
 def spots(*inputs: Path, output: Output = None, track: TrackGroup = TrackOptions()) -> None:
     """Write the trackside camera's positions into a scene file. You can then edit them.
 
-    Examples:
+    For example:
       trainview spots robotrace -o scene.toml
       trainview spots scene.toml
 
