@@ -5,10 +5,10 @@ from enum import IntEnum
 import numpy as np
 
 from trainview.arrays import unit
+from trainview.geometry.lofting import BODY_COLOUR
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import CUBE, CUBE_FACES, CUBE_NORMALS
-from trainview.geometry.shapes import OWN
 from trainview.track import car
 
 CAB_RAKE = 0.11  # car lengths by which a cab's roof is set back from its end
@@ -55,6 +55,6 @@ def railcar(is_first: bool, is_last: bool) -> Mesh:
         RAILCAR,
         normals=unit(normals),
         uvs=(np.column_stack([across_face, up_face]) + 1) / 2,
-        colours=OWN,
+        colours=BODY_COLOUR,
         surface=surfaces[:, None],
     )

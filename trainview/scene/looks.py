@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Look:
+    """A sky, a palette, and what a scene shows until the user changes it."""
+
     sky: str
     """Its folder under `skyboxes`."""
     grounded: bool
     """Tracks have decks and pillars over a sunlit ground. Otherwise they hang among stars, and cars glow."""
     trails: bool
+    """Whether vehicles leave trails of sparks."""
     lines: bool
+    """Whether the tracks themselves are drawn."""
     palette: tuple[str, ...]
     """Trains take these colours in turn."""
 
