@@ -41,7 +41,7 @@ class PlainViewer:
             self.plotter.renderer.viewport = left, 1 - bottom, right, 1 - top
             self.plotter.add_actor(sky)
             self.plotter.add_points(self.cloud, color="gold", point_size=2, opacity=0.6)
-            self.cars.append([self.plotter.add_mesh(car, color="skyblue") for _ in scene.fleet.rank])
+            self.cars.append([self.plotter.add_mesh(car, color="skyblue") for _ in scene.fleet.car_index])
         self.plotter.show(auto_close=False)
 
     def frame(self, t: float) -> None:

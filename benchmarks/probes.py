@@ -84,8 +84,8 @@ def driving(folder: str) -> dict[str, float]:
     )
     pilot = Autopilot(drive.race.course, drive.race.preset)
     for ghost in drive.ghosts:
-        ghost.take(drive.ghosts[0].replay)
-    drive.next_ghosts()
+        ghost.set_replay(drive.ghosts[0].replay)
+    drive.next_ghost_mode()
 
     def advance(_: float) -> None:
         held = [name for name, down in pilot.controls(drive.race)._asdict().items() if down]

@@ -5,9 +5,11 @@ from figures import wander
 from scipy.spatial import KDTree
 
 import trainview as tv
-from trainview.track.corners import rounded
+from trainview.track.corners import round_corners
 
-COURSE = rounded(tv.Track.from_points(wander(16) / 40, True), 0.15)  # some 20 m, with crossings at all angles
+COURSE = round_corners(
+    tv.Track.from_points(wander(16) / 40, True), 0.15
+)  # some 20 m, with crossings at all angles
 
 
 def lap(course=COURSE, laps=1.0, start=0.0, rate=100, aside=0.0, slow=None):

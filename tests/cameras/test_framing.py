@@ -23,7 +23,9 @@ def test_the_lead_car_is_always_in_frame_and_seldom_hidden(course, rig):
     lead = course.trains[0].lead_pose(times).positions
     car_length = course.lines[0].car_length
     for aspect in (16 / 9, 9 / 16):
-        projected = np.array([camera.fitted(aspect).project(at, aspect) for camera, at in zip(cameras, lead)])
+        projected = np.array(
+            [camera.for_aspect(aspect).project(at, aspect) for camera, at in zip(cameras, lead)]
+        )
         assert np.abs(projected[:, :2]).max() < 0.95
         assert projected[:, 2].min() > 0.5 * car_length
 

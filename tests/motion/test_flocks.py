@@ -69,7 +69,7 @@ def test_the_school_scatters_from_the_trains_on_every_lap(ocean):
         nearest = [KDTree(ocean.fleet.poses(t).positions).query(flock.poses(t).positions)[0] for t in times]
         return (np.array(nearest) < 3).sum()
 
-    assert 5 * brushes(school) < brushes(school.recorded([], ocean.scenery, school.period))
+    assert 5 * brushes(school) < brushes(school.simulated([], ocean.scenery, school.period))
 
 
 def test_birds_that_wrap_fill_their_box_and_a_looped_clip_repeats():

@@ -93,13 +93,13 @@ def test_ten_minutes_of_random_keys_stay_on_the_road_by_its_barriers_alone(
 def test_the_same_keys_give_the_same_lap_at_any_frame_rate():
     first, keys = drive(), []
     pilot = Autopilot(first.race.course, first.race.preset)
-    while not first.news:
+    while not first.messages:
         keys.append([name for name, down in pilot.controls(first.race)._asdict().items() if down])
         first.advance(len(keys) / 15, keys[-1])
     second = drive()
     for frame in range(8 * len(keys)):
         second.advance((frame + 1) / 120, keys[frame // 8])
-    assert second.race.sample == first.race.sample and second.news[0][:6] == first.news[0][:6]
+    assert second.race.sample == first.race.sample and second.messages[0][:6] == first.messages[0][:6]
 
 
 def timed(course, distances, speed=7.0):
@@ -151,7 +151,7 @@ def test_props_are_knocked_about_but_not_from_a_bridge():
 def test_only_a_solid_ghost_shoves_and_it_keeps_its_own_line(presses, shoved):
     game = drive()
     for _ in range(presses):
-        game.next_ghosts()
+        game.next_ghost_mode()
     piloted(game, 2)
     ghost, race = game.ghosts[0], game.race
     race.place_car(25)

@@ -33,9 +33,9 @@ def started(track, said=None, preset="grip", **options):
 
 def lapped(game, laps):
     pilot = Autopilot(game.race.course, game.race.preset)
-    while len([news for news in game.news if "·" in news]) < laps:
+    while len([messages for messages in game.messages if "·" in messages]) < laps:
         held = [name for name, down in pilot.controls(game.race)._asdict().items() if down]
-        game.advance(game.race.world.time + 0.03 + 0.01 * len(game.news), held)
+        game.advance(game.race.world.time + 0.03 + 0.01 * len(game.messages), held)
     return game
 
 
@@ -84,7 +84,9 @@ def test_a_full_disk_loses_nothing(track, data_folder, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_text", full)
         lapped(game, 1)
-    assert len(list(data_folder.iterdir())) == 1 and "No space" in game.news[-1] and len(podium(game)) == 2
+    assert (
+        len(list(data_folder.iterdir())) == 1 and "No space" in game.messages[-1] and len(podium(game)) == 2
+    )
     assert SavedLap.from_text(said[-1].splitlines()[-1]).run().duration > 10
     lapped(game, 2)
     assert len(list(data_folder.iterdir())) == 3
@@ -101,7 +103,7 @@ def test_a_rough_minute_is_shared_in_10_kb_and_true_to_a_hundredth_of_a_car(scal
         wild = Controls(True, False, *(random.random(2) < 0.5).tolist())
         controls = wild if race.world.time % 4 > 2 else pilot.controls(race)
         lap = next(filter(None, [race.step(controls) for _ in range(10)]), None)
-    text = SavedLap.of(lap, line.track, "eight", "snow", "").text
+    text = SavedLap.from_run(lap, line.track, "eight", "snow", "").text
     run = SavedLap.from_text(f" `{text[:70]}\n{text[70:]}`\r\n").run()
     assert len(text) < 10_000 * lap.duration / 60 and run.duration == pytest.approx(lap.duration, abs=1e-6)
     assert np.linalg.norm(run.position(lap.times) - lap.points, axis=1).max() < 0.01 * line.car_length

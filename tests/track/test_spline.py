@@ -4,7 +4,7 @@ from figures import circle, coaster, figure_eight, wander, wave
 
 from trainview import Track
 from trainview.arrays import dot, norm
-from trainview.track.corners import rounded, tightest_radius, without_overshoot
+from trainview.track.corners import round_corners, tightest_radius, without_overshoot
 from trainview.track.crossings import find_crossings
 
 SQUARE = np.array([[0, 0], [100, 0], [100, 100], [0, 100.0]])
@@ -90,7 +90,7 @@ def test_sparse_corners_do_not_overshoot():
 
 def test_rounding_eases_corners_and_leaves_the_straights():
     sharp = Track.from_points(without_overshoot(SQUARE, True), True)
-    track = rounded(sharp, 14)
+    track = round_corners(sharp, 14)
     points = track.position(track.stations(0.2))
     assert track.curvature(track.stations(0.2)).max() < 1.02 / 14
     assert np.abs(points[:, :2] - 50).max() == pytest.approx(50, abs=1)

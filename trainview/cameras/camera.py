@@ -39,7 +39,7 @@ class Camera:
         left = cross(self.up, self.target - self.position)
         return float(np.arctan2(-left[0], left[1]))
 
-    def fitted(self, aspect: float) -> "Camera":
+    def for_aspect(self, aspect: float) -> "Camera":
         """The same shot in a pane whose width is `aspect` times its height."""
         return self if aspect >= MIN_ASPECT else self._widened(MIN_ASPECT / aspect)
 
@@ -56,7 +56,7 @@ class Camera:
             return replace(self, target=self.position + sight, up=up)._widened(1 / by.zoom)
         return replace(self, position=self.target - sight / by.zoom, up=up)
 
-    def toward(self, other: "Camera", progress: float) -> "Camera":
+    def glide_to(self, other: "Camera", progress: float) -> "Camera":
         """The camera `progress` (0 to 1) through an eased glide to another, along a rising parabola."""
         share = float(smoothstep(progress))
         rest = 1 - share

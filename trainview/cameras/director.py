@@ -129,7 +129,7 @@ class Director:
         events = set()
         if (norm(self._bridges[:, None] - positions[:, :2]) < car_length).any():
             events.add("bridge")
-        if polyline.turns(positions, False).sum() > MIN_HAIRPIN_RAD:
+        if polyline.turn_angles(positions, False).sum() > MIN_HAIRPIN_RAD:
             events.add("hairpin")
         gaps = (norm(other.lead_pose(times).positions - positions).min() for other in self._others)
         if any(gap < MAX_MEETING_CARS * car_length for gap in gaps):

@@ -54,8 +54,8 @@ class CameraSystem:
     def at(self, rig: str, t: float, subject: int, aspect: float) -> Camera:
         """The camera of a rig, or of the director, that follows the subject with this index."""
         if rig == DIRECTOR:
-            return self._directed(t, subject, self._shot_index(t)).fitted(aspect)
-        return self._path(rig, subject).at(t).fitted(aspect)
+            return self._directed(t, subject, self._shot_index(t)).for_aspect(aspect)
+        return self._path(rig, subject).at(t).for_aspect(aspect)
 
     def adjusted(
         self, rig: str, t: float, subject: int, aspect: float, adjustment: Adjustment | None
@@ -91,7 +91,7 @@ class CameraSystem:
         camera = self._path(shot.rig, subject if shot.follow is None else shot.follow).at(t)
         if t >= shot.at + shot.glide:
             return camera
-        return self._directed(t, subject, index - 1).toward(camera, (t - shot.at) / shot.glide)
+        return self._directed(t, subject, index - 1).glide_to(camera, (t - shot.at) / shot.glide)
 
     def _path(self, rig: str, subject: int) -> CameraPath:
         if (rig, subject) not in self._paths:

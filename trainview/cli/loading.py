@@ -24,7 +24,7 @@ def marking_trace_errors() -> Iterator[None]:
     try:
         yield
     except TraceError as refusal:
-        if len(refusal.spots):
+        if len(refusal.places):
             path = unused_path(f"{refusal.path.stem}-refused.png")
             with suppress(InputError):  # in a folder that cannot be written to, the message still stands
                 write_refusal(refusal, path)

@@ -29,7 +29,7 @@ class Railcars:
         self._batch = Batch(canvas, RAILCAR)
 
         bodies = [railcar(is_first, is_last) for is_last in (False, True) for is_first in (False, True)]
-        self._body_indices = (fleet.rank == 0) + 2 * fleet.is_last
+        self._body_indices = (fleet.car_index == 0) + 2 * fleet.is_last
         self._faces = bodies[0].faces
         self._vertices = np.array([body.vertices for body in bodies], np.float32)
         self._normals = np.array([body.normals for body in bodies], np.float32)

@@ -76,15 +76,15 @@ class FrameContext:
         """(cars,). A racer that is not followed may be a ghost."""
         fleet = self.scene.fleet
         subject = self.subject
-        opacities = np.ones(len(fleet.rank), np.float32)
+        opacities = np.ones(len(fleet.car_index), np.float32)
         opacities[fleet.is_racer] = [racer.opacity(self.t, racer is subject) for racer in fleet.racers]
         return opacities
 
     @property
     def followed_car(self) -> int:
         """The index of the subject's lead car, or −1."""
-        leads = self.scene.fleet.leads
-        return int(leads[self.view_state.subject]) if self.view_state.subject < len(leads) else -1
+        lead_cars = self.scene.fleet.lead_cars
+        return int(lead_cars[self.view_state.subject]) if self.view_state.subject < len(lead_cars) else -1
 
 
 class Layer(Protocol):

@@ -52,7 +52,7 @@ def foreground_layers(canvas: Canvas, meshes: SceneMeshes, space: Space) -> list
 
 
 def _opaque_bodies(canvas: Canvas, scene: Scene, models: CarModels) -> Iterator[Layer]:
-    is_railcar = np.ones(len(scene.fleet.rank), bool)
+    is_railcar = np.ones(len(scene.fleet.car_index), bool)
     for levels, cars in models:
         is_railcar[cars] = False
         yield ModelCars(canvas, levels, cars, ghosts=False)

@@ -87,7 +87,7 @@ class Instances:
         positions = frame.space(poses.positions).astype(np.float32)
         axes = poses.axes.astype(np.float32) * lengths[:, None, None]
         scales = frame.frusta.scales(positions, BOUNDING_RADIUS * lengths)
-        lengths_px = scales * lengths * animator.shown(frame.t)
+        lengths_px = scales * lengths * animator.visible(frame.t)
         if animator is frame.subject:
             lengths_px[frame.onboard_panes, 0] = 0
         phases = animator.phases(frame.t, frame.scene.wave_phase(frame.t))

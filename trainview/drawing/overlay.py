@@ -13,7 +13,7 @@ class Overlay:
 
     def __init__(self, canvas: Canvas, scene: Scene) -> None:
         self._canvas = canvas
-        self._lead_cars = scene.fleet.leads
+        self._lead_cars = scene.fleet.lead_cars
         self._hud = Hud()
         self._sprites: list[CardSprite] = []  # drawn in the order in which they were made
 

@@ -102,6 +102,6 @@ class Sparks:
         """(panes, emitters): the sparks to draw if there were no budget. Ghosts and parked cars shed none."""
         scales = frame.frusta.scales(emitters.positions, EMITTER_RADIUS)
         demands = np.minimum(scales * density, MAX_SPARKS_PER_EMITTER) * (1 - emitters.ages)
-        is_opaque = (frame.car_opacities[self._fleet.leads] == 1).repeat(EMITTERS_PER_TRAIL)
+        is_opaque = (frame.car_opacities[self._fleet.lead_cars] == 1).repeat(EMITTERS_PER_TRAIL)
         is_moving = emitters.steps.any(axis=1)
         return demands * (is_opaque & is_moving)

@@ -56,7 +56,7 @@ def write_refusal(error: TraceError, path: Path) -> None:
     """Draw a ring round each place in the picture that stopped the tracing."""
     picture = read_picture(error.path, page=error.page)
     plotter, zoom = _faded_picture(picture.image, picture.size)
-    for centre in _zoomed(error.spots, zoom):
+    for centre in _zoomed(error.places, zoom):
         plotter.circle(centre, radius=58, fill=None, rim="white", rim_width=12)
         plotter.circle(centre, radius=55, fill=None, rim=LINE_COLOUR, rim_width=6)
     _save(plotter, path)

@@ -13,7 +13,7 @@ from trainview.track.spline import Track
 
 def write_points(track: Track, path: Path) -> None:
     """Write x, y, z in metres, a road's width, and any banking. A loop ends on its first point again."""
-    rows = polyline.joined(track.points, track.closed)
+    rows = polyline.with_closing_point(track.points, track.closed)
     footer = OPEN if not track.closed and is_loop(rows) else ""
     header = "x,y,z,width" if track.width else "x,y,z"
     rows = np.pad(rows, ((0, 0), (0, 1)), constant_values=track.width) if track.width else rows

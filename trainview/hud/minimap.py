@@ -89,7 +89,7 @@ def _dots(context: HudContext, view: PlanView, side: int) -> Dots:
     diameters = np.full(len(centres), max(DOT_DIAMETER * side, MIN_DOT_DIAMETER_PX), float)
     diameters[-1] *= SUBJECT_DOT_SCALE
     camera_colours = np.full((len(cameras), 3), CAMERA_GREY)
-    colours = np.vstack([camera_colours, fleet.colours()[fleet.leads[visible]], subject.colour])
+    colours = np.vstack([camera_colours, fleet.colours()[fleet.lead_cars[visible]], subject.colour])
     rims = np.zeros(len(centres))
     rims[: len(cameras)] = CAMERA_RIM
     rims[-1] = 1

@@ -145,7 +145,7 @@ def _with_heights(track: Track, along: Array, heights: Array) -> Track:
     sigma = max(PROFILE_SAMPLES / first_lap.sum(), 2)
     profile = gaussian_filter1d(profile, sigma, mode="wrap" if track.closed else "nearest")
     node_heights = np.interp(track.nodes, stations, profile, period=period)
-    return track.moved(lambda points: np.c_[points[:, :2], node_heights])
+    return track.transformed(lambda points: np.c_[points[:, :2], node_heights])
 
 
 def _require_on(track: Track, run: Run) -> None:

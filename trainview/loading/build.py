@@ -8,7 +8,7 @@ from trainview.cameras.rigs import DIRECTOR
 from trainview.errors import printable, require_known
 from trainview.formatting import metres
 from trainview.loading.align import Alignment
-from trainview.loading.habitat import populated, sea_of
+from trainview.loading.habitat import build_sea, with_habitat
 from trainview.loading.lines import build_lines
 from trainview.loading.resolve import Resolved, ResolvedLine
 from trainview.loading.rigs import build_rigs
@@ -36,7 +36,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         title=printable(", ".join(names) if spec.title is None else spec.title),
         look=LOOKS[look],
         lines=lines,
-        sea=sea_of(spec.sea, lines) if spec.sea else None,
+        sea=build_sea(spec.sea, lines) if spec.sea else None,
         walker=spec.walker,
         props=spec.prop,
         instance_groups=tuple(prop_groups(spec.prop, lines[0].track, lines[0].car_length)),
@@ -51,7 +51,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         sources=tuple(resolved.files),
         notes=tuple(_notes(given_lines if resolved.lines else [], runs)),
     )
-    scene = populated(scene, spec, resolved.flock_models)
+    scene = with_habitat(scene, spec, resolved.flock_models)
     _check_references(scene)
     return scene
 

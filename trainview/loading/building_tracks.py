@@ -32,7 +32,7 @@ def build_track(source: TrackSource, spec: LineSpec, car_length: float, min_radi
     if spec.road:
         track = _as_road(track, car_length)
     if min_radius is not None:
-        track = corners.rounded(track, max(min_radius, MIN_RADIUS_WIDTHS * (track.width or 0)))
+        track = corners.round_corners(track, max(min_radius, MIN_RADIUS_WIDTHS * (track.width or 0)))
     if not solves_heights:
         return track
     hills = spec.elevation == "hills" or (spec.elevation is None and source.is_drawing)

@@ -64,7 +64,7 @@ def flock_group(spec: FlockSpec, scene: Scene, model: Mesh | None, number: int) 
         cycle_seconds=model.seconds if model and model.seconds else species.stride / speed,
         seed=(scene.seed, number),
     )
-    flock = flock.recorded(scene.trains, scene.scenery)
+    flock = flock.simulated(scene.trains, scene.scenery)
     shades = np.random.default_rng(number).uniform(*SHADE_RANGE, (spec.count, 1))
     return InstanceGroup(flock.name, model or species.model(), flock.sizes, flock, shades * flock.colour)
 

@@ -28,7 +28,7 @@ ITEM_SIZE = 0.45 * WALKER_HEIGHT  # car lengths
 ITEM_HOVER = 1.3  # item sizes above the floor, which is about the walker's chest
 
 
-def sea_of(spec: SeaSpec, lines: Sequence[Line]) -> Sea:
+def build_sea(spec: SeaSpec, lines: Sequence[Line]) -> Sea:
     """The sea, with defaults that put it a little below the lowest line."""
     car_length = lines[0].car_length
     lowest = min(line.track.points[:, 2].min() for line in lines)
@@ -45,7 +45,7 @@ def sea_of(spec: SeaSpec, lines: Sequence[Line]) -> Sea:
     return Sea(level, bed, visibility, np.reshape(islands, (-1, 4)))
 
 
-def populated(scene: Scene, spec: SceneSpec, models: Sequence[Mesh | None]) -> Scene:
+def with_habitat(scene: Scene, spec: SceneSpec, models: Sequence[Mesh | None]) -> Scene:
     """The scene with its walls, plants, items and flocks. `models` has each flock's own mesh, or None."""
     if sum(flock.count for flock in spec.flock) > MAX_BOIDS:
         raise InputError(f"its flocks have more than {MAX_BOIDS:,} members. Use fewer.")

@@ -128,7 +128,7 @@ def _stacked(lines: Sequence[ResolvedLine], tracks: Sequence[Track], car_length:
         if not fixed:
             if top is not None:
                 lift = top + STOREY_CARS * car_length - track.points[:, 2].min()
-                track = track.moved(partial(np.add, UP * lift))
+                track = track.transformed(partial(np.add, UP * lift))
             top = track.points[:, 2].max()
         yield track
 

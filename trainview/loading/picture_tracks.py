@@ -59,14 +59,14 @@ def _scale(trace: Trace, options: TrackOptions) -> tuple[float, str]:
         return options.picture_width / trace.size[0], ""
     if options.line_width:
         return options.line_width / trace.width, ""
-    if trace.metre:
-        return 1 / trace.metre, ", with start, direction and scale from its markers"
+    if trace.pixels_per_metre:
+        return 1 / trace.pixels_per_metre, ", with start, direction and scale from its markers"
     width = ROAD_WIDTH_M if trace.is_road else STROKE_WIDTH_M
     return width / trace.width, f", at a nominal scale (the line is taken as {metres(width)} wide)"
 
 
 def _placed(trace: Trace, placement: Placement, options: TrackOptions, note: str) -> TrackSource:
-    has_markers = bool(trace.metre)
+    has_markers = bool(trace.pixels_per_metre)
     pixels = _from_longest_straight(trace.pixels) if trace.closed and not has_markers else trace.pixels
     width = trace.width * abs(placement.pixel) if trace.is_road else None
     track = Track.from_points(placement.to_world(pixels), trace.closed, width)
@@ -75,5 +75,5 @@ def _placed(trace: Trace, placement: Placement, options: TrackOptions, note: str
 
 
 def _from_longest_straight(pixels: Array) -> Array:
-    turns = gaussian_filter1d(polyline.turns(pixels, True), STRAIGHT_REACH * len(pixels), mode="wrap")
+    turns = gaussian_filter1d(polyline.turn_angles(pixels, True), STRAIGHT_REACH * len(pixels), mode="wrap")
     return np.roll(pixels, -turns.argmin(), axis=0)

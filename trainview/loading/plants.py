@@ -96,7 +96,7 @@ class _Scatter:
         inner, outer = ring
         bearings = self._random.uniform(0, 2 * np.pi, max_count)
         radii = np.sqrt(self._random.uniform(inner**2, outer**2, max_count))
-        points = self._sea.on_islands(bearings, radii)  # (max_count, islands, 3)
+        points = self._sea.island_points(bearings, radii)  # (max_count, islands, 3)
         island_scales = np.minimum(self._sea.islands[:, 2] / (FULL_ISLAND_RADIUS * self._car_length), 1)
         counts = max_count * island_scales**ISLAND_COUNT_EXPONENT
         return points[np.arange(max_count)[:, None] < counts]

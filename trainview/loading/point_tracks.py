@@ -9,7 +9,7 @@ from trainview.formats.logs.record import Log
 from trainview.loading.track_source import TrackSource
 from trainview.options.tracks import TrackOptions
 from trainview.track import polyline
-from trainview.track.centre_line import SHORT_OF_START, fit_centre_line
+from trainview.track.centre_line import MAX_AIMED_GAP_SHARE, fit_centre_line
 from trainview.track.spline import Track
 
 OPEN = "# open line"  # written only where the ends are near enough to be taken for a loop's
@@ -34,7 +34,7 @@ def track_from_log(log: Log, options: TrackOptions) -> TrackSource:
     track = Track.from_points(line.points, line.closed, _width(log), _banking(log, points, line.points))
     if options.length:
         scale = options.length / track.plan_length
-        track = track.moved(lambda points: points * scale, scale)
+        track = track.transformed(lambda points: points * scale, scale)
     note = "; ".join([log.note, *line.remarks])
     return TrackSource(track=track, has_heights="z" in log, note=note, name=log.name, origin=log.origin)
 
@@ -50,11 +50,11 @@ def along_arcs(log: Log) -> Array:
         )
     arc = ragged(parts.astype(int))[0]
     steps: Array = lengths[arc] / parts[arc]
-    turns = steps * bends[arc]
+    turns: Array = steps * bends[arc]
     chords = steps * np.sinc(turns / (2 * np.pi)) * np.exp(1j * (np.cumsum(turns) - turns / 2))
-    places = np.r_[0, np.cumsum(chords)]
+    places: Array = np.r_[0, np.cumsum(chords)]
     aligned = np.cos(turns.sum()) > 0.9 and abs(places[-1].imag) > abs(places[-1].real) / 4
-    if aligned and abs(places[-1]) < SHORT_OF_START / 3 * lengths.sum():
+    if aligned and abs(places[-1]) < MAX_AIMED_GAP_SHARE / 3 * lengths.sum():
         places -= places[-1] * np.r_[0, np.cumsum(steps)] / lengths.sum()
     return as_points(places)
 

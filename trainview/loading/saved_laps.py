@@ -29,7 +29,7 @@ class SavedLap:
     text: str
 
     @classmethod
-    def of(cls, run: Run, track: Track, name: str, preset: str, driver: str) -> Self:
+    def from_run(cls, run: Run, track: Track, name: str, preset: str, driver: str) -> Self:
         assert run.road and run.headings is not None
         car_length = run.road.car_length
         origin = run.points[0]

@@ -78,7 +78,7 @@ class TrackSource:
         picture = self.picture
         if picture:
             picture = replace(picture, pixel=factor * picture.pixel, centre=factor * picture.centre + shift)
-        return replace(self, track=self.track.moved(transform, scale), picture=picture)
+        return replace(self, track=self.track.transformed(transform, scale), picture=picture)
 
     def _starting_near(self, point: Array) -> "TrackSource":
         track = self.track

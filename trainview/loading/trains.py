@@ -7,7 +7,7 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.colours import parse_colour
 from trainview.errors import InputError
-from trainview.motion.schedules import Circling, Schedule, Shuttling
+from trainview.motion.schedules import LoopSchedule, Schedule, ShuttleSchedule
 from trainview.motion.trains import Train
 from trainview.options.tracks import LineSpec, TrainSpec
 from trainview.track import car
@@ -66,8 +66,8 @@ def _starts(trains: list[TrainSpec], lengths: Array, track: Track) -> Array:
 
 def _schedule(track: Track, start: float, speed: float, train_length: float, car_length: float) -> Schedule:
     if track.closed:
-        return Circling(start, speed, track.length)
+        return LoopSchedule(start, speed, track.length)
     half_car = car.PITCH * car_length / 2
     low = train_length - half_car
     high = track.length - half_car
-    return Shuttling(start, speed, low, high, min(BRAKING_DISTANCE * car_length, (high - low) / 2))
+    return ShuttleSchedule(start, speed, low, high, min(BRAKING_DISTANCE * car_length, (high - low) / 2))

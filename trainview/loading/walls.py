@@ -42,7 +42,7 @@ def _wall(spec: WallSpec, scenery: Scenery) -> Boxes:
     half_extents = np.column_stack([lengths, thicknesses, tops - bottoms]) / 2
     centres = starts + segments / 2 + np.outer((bottoms + tops) / 2, UP)
     axes = axes_from(segments + [1e-12, 0, 0], UP)  # a repeated point still gets a direction
-    return Boxes.of(centres, axes, half_extents)
+    return Boxes.from_broadcast(centres, axes, half_extents)
 
 
 def _subdivided(spec: WallSpec, scenery: Scenery) -> Array:

@@ -27,22 +27,22 @@ class Fleet:
         """The index of each vehicle's track, (V,)."""
 
         car_counts = np.array([train.cars for train in trains] + [1] * len(racers), int)
-        self.vehicle_index, self.rank = ragged(car_counts)
+        self.vehicle_index, self.car_index = ragged(car_counts)
         """Each car's vehicle, and its place in that vehicle from 0 at the front: (C,) each."""
-        self.is_last = self.rank == car_counts[self.vehicle_index] - 1
+        self.is_last = self.car_index == car_counts[self.vehicle_index] - 1
         self.is_racer = self.vehicle_index >= len(trains)
-        self.leads = np.flatnonzero(self.rank == 0)
+        self.lead_cars = np.flatnonzero(self.car_index == 0)
         """The index of each vehicle's lead car, (V,)."""
         self.lengths = np.array([vehicle.car_length for vehicle in self.vehicles])[self.vehicle_index]
         """Each car's length in metres, (C,)."""
 
         self._network = Network(tracks)
-        self._train_cars = slice(len(self.rank) - len(racers))
+        self._train_cars = slice(len(self.car_index) - len(racers))
         train_colours = np.array([train.colour for train in trains], np.float32).reshape(-1, 3)
         self._train_car_colours = train_colours[self.vehicle_index[self._train_cars]]
         # Metres from the lead car's centre to each car's front bogie, centre and rear bogie: (3, train cars).
         within_car = np.array([[car.BOGIE], [0], [-car.BOGIE]])
-        offsets = (within_car - self.rank * car.PITCH) * self.lengths
+        offsets = (within_car - self.car_index * car.PITCH) * self.lengths
         self._offsets = offsets[:, self._train_cars]
 
     def poses(self, t: float) -> Poses:
@@ -77,5 +77,5 @@ class Fleet:
         count = len(self.trains)
         distances = [train.distance(row) - train.tail for train, row in zip(self.trains, times)]
         on_track, ups = self._network.at(self.line_index[:count, None], np.reshape(distances, times.shape))
-        car_lengths = self.lengths[self.leads[:count], None, None]
+        car_lengths = self.lengths[self.lead_cars[:count], None, None]
         return on_track + ups * car_lengths * car.HEIGHT / 2

@@ -58,7 +58,7 @@ class Flock(Animator):
     rig_scale = 0.8
     track = None
 
-    def recorded(self, trains: Sequence[Train], scenery: Scenery, loop: float | None = None) -> "Flock":
+    def simulated(self, trains: Sequence[Train], scenery: Scenery, loop: float | None = None) -> "Flock":
         """A copy that has been simulated. If `loop` is given, it repeats after that many seconds."""
         passing = [train for train in trains if self._is_near(train.track.points)]
         period = loop / ceil(loop / MAX_LOOP_S) if loop else _period_in_step_with(passing)

@@ -12,7 +12,7 @@ from trainview.motion.subjects import Poses
 from trainview.track import car
 from trainview.track.spline import Track
 
-WALL = 0.5  # the least z of a track's up vector (a 60° tilt) at which x and y still give a height
+MIN_UP_Z = 0.5  # the least z of a track's up vector (a 60° tilt) at which x and y still give a height
 GHOST_OPACITY = 0.5  # of a racer that is not followed, so that it never hides the one that is
 
 
@@ -75,6 +75,6 @@ def surface_poses(track: Track, motion: Motion) -> Poses:
 
 def _project_onto_plane(points: Array, origin: Array, normal: Array) -> Array:
     """Project points (..., 3) vertically, which keeps x and y; or along the normal, where the plane is steep."""
-    direction = np.where(np.abs(normal[..., 2:]) > WALL, UP, normal)
+    direction = np.where(np.abs(normal[..., 2:]) > MIN_UP_Z, UP, normal)
     distance = dot(points - origin, normal) / dot(direction, normal)
     return points - direction * distance[..., None]

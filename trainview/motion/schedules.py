@@ -39,7 +39,7 @@ def looped(schedule: Schedule, duration: float) -> Schedule:
 
 
 @dataclass(frozen=True)
-class Circling(Schedule):
+class LoopSchedule(Schedule):
     """Round a closed track of length `lap` at a constant speed."""
 
     lap: float
@@ -53,7 +53,7 @@ class Circling(Schedule):
 
 
 @dataclass(frozen=True)
-class Shuttling(Schedule):
+class ShuttleSchedule(Schedule):
     """Back and forth between `low` and `high`, with a raised-cosine speed over `braking` metres at each end.
 
     Time is measured as "travel": the distance that top speed would cover since the train left `low`.

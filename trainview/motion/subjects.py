@@ -104,7 +104,7 @@ class Animator(ABC):
     @abstractmethod
     def poses(self, t: float) -> Poses: ...
 
-    def shown(self, t: float) -> Array | bool:
+    def visible(self, t: float) -> Array | bool:
         """Whether each body is visible: (N,), or one value for all."""
         return True
 

@@ -16,7 +16,9 @@ from trainview.track import car
 from trainview.track.spline import Track
 
 CAR_LENGTH = 2.0  # units, which suits the tolerances of `World`
-BODY_HEIGHT = barriers.LEVEL * CAR_LENGTH  # bodies collide just where barriers treat two roads as one surface
+BODY_HEIGHT = (
+    barriers.MAX_LEVEL_DIFFERENCE * CAR_LENGTH
+)  # bodies collide just where barriers treat two roads as one surface
 STATION_SPACING = 0.5  # units between samples of the road, which is a quarter of a car
 MAX_SEARCH_STATIONS = 200  # far more than a body moves in a step; it ends a search that goes back and forth
 END_MARGIN = 0.1  # units from the ends of an open road, beyond which a body has escaped
@@ -35,7 +37,7 @@ class Course:
         width_in_cars = car.deck_width(track, car_length) / car_length
         self.half_width = (width_in_cars / 2 - barriers.THICKNESS) * CAR_LENGTH
         """From the centre line to the inner face of a barrier."""
-        self.start, self.finish = (gate / self.unit for gate in barriers.gates(track, car_length))
+        self.start, self.finish = (gate / self.unit for gate in barriers.gate_distances(track, car_length))
 
         self._segment_count = round(self.length / STATION_SPACING)
         self.spacing = self.length / self._segment_count
@@ -58,7 +60,7 @@ class Course:
 
     def add_barriers(self, world: World) -> None:
         thickness = barriers.THICKNESS * CAR_LENGTH
-        for line in barriers.barriers(self.track, self.car_length):
+        for line in barriers.barrier_polylines(self.track, self.car_length):
             world.add_wall(self.to_units(line).tolist(), thickness=thickness, height=BODY_HEIGHT)
 
     def station(self, s: float) -> int:

@@ -34,7 +34,7 @@ class Drive:
     `scene` is a copy of the given one, with the car and three ghosts in place of that line's vehicles.
     """
 
-    mouse_looks = False
+    has_mouse_look = False
 
     def __init__(
         self, scene: Scene, lap_store: LapStore, say: Callable[[str], object], preset: str = "grip"
@@ -45,7 +45,7 @@ class Drive:
         self._track_name = printable(line.source.stem)
         self._unsaved: list[SavedLap] = []
         self._last_lap_time: float | None = None
-        self.news: list[str] = []
+        self.messages: list[str] = []
         """Messages for the driver, for the window to take."""
 
         self.race = Race(Course(line.track, line.car_length), PRESETS[preset], scene.props)
@@ -97,7 +97,7 @@ class Drive:
         self.car.forget_past()
         return f"{self.car.preset.capitalize()}: {self.race.preset.description}"
 
-    def next_ghosts(self) -> str:
+    def next_ghost_mode(self) -> str:
         """Change the ghosts' mode, and return a message."""
         mode = _next_in(GHOST_MODES, self.ghosts[0].mode)
         for ghost in self.ghosts:
@@ -153,13 +153,13 @@ class Drive:
     def _finish_lap(self, run: Run) -> None:
         gap = run.duration - self.car.best_time
         verdict = "a new best" if gap < 0 else formatting.gap(gap)
-        self.news.append(f"{formatting.lap_time(run.duration)}  ·  {verdict}")
+        self.messages.append(f"{formatting.lap_time(run.duration)}  ·  {verdict}")
         self._last_lap_time = run.duration
         self._add_lap(run, driver="")
 
     def _add_lap(self, run: Run, driver: str) -> None:
         """Save a lap, and make it a ghost if it is fast enough."""
-        lap = SavedLap.of(run, self.race.course.track, self._track_name, self.car.preset, driver)
+        lap = SavedLap.from_run(run, self.race.course.track, self._track_name, self.car.preset, driver)
         podium = [ghost.replay for ghost in self.ghosts if ghost.replay]
         if len(podium) < len(self.ghosts) or run.duration < podium[-1].period:
             # The ghost replays the saved form, so that it is the same after a restart.
@@ -176,7 +176,7 @@ class Drive:
                 self._say(f"Saved {path}")
         except InputError as error:
             message = f"The lap is not saved. {error}"
-            self.news.append(message)
+            self.messages.append(message)
             self._say(f"{message} Here it is, for `trainview laps import`:\n{lap.text}")
 
     def _replay(self, run: Run) -> Replay:
@@ -188,7 +188,7 @@ class Drive:
         podium = sorted(replays, key=lambda replay: replay.period)[: len(self.ghosts)]
         self.car.best_time = podium[0].period if podium else inf
         for ghost, replay in zip_longest(self.ghosts, podium):
-            ghost.take(replay)
+            ghost.set_replay(replay)
 
 
 def _next_in(cycle: Sequence[str], current: str) -> str:

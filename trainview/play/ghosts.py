@@ -38,7 +38,7 @@ class Ghost(Racer):
         self._start_time = inf
         self._step_poses = np.empty((0, 4))  # x, y, z and heading at each step of the lap
 
-    def take(self, replay: Replay | None) -> None:
+    def set_replay(self, replay: Replay | None) -> None:
         """Replay this lap from now on, or none."""
         self.replay = replay
         self._body.is_solid = False

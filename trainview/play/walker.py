@@ -185,4 +185,4 @@ def _deck(line: Line) -> Boxes:
 def _trunks(palms: InstanceGroup) -> Boxes:
     half_extents = np.outer(palms.sizes, TRUNK_HALF_EXTENTS)
     roots = palms.animator.poses(0).positions
-    return Boxes.of(roots + half_extents * UP, np.eye(3), half_extents)
+    return Boxes.from_broadcast(roots + half_extents * UP, np.eye(3), half_extents)

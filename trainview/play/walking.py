@@ -22,13 +22,13 @@ PICKUP_INTERVAL_STEPS = 4  # between checks; it covers only 0.2 units in that ti
 class Walk:
     """A game on a scene's ground. `scene` is a copy of the given one, with the walker in it."""
 
-    mouse_looks = True
+    has_mouse_look = True
 
     def __init__(self, scene: Scene) -> None:
         if scene.scenery.ground is None:
             raise InputError("there is no ground to walk on among the stars. Give --look day.")
         self.walker = Walker(scene)
-        self.news: list[str] = []
+        self.messages: list[str] = []
         """Messages for the player, for the window to take."""
 
         self._items: Items | None = None
@@ -67,4 +67,4 @@ class Walk:
         is_new = is_in_reach & np.isinf(items.pickup_times)
         items.pickup_times[is_new] = self.walker.world.time
         if is_new.any() and np.isfinite(items.pickup_times).all():
-            self.news.append("You found them all")
+            self.messages.append("You found them all")

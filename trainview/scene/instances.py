@@ -60,5 +60,5 @@ class Items(Animator):
         lifts = ITEM_BOB * self.size * np.sin(angles)
         return Poses(self.positions + np.outer(lifts, UP), axes_from(heading_vectors(angles), UP))
 
-    def shown(self, t: float) -> Array:
+    def visible(self, t: float) -> Array:
         return t < self.pickup_times

@@ -126,7 +126,7 @@ class SceneMeshes:
         if water is None or not len(water.islands):
             return None
         bearings, rings = np.meshgrid(sea.ISLAND_BEARINGS, RINGS)
-        grids = np.moveaxis(water.on_islands(bearings, rings), 2, 0)
+        grids = np.moveaxis(water.island_points(bearings, rings), 2, 0)
         return sea.islands(grids, water.floor, water.level, water.islands[:, 3], self.car_length)
 
     @cached_property
@@ -222,7 +222,7 @@ def vehicle_meshes(scene: Scene) -> list[Mesh]:
             mesh = models[index]
             vertices = mesh.vertices - UP * car.HEIGHT / 2  # a pose is at the car's centre, not at its feet
         else:
-            mesh = railcar(fleet.rank[index] == 0, fleet.is_last[index])
+            mesh = railcar(fleet.car_index[index] == 0, fleet.is_last[index])
             vertices = mesh.vertices
         colours = mesh.tinted_colours(np.array([[*colour, 0]]))[0]
         meshes.append(replace(mesh, vertices=vertices * length, colours=colours, frames=None))

@@ -114,7 +114,7 @@ class Scene:
     @cached_property
     def scenery(self) -> Scenery:
         lines = [(line.track, line.car_length, line.has_barriers) for line in self.lines]
-        return Scenery.around(lines, self.look.grounded, self.sea, self.walls)
+        return Scenery.from_lines(lines, self.look.grounded, self.sea, self.walls)
 
     @cached_property
     def cameras(self) -> CameraSystem:
@@ -165,7 +165,7 @@ class Scene:
         def looped_group(group: InstanceGroup) -> InstanceGroup:
             if not isinstance(group.animator, Flock):
                 return group
-            return replace(group, animator=group.animator.recorded(trains, self.scenery, duration))
+            return replace(group, animator=group.animator.simulated(trains, self.scenery, duration))
 
         one_turn = 2 * np.pi / duration
         rigs = {

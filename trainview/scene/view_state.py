@@ -32,7 +32,7 @@ class ViewState:
         camera = scene.cameras.adjusted(rig, t, self.subject, aspect, self.adjustments.get(rig))
         if self.leaving is None:
             return camera
-        return self.leaving.camera(scene, pane, t, aspect).toward(camera, self.glide)
+        return self.leaving.camera(scene, pane, t, aspect).glide_to(camera, self.glide)
 
     def colouring(self, scene: Scene) -> str:
         return self.colour_by or scene.colour_by

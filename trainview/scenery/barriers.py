@@ -10,7 +10,7 @@ from trainview.track.spline import Track
 # In car lengths:
 THICKNESS = 0.08
 HEIGHT = 0.1  # low enough for every rig to see over
-LEVEL = 0.36  # roads that differ less in height are one surface; the lowest bridge is higher
+MAX_LEVEL_DIFFERENCE = 0.36  # roads that differ less in height are one surface; the lowest bridge is higher
 RUN_OFF = 1.5  # from each end of an open road to its gate
 VERTEX_SPACING = 0.4  # along a barrier's polyline
 CENTRE_LINE_SPACING = 1 / 8  # close enough for the nearest sample to stand for the nearest point
@@ -32,12 +32,12 @@ def has_barrier(track: Track, car_length: float, s: Array) -> Array:
     plan_distances, _ = tree.query(points[:, :2], distance_upper_bound=half_width)
     for index in np.flatnonzero(plan_distances < half_width):
         road_heights = centre_line[tree.query_ball_point(points[index, :2], half_width), 2]
-        is_level = np.abs(road_heights - points[index, 2]) < LEVEL * car_length
+        is_level = np.abs(road_heights - points[index, 2]) < MAX_LEVEL_DIFFERENCE * car_length
         is_present[index] = not is_level.any()
     return is_present.reshape(positions.shape[:-1])
 
 
-def barriers(track: Track, car_length: float) -> list[Array]:
+def barrier_polylines(track: Track, car_length: float) -> list[Array]:
     """Each unbroken barrier as a polyline (N, 3). An open road also has one across each end."""
     s = np.linspace(0, track.length, round(track.length / (VERTEX_SPACING * car_length)) + 1)
     positions = _barrier_positions(track, car_length, s)
@@ -50,7 +50,7 @@ def barriers(track: Track, car_length: float) -> list[Array]:
     return polylines
 
 
-def gates(track: Track, car_length: float) -> list[float]:
+def gate_distances(track: Track, car_length: float) -> list[float]:
     """The distances at which laps start and finish."""
     run_off = 0 if track.closed else RUN_OFF * car_length
     return [run_off, track.length - run_off]

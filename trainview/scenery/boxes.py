@@ -25,7 +25,7 @@ class Boxes:
     """(N, 3) half sizes along those axes."""
 
     @classmethod
-    def of(cls, centres: Array, axes: Array, half_extents: ArrayLike) -> Self:
+    def from_broadcast(cls, centres: Array, axes: Array, half_extents: ArrayLike) -> Self:
         """Boxes that may share their axes or their size, which are broadcast."""
         axes = np.broadcast_to(axes, (len(centres), 3, 3))
         return cls(centres, axes, np.broadcast_to(half_extents, centres.shape))

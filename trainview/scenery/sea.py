@@ -39,7 +39,7 @@ class Sea:
         heights = shares * np.where(shares > 0, self.islands[:, 3], depth)
         return self.level + heights.max(axis=-1, initial=-depth)
 
-    def on_islands(self, bearings: Array, rings: Array) -> Array:
+    def island_points(self, bearings: Array, rings: Array) -> Array:
         """Points (..., K, 3) on the floor round each island, at bearings and distances in shore radii (...)."""
         offsets = (rings * np.exp(1j * bearings))[..., None] * self._shore_radii(bearings[..., None])
         plan = as_points(self._centres + offsets)

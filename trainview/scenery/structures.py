@@ -52,7 +52,7 @@ class Scenery:
     """Where a camera may not be: in anything solid, or where cars pass."""
 
     @classmethod
-    def around(
+    def from_lines(
         cls, lines: Sequence[tuple[Track, float, bool]], grounded: bool, sea: Sea | None, walls: Boxes
     ) -> Self:
         """The scenery for tracks, each given with its cars' length and whether it has barriers."""
@@ -101,7 +101,7 @@ def boxes_along(
     axes = track.axes(s)
     centres = track.position(s) + axes[..., 2] * (top + bottom) / 2 * car_length
     size = np.array([BOX_OVERLAP * s[1], width * car_length, (top - bottom) * car_length])
-    return Boxes.of(centres, axes, size / 2)
+    return Boxes.from_broadcast(centres, axes, size / 2)
 
 
 def deck_boxes(track: Track, car_length: float, box_length: float = BOX_LENGTH) -> Boxes:
@@ -130,7 +130,7 @@ def _pillars(track: Track, car_length: float, ground: float, decks: Boxes, spaci
     axes = axes_from(track.tangent(s) * [1, 1, 0], UP)
     width = PILLAR_WIDTH_SHARE * car.deck_width(track, car_length)
     sizes = np.stack(np.broadcast_arrays(PILLAR_THICKNESS * car_length, width, heights), axis=1)
-    pillars = Boxes.of((tops + feet) / 2, axes, sizes / 2)
+    pillars = Boxes.from_broadcast((tops + feet) / 2, axes, sizes / 2)
 
     # Plumb lines, from the foot to just under the pillar's own deck, find any other deck in the way.
     plumb_offsets = np.linspace(-width, width, PLUMB_LINES)[:, None] / 2
@@ -144,7 +144,7 @@ def _pillars(track: Track, car_length: float, ground: float, decks: Boxes, spaci
 
 def _gates(track: Track, car_length: float, has_barriers: bool) -> Boxes:
     """The start gate and, on an open track, the finish gate."""
-    start, finish = barriers.gates(track, car_length) if has_barriers else (0, track.length)
+    start, finish = barriers.gate_distances(track, car_length) if has_barriers else (0, track.length)
     distances = [start] if track.closed else [start, finish]
     return Boxes.join(*(_gate(track, car_length, s) for s in distances))
 
@@ -166,4 +166,4 @@ def _gate(track: Track, car_length: float, s: float) -> Boxes:
     ]
     centres, half_extents = car_length * np.array(parts).swapaxes(0, 1)
     axes = track.axes(s)
-    return Boxes.of(track.position(s) + centres @ axes.T, axes, half_extents)
+    return Boxes.from_broadcast(track.position(s) + centres @ axes.T, axes, half_extents)

@@ -59,7 +59,9 @@ def find_start(points: Array, width: float, coverage: Array) -> Start | None:
     along = polyline.distances(points, True)
     length = along[-1]
     lap_fractions = (pair.start / len(samples) + pair.direction * np.arange(len(points)) / len(points)) % 1
-    from_start = polyline.interpolate(lap_fractions * length, along, polyline.joined(points, True))
+    from_start = polyline.interpolate(
+        lap_fractions * length, along, polyline.with_closing_point(points, True)
+    )
     return Start(from_start, pair.spacing_widths / STEP_WIDTHS * length / len(samples))
 
 

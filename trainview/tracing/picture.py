@@ -40,12 +40,12 @@ class Picture:
         """The picture's own pixels per working pixel, (2,): across and down."""
         return np.subtract(self.box[2:], self.box[:2]) / self.image.size
 
-    def to_own(self, points: Array) -> Array:
+    def to_source(self, points: Array) -> Array:
         """Points (..., 2) in working pixels, converted to the picture's own."""
         return (points + 0.5) * self.zoom + self.box[:2] - 0.5
 
     def to_working(self, points: Array) -> Array:
-        """The inverse of `to_own`."""
+        """The inverse of `to_source`."""
         return (points + 0.5 - self.box[:2]) / self.zoom - 0.5
 
 

@@ -113,7 +113,7 @@ class Candidate:
     @cached_property
     def total_turning(self) -> float:
         """Radians turned, left or right."""
-        return float(polyline.turns(self.points, self.closed).sum())
+        return float(polyline.turn_angles(self.points, self.closed).sum())
 
     @cached_property
     def layer_share(self) -> float:
@@ -202,7 +202,7 @@ class Candidate:
         """Whole turns as the eye sees them, without the jitter that a thin line's pixels add."""
         step = max(self.width, self.length / MAX_WINDING_SAMPLES)
         points = polyline.resample(self.points, self.closed, step)
-        return float(polyline.turns(points, self.closed).sum()) / (2 * np.pi)
+        return float(polyline.turn_angles(points, self.closed).sum()) / (2 * np.pi)
 
     def _missed_share(self) -> float:
         """For a road that includes its edges, the share of the foreground near the route that is not under it."""

@@ -90,7 +90,7 @@ class _Finder:
         if ink.is_between_edges:
             return []
         edges = [line for line in found if line.foreground is ink and line.quality > MIN_EDGE_QUALITY]
-        edge_points = [polyline.joined(edge.points, edge.closed) for edge in edges]
+        edge_points = [polyline.with_closing_point(edge.points, edge.closed) for edge in edges]
         return [line for road in road_foregrounds(ink, edge_points) for line in self.lines(road)]
 
     def _passes_waypoints(self, line: Candidate) -> bool:

@@ -40,20 +40,20 @@ class Trace:
     """The upright picture's width and height."""
     is_road: bool
     """It is drawn as two edges or a wide band, not as a stroke."""
-    metre: float | None
+    pixels_per_metre: float | None
     """Pixels to a metre, where start and goal markers say so. `pixels` then begin at the start."""
     image: Image.Image = field(repr=False)
     """The part of the picture that was traced, at the working size."""
 
 
 class TraceError(InputError):
-    """A refusal that can point at places in a picture. `spots` (K, 2) are in the picture's own pixels."""
+    """A refusal that can point at places in a picture. `places` (K, 2) are in the picture's own pixels."""
 
-    def __init__(self, message: str, path: Path, page: int, spots: Array) -> None:
+    def __init__(self, message: str, path: Path, page: int, places: Array) -> None:
         super().__init__(message)
         self.path = path
         self.page = page
-        self.spots = spots
+        self.places = places
 
 
 def trace_image(path: str | Path, **hints: object) -> Trace:
@@ -84,7 +84,7 @@ def trace_with(path: Path, hints: TraceOptions) -> Trace:
     best = enclosing_candidate(found[0], found)
     problem = next(find_problems(best, found, len(waypoints)), None)
     if problem:
-        places = picture.to_own(problem.places)
+        places = picture.to_source(problem.places)
         where = " and ".join(f"({x:.0f}, {y:.0f})" for x, y in places)
         raise TraceError(f"{problem.cause.format(where)}. {problem.remedy}", path, page, places)
     return _refined_trace(best, picture)
@@ -104,11 +104,11 @@ def _refined_trace(line: Candidate, picture: Picture) -> Trace:
     diagonal = np.hypot(*np.ptp(points, axis=0))
     is_wide = width > MIN_ROAD_WIDTH_SHARE * diagonal and width * zoom > MIN_ROAD_WIDTH_PX
     return Trace(
-        pixels=picture.to_own(start.points if start else points),
+        pixels=picture.to_source(start.points if start else points),
         closed=line.closed,
         width=width * zoom,
         size=picture.size,
         is_road=bool(is_wide or foreground.is_between_edges) and not start,
-        metre=start.pixels_per_metre * zoom if start else None,
+        pixels_per_metre=start.pixels_per_metre * zoom if start else None,
         image=picture.image,
     )

@@ -30,8 +30,8 @@ MIN_AVERAGED_LAPS = 1.5  # with fewer, most of the lap has nothing to be average
 MIN_REMARKED_LAPS = 1.05  # less is only an overlap at the seam
 
 # The gap from the last point back to the first, in a loop. Shares are of the line's length.
-SHORT_OF_START = 0.06  # a loop may stop this share short, if it is heading for its start
-NEAR_START = 0.015  # and this share short, wherever it is heading
+MAX_AIMED_GAP_SHARE = 0.06  # a loop may stop this share short, if it is heading for its start
+MAX_UNAIMED_GAP_SHARE = 0.015  # and this share short, wherever it is heading
 MAX_GAP_SHARE = 0.4  # a longer gap never closes, even among very few points
 MAX_GAP_STEPS = 1.5  # a gap up to this many long steps is just one more step
 MAX_GAP_SIDES = (
@@ -98,7 +98,7 @@ def is_loop(points: Array) -> bool:
         return False
     one_step = MAX_GAP_STEPS * np.percentile(step_lengths, 90)
     is_straight_ahead = dot(unit(steps[[0, -1]]), unit(gap)).min() > MIN_HEADING_COSINE
-    share = SHORT_OF_START if is_straight_ahead else NEAR_START
+    share = MAX_AIMED_GAP_SHARE if is_straight_ahead else MAX_UNAIMED_GAP_SHARE
     short_way = min(share * length, MAX_GAP_SIDES * np.ptp(points, axis=0).max())
     return bool(norm(gap) <= max(one_step, short_way))
 
@@ -119,14 +119,14 @@ def _without_repeated_start(points: Array) -> Array:
 def _refuse_scribble(points: Array) -> None:
     if len(points) <= MIN_SCRIBBLE_POINTS:
         return
-    if np.median(polyline.turns(points, False)) > log_cleaning.MIN_CUSP_RAD:
+    if np.median(polyline.turn_angles(points, False)) > log_cleaning.MIN_CUSP_RAD:
         raise InputError(
             "its points do not follow a line. Put them in order, and check that x and y are the right columns."
         )
 
 
 def _refuse_dead_end(points: Array, closed: bool) -> None:
-    doubles_back = polyline.turns(points, closed) > MAX_DRAWN_TURN_RAD
+    doubles_back = polyline.turn_angles(points, closed) > MAX_DRAWN_TURN_RAD
     if doubles_back.any():
         x, y = points[doubles_back.argmax(), :2]
         raise InputError(f"it doubles back on itself at ({x:g}, {y:g}). Remove the points of that dead end.")

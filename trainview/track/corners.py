@@ -33,7 +33,7 @@ def _fillet_corners(points: Array, closed: bool) -> Array:
     to_previous = np.roll(points, 1, axis=0) - points
     to_next = np.roll(points, -1, axis=0) - points
     setback = FILLET_SHARE * np.minimum(norm(to_previous), norm(to_next))[:, None]
-    is_corner = polyline.turns(points, closed) > MIN_CORNER_RAD
+    is_corner = polyline.turn_angles(points, closed) > MIN_CORNER_RAD
     source, rank = ragged(np.where(is_corner, FILLET_POINTS, 1))
     u = rank[:, None] / (FILLET_POINTS - 1)
     bezier = unit(to_previous[source]) * (1 - u) ** 2 + unit(to_next[source]) * u**2
@@ -42,7 +42,7 @@ def _fillet_corners(points: Array, closed: bool) -> Array:
 
 def _subdivide_long_spans(points: Array, closed: bool) -> Array:
     """Add points to each span that is much longer than a neighbour, at doubling distances from that end."""
-    points = polyline.joined(points, closed)
+    points = polyline.with_closing_point(points, closed)
     distances = polyline.distances(points)
     spans = np.diff(distances)
     padded = np.pad(spans, 1, mode="wrap" if closed else "edge")
@@ -59,7 +59,7 @@ def _subdivide_long_spans(points: Array, closed: bool) -> Array:
     return polyline.interpolate(s[:-1] if closed else s, distances, points)
 
 
-def rounded(track: Track, radius: float) -> Track:
+def round_corners(track: Track, radius: float) -> Track:
     """The track with every curve eased to at least `radius`, by repeated local smoothing."""
     min_length = (1 - MAX_LENGTH_LOST) * track.length
     for _ in range(MAX_ROUNDING_PASSES):

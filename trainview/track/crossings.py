@@ -31,7 +31,7 @@ def find_crossings(track: Track) -> list[Crossing]:
     step = track.length / count
     # An irrational offset keeps the symmetric crossings of drawn figures off the segments' ends.
     s = step / np.pi + step * np.arange(count)
-    vertices = polyline.joined(track.position(s)[:, :2], track.closed)
+    vertices = polyline.with_closing_point(track.position(s)[:, :2], track.closed)
     starts = vertices[:-1]
     edges = np.diff(vertices, axis=0)
 

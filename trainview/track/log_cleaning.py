@@ -69,7 +69,7 @@ def smooth_heights(points: Array, closed: bool, accuracy: float) -> Array:
     distances = polyline.distances(points[:, :2], closed)
     length = distances[-1]
     grid = polyline.stations(length, max(sigma / 4, length / MAX_HEIGHT_SAMPLES), closed)
-    heights = np.interp(grid, distances, polyline.joined(points[:, 2], closed))
+    heights = np.interp(grid, distances, polyline.with_closing_point(points[:, 2], closed))
     sigma_samples = min(sigma / grid[1], len(grid) / MIN_LINE_SIGMAS)
     heights = gaussian_filter1d(heights, sigma_samples, mode=polyline.filter_mode(closed))
     return np.c_[points[:, :2], np.interp(distances[: len(points)], grid, heights)]
@@ -87,7 +87,7 @@ def remove_kinks(points: Array, closed: bool, noise: float, extent: float) -> Ar
 
 
 def _is_cusp(points: Array, closed: bool) -> Array:
-    return polyline.turns(points, closed) > MIN_CUSP_RAD
+    return polyline.turn_angles(points, closed) > MIN_CUSP_RAD
 
 
 def _without_cusps(points: Array, closed: bool, max_step: float) -> Array:

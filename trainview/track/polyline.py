@@ -14,14 +14,14 @@ from trainview.arrays import Array, dot, norm, unit
 MIN_INTERVALS = 4  # between stations, so that even a tiny line has enough points for a cubic spline
 
 
-def joined(points: Array, closed: bool) -> Array:
+def with_closing_point(points: Array, closed: bool) -> Array:
     """The points, with the first repeated at the end if they form a loop."""
     return np.concatenate([points, points[:1]]) if closed else points
 
 
 def distances(points: Array, closed: bool = False) -> Array:
-    """The cumulative chord length at each of `joined(points, closed)`, from 0."""
-    chords = norm(np.diff(joined(points, closed), axis=0))
+    """The cumulative chord length at each of `with_closing_point(points, closed)`, from 0."""
+    chords = norm(np.diff(with_closing_point(points, closed), axis=0))
     return np.r_[0, np.cumsum(chords)]
 
 
@@ -41,7 +41,7 @@ def stations(length: float, step: float, closed: bool) -> Array:
 def resample(points: Array, closed: bool, step: float) -> Array:
     """Evenly spaced points on the polyline, about `step` apart."""
     known = distances(points, closed)
-    return interpolate(stations(known[-1], step, closed), known, joined(points, closed))
+    return interpolate(stations(known[-1], step, closed), known, with_closing_point(points, closed))
 
 
 def tangents(points: Array, closed: bool) -> Array:
@@ -51,7 +51,7 @@ def tangents(points: Array, closed: bool) -> Array:
     return unit(np.gradient(points, axis=0))
 
 
-def turns(points: Array, closed: bool) -> Array:
+def turn_angles(points: Array, closed: bool) -> Array:
     """The unsigned angle (N,) turned at each point, in radians. It is 0 at the ends of an open line."""
     outgoing = unit(np.roll(points, -1, axis=0) - points)
     incoming = np.roll(outgoing, 1, axis=0)

@@ -52,7 +52,7 @@ class Track:
         """
         points = np.asarray(points, float)
         points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
-        points = polyline.joined(points, closed)
+        points = polyline.with_closing_point(points, closed)
         is_distinct = _is_distinct(points)
         points = points[is_distinct]
         if len(points) < (4 if closed else 2):
@@ -68,7 +68,7 @@ class Track:
 
         banking = None
         if ups is not None:
-            ups = polyline.joined(ups, closed)[is_distinct]
+            ups = polyline.with_closing_point(ups, closed)[is_distinct]
             ups = polyline.interpolate(parameters, chord_lengths, ups)
             banking = axes_from(chord_spline(parameters, 1), ups)[..., 2]
         return cls(knots, _interpolating_spline(knots, samples, closed), closed, width, banking)
@@ -83,7 +83,7 @@ class Track:
         ups = None if self.banking is None else self.up(at)
         return Track.from_points(points, self.closed, self.width, ups)
 
-    def moved(self, to: Callable[[Array], Array], scale: float = 1) -> "Track":
+    def transformed(self, to: Callable[[Array], Array], scale: float = 1) -> "Track":
         """The track with its points (N, 3) transformed by a function, which makes it `scale` times as large."""
         track = self.resampled(self.nodes, to(self.points))
         return track if self.width is None else replace(track, width=self.width * scale)

@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 class Game(Protocol):
     """Something that the user steers live: a drive or a walk."""
 
-    news: list[str]
+    messages: list[str]
     """Notices that wait to be shown. The window removes them."""
-    mouse_looks: bool
+    has_mouse_look: bool
     """The mouse turns a lone pane's camera with no button held."""
 
     @property
@@ -47,7 +47,7 @@ def driving_keys(drive: "Drive") -> tuple[Binding, ...]:
         Binding("← / → or a / d", "Steer", {"Left": "left", "a": "left", "Right": "right", "d": "right"}),
         Binding("m", "Handling: grip, drift or snow", {"m": _announced(drive.next_preset)}),
         Binding("r", "Back on the road", {"r": _announced(drive.recover)}),
-        Binding("g", "Ghosts: off, translucent or solid", {"g": _announced(drive.next_ghosts)}),
+        Binding("g", "Ghosts: off, translucent or solid", {"g": _announced(drive.next_ghost_mode)}),
     )
 
 

@@ -13,7 +13,7 @@ SEEK_S = 5
 MIN_RATE, MAX_RATE = 1 / 16, 16  # four presses each way
 GLIDE_NOTICE_S = 1.5  # it is one word
 NEXT_COLOURING = {"speed": "gap", "gap": "none", "none": "speed"}
-NUMBERED_RIGS = LAYOUTS["all"][0]
+NUMBERED_RIGS = LAYOUTS["all"].rigs
 
 Action = Callable[[State, Scene], State]
 

@@ -50,7 +50,7 @@ class Viewer:
         self._say = say
         self._game = game
         self._keymap = keymap or Keymap()
-        self._pointer = Pointer(mouse_look=game is not None and game.mouse_looks)
+        self._pointer = Pointer(mouse_look=game is not None and game.has_mouse_look)
         self._hud = Hud()
         self._shown_stage = 0
         self._next_watch = 0.0
@@ -89,8 +89,8 @@ class Viewer:
         """All that is done once in a frame, after its events."""
         if self._game:
             self._game.advance(state.t, self._keymap.controls(held_keys), self._bearing(state))
-            while self._game.news:
-                state = state.with_notice(self._game.news.pop(0), GAME_NOTICE_S)
+            while self._game.messages:
+                state = state.with_notice(self._game.messages.pop(0), GAME_NOTICE_S)
         if self._watch and now > self._next_watch:
             state = self._attempt(self._reload, state)
             self._next_watch = now + WATCH_INTERVAL_S
