@@ -103,7 +103,7 @@ def test_it_wades_ashore_and_picks_items_up(ocean):
     assert game.headline.endswith("0 of 8")
     way = items.positions[0] - game.walker.origin
     go(game, 2.5, "forward", bearing=np.arctan2(way[1], way[0]))
-    assert game.headline.endswith("1 of 8") and items.visible(0).all() and items.shown(2.5).sum() == 7
+    assert game.headline.endswith("1 of 8") and items.visible(0).all() and items.visible(2.5).sum() == 7
     assert in_turn(go(game, 12, "back", bearing=pi / 2)[1])[-1] == "afloat"
     assert go(game, 10, "forward", bearing=pi / 2)[1][-1] == "on the ground"
     assert Walk(ocean).headline.endswith("0 of 8")

@@ -74,7 +74,7 @@ def _banking(log: Log, given: Array, points: Array) -> Array | None:
         raise InputError(
             "its up vectors are zero, or lie along the line. Export it again, or delete those columns."
         )
-    apart, near = KDTree(given).query(points, 2)
+    apart, near = map(np.asarray, KDTree(given).query(points, 2))
     return np.einsum("nk,nkd->nd", apart[:, ::-1] + 1e-30, ups[near]) / (
         apart.sum(axis=1, keepdims=True) + 2e-30
     )
