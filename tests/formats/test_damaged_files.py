@@ -13,9 +13,9 @@ import pytest
 from figures import circle, painted, stroke
 from gltfs import glb, swinging_slab
 from logs import COURSE, lap
+from trainview.formats.logs.columns import ROLES, columns_of
 
 import trainview as tv
-from trainview.formats.logs.columns import ROLES, columns_of
 from trainview.formats.models.meshes import read_model
 
 LAP = lap(rate=6)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trainview.loading.point_tracks import OPEN
+from trainview.formats.logs.dialects import OPEN_LINE
 from trainview.outputs import atomic_write
 from trainview.track import polyline
 from trainview.track.centre_line import is_loop
@@ -14,7 +14,7 @@ from trainview.track.spline import Track
 def write_points(track: Track, path: Path) -> None:
     """Write x, y, z in metres, a road's width, and any banking. A loop ends on its first point again."""
     rows = polyline.with_closing_point(track.points, track.closed)
-    footer = OPEN if not track.closed and is_loop(rows) else ""
+    footer = OPEN_LINE if not track.closed and is_loop(rows) else ""
     header = "x,y,z,width" if track.width else "x,y,z"
     rows = np.pad(rows, ((0, 0), (0, 1)), constant_values=track.width) if track.width else rows
     if track.banking is not None:

@@ -1,21 +1,19 @@
 """Step 1 of loading: settle the scene's description, and read every file that it names."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Self
 
 from trainview.bundled import STAGES
 from trainview.errors import InputError
-from trainview.formats.logs.columns import suits
-from trainview.formats.logs.record import Log
-from trainview.formats.logs.tables import Table
 from trainview.formats.models.meshes import read_model
 from trainview.formats.scene_file import is_scene_file, read_scene_file
 from trainview.formats.skies import read_sky
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.sky import Sky
+from trainview.loading.logs.log import Log
+from trainview.loading.logs.roles import suits
 from trainview.loading.runs import is_run
 from trainview.loading.sources import Input, Sources
 from trainview.loading.track_source import TrackSource
@@ -143,14 +141,16 @@ def _description(request: SceneRequest, names: Sequence[str], sources: Sources) 
         raise InputError("it has no [[line]] and no [[run]]. Add one.")
     _require_count("tracks", len(spec.line), MAX_LINES)
 
-    tables = _tables_for_columns(
-        request, [line.track for line in spec.line] + [run.log for run in runs], sources
-    )
-    elsewhere = request.line.without("columns")
-    lines = [(request.line if line.track in tables else elsewhere).over(line) for line in spec.line]
-    runs = [(request.line if run.log in tables else elsewhere).over(run) for run in runs]
+    all_but_columns = request.line.without("columns")
+    lines = [all_but_columns.over(line) for line in spec.line]
+    runs = [all_but_columns.over(run) for run in runs]
+    if columns := request.line.options.columns:
+        topics = {line.track: line.topic for line in lines} | {run.log: run.topic for run in runs}
+        suited = _logs_suited_by(columns, topics, sources)
+        lines = [replace(line, columns=columns) if line.track in suited else line for line in lines]
+        runs = [replace(run, columns=columns) if run.log in suited else run for run in runs]
     if not (has_scene_file or runs) and all(_replays_by_default(line, sources) for line in lines):
-        runs = [RunSpec(log=line.track, columns=line.columns, origin=line.origin) for line in lines]
+        runs = list(map(_as_run, lines))
         lines = []
     _require_count("runs", len(runs), MAX_RUNS)
     return replace(spec, line=tuple(lines), run=tuple(runs))
@@ -168,27 +168,24 @@ def _require_count(things: str, count: int, limit: int) -> None:
         raise InputError(f"{count:,} {things} were given, and a scene holds {limit} at most. Give fewer.")
 
 
-def _tables_for_columns(request: SceneRequest, names: Sequence[str], sources: Sources) -> list[str]:
-    """One `columns` option serves the tables that it suits; or all, so that each says why it does not."""
-    columns = request.line.options.columns
-    if columns is None:
-        return []
-    tables = {name: table for name in names if (table := sources.table(name)) is not None}
-    suited = []
-    for name, table in tables.items() if len(tables) > 1 else ():
-        with suppress(InputError, OSError):  # reading it will say so
-            if suits(Table.of(table).names, columns):
-                suited.append(name)
-    return suited or list(tables)
+def _logs_suited_by(columns: str, topics: Mapping[str, str | None], sources: Sources) -> list[str]:
+    """One `columns` option serves the logs that it suits; or all, so that each says why it does not."""
+    logs = [name for name in topics if sources.is_log(name)]
+    return [name for name in logs if suits(sources.records(name, topics[name])[0], columns)] or logs
 
 
 def _replays_by_default(line: LineSpec, sources: Sources) -> bool:
-    """Whether an input is a run rather than a track: it is timed, and no trains were asked for."""
+    """Whether an input is a run rather than a track: it is one timed line, and no trains were asked for."""
     if line.trains or line.speed:
         return False
-    if sources.table(line.track) is None:
+    if not sources.is_log(line.track):
         return isinstance(sources.content(line.track), Run)
-    return is_run(sources.logs(line.track, line)[0])
+    first, *others = sources.logs(line.track, line)
+    return is_run(first) and not others
+
+
+def _as_run(line: LineSpec) -> RunSpec:
+    return RunSpec(log=line.track, columns=line.columns, part=line.part, topic=line.topic, origin=line.origin)
 
 
 def _car_model(line: LineSpec) -> Mesh | None:

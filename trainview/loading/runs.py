@@ -8,17 +8,26 @@ import numpy as np
 from trainview.analysis.odometry import dead_reckon, integrate
 from trainview.arrays import Array, as_complex, norm
 from trainview.errors import InputError
-from trainview.formats.logs.record import Log
+from trainview.loading.logs.log import Log
 from trainview.loading.point_tracks import along_arcs
+from trainview.motion.channels import Channel, Channels
 from trainview.motion.runs import Run
-from trainview.track import polyline
 from trainview.track.noise import denoised_path, estimate_noise
 from trainview.track.spline import Track
 
-CRAWL = (
-    0.1  # m/s: a run that is slower than this, on a clock of whole numbers, is likelier timed in thousandths
-)
-LONGEST = 1e7  # seconds
+DURATION_RANGE_S = (1e-3, 1e8)
+MIN_NOISE_STEPS = 0.02  # less noise than this share of a step is left alone
+MIN_SPEED_SHARE = 0.01  # of the top speed: the least at which a step is timed, so that a standing start ends
+LAP_ROWS = 2000  # that a log of distances is given for each lap, or it would cut the corners
+MAX_DENSE_ROWS = 200_000
+
+HEADING_SAMPLES = 5000
+# How a logged angle becomes ours: its sign, and the heading of its zero.
+FROM_EAST, COMPASS = (1, 0.0), (-1, np.pi / 2)
+CONVENTIONS = (FROM_EAST, COMPASS, (1, np.pi / 2), (-1, 0.0))  # the last two: from north, and with y down
+MIN_HEADING_FIT = 0.6  # the mean cosine to the way of travel; a drifting car keeps above it
+BETTER_FIT = 0.1
+CREEPING = 0.05  # of the usual speed: any slower, a receiver's course over ground is noise
 
 
 def needs_course(log: Log) -> bool:
@@ -30,7 +39,8 @@ def is_run(log: Log) -> bool:
 
 
 def log_from_run(run: Run) -> Log:
-    return Log({**dict(zip("xyz", run.points.T)), "t": run.times}, run.note, origin=run.origin)
+    values = {**dict(zip("xyz", run.points.T)), "t": run.times}
+    return Log(values=values, note=run.note, origin=run.origin, gaps=run.gaps)
 
 
 def run_from_log(log: Log, name: str, course: Track | None = None) -> Run:
@@ -38,111 +48,128 @@ def run_from_log(log: Log, name: str, course: Track | None = None) -> Run:
         raise InputError(
             "it has no times or speeds, so it is not a run. Name them, such as --columns t=tick:ms."
         )
-    run = (
-        _placed(log)
-        if "x y" in log
-        else dead_reckon(log["t"], _travelled(log), log["gyro"])
-        if "gyro" in log
-        else _along(log, course)
-    )
-    if not (1e-3 < run.duration < LONGEST and run.length > 0):
+    log = log if "t" in log else _timed_by_speed(log)
+    if "x y" in log:
+        run = _from_positions(log)
+    elif "gyro" in log:
+        run = dead_reckon(log["t"], _travelled(log), log["gyro"])
+    else:
+        run = _from_distances(log, course)
+    if not run.length > 0:
+        raise InputError(
+            "it never moved. Check that the logger was recording, and that the right columns are used."
+        )
+    if not DURATION_RANGE_S[0] < run.duration < DURATION_RANGE_S[1]:
         raise InputError(
             f"it moves {run.length:g} m in {run.duration:g} s. Check its columns and their units."
         )
-    return replace(run, name=name, note=log.note + run.note, origin=log.origin)
+    return replace(
+        run,
+        name=name,
+        note=log.note + run.note,
+        origin=log.origin,
+        channels=_channels(log),
+        speed_unit=log.speed_unit,
+    )
 
 
-def _placed(log: Log) -> Run:
-    if "t" not in log:
-        log = log.rows(np.r_[True, np.diff(log.stacked("x y z"), axis=0).any(axis=1)])
-    points = log.stacked("x y z")
-    times = log["t"] if "t" in log else _times(norm(np.diff(points, axis=0)), log["speed"])
-    fresh = _fresh(points)
-    times, points = times[fresh], points[fresh]
+def _timed_by_speed(log: Log) -> Log:
+    """Each step takes its length over its mean speed."""
+    places = log.stacked("x y z") if "x y" in log else log.stacked("distance")
+    steps = norm(np.diff(places, axis=0))
+    log = log.subset(np.r_[True, steps > 0])
+    speeds = np.abs(log["speed"])
+    step_speeds = np.maximum((speeds[1:] + speeds[:-1]) / 2, MIN_SPEED_SHARE * speeds.max())
+    times = np.r_[0, np.cumsum(steps[steps > 0] / step_speeds)]
+    row_times = np.full(len(log.columns[0][1].values), np.nan)
+    row_times[log.rows] = times
+    return replace(log, values=log.values | {"t": times}, row_times=row_times)
+
+
+def _channels(log: Log) -> Channels:
+    if log.row_times is None:
+        return Channels()
+    is_timed = np.isfinite(log.row_times)
+    return Channels(
+        Channel(name, column.unit, log.row_times, column.values, column.name)
+        for name, column in log.columns
+        if (is_timed & np.isfinite(column.values)).any()
+    )
+
+
+def _from_positions(log: Log) -> Run:
+    times, points = log["t"], log.stacked("x y z")
     noise = estimate_noise(points[:, :2])
-    if noise > 0.02 * np.median(norm(np.diff(points, axis=0)) if noise else 0):
-        points = denoised_path(times, points, noise)
-    headings = _headings(log["heading"][fresh], points, log) if "heading" in log and len(points) > 1 else None
-    run = Run(times=times, points=points, headings=headings)
-    if "t" in log.unitless and not (times % 1).any() and 0 < run.length < CRAWL * run.duration:
-        raise InputError(
-            f"its times state no unit, and as seconds would make it last {run.duration:,.0f}. "
-            "Give the unit, such as --columns t=NAME:ms or t=NAME:s."
-        )
-    return replace(run, speeds=_speeds(np.abs(log["speed"][fresh]), run)) if "t speed" in log else run
-
-
-def _speeds(logged: Array, run: Run) -> Array | None:
-    """Logged speeds, if in some usual unit they agree with the positions."""
-    covered = np.trapezoid(logged, run.times)
-    return next(
-        (
-            logged * unit
-            for unit in (1, 1 / 3.6, 0.44704)
-            if abs(covered * unit - run.length) < 0.1 * run.length
-        ),
-        None,
+    if noise and noise > MIN_NOISE_STEPS * np.median(norm(np.diff(points, axis=0))):
+        bounds = np.searchsorted(times, log.gaps[:, 1])
+        pieces = zip(np.split(times, bounds), np.split(points, bounds))
+        points = np.vstack([denoised_path(*piece, noise) for piece in pieces])
+    return Run(
+        times=times,
+        points=points,
+        headings=_headings(log, points) if "heading" in log else None,
+        speeds=np.abs(log["speed"]) if "speed" in log else None,
+        gaps=log.gaps,
     )
 
 
-def _times(steps: Array, speeds: Array) -> Array:
-    speeds = np.abs(speeds)
-    return np.r_[0, np.cumsum(steps / np.maximum((speeds[1:] + speeds[:-1]) / 2, speeds.max() / 100))]
+def _headings(log: Log, points: Array) -> Array | None:
+    """Loggers disagree on units, on zero and on which way is positive, so the way that the run goes decides.
 
-
-def _fresh(points: Array) -> Array:
-    """The rows to keep where a logger is quicker than its receiver, and repeats each fix until the next."""
-    changed = np.flatnonzero(np.r_[True, np.diff(points, axis=0).any(axis=1)])
-    holds = np.diff(changed, append=len(points))
-    usual = int(np.median(holds))
-    if usual < 2 or len(changed) < 3:
-        return np.arange(len(points))
-    return np.unique(np.r_[changed, (changed + holds - usual)[holds > 3 * usual], len(points) - 1])
-
-
-def _headings(given: Array, points: Array, log: Log) -> Array:
-    """Loggers disagree on units, on zero and on which way is positive, so the way that the run goes decides."""
-    some = slice(None, None, max(len(given) // 5000, 1))
-    travel = np.gradient(as_complex(points[some]))
+    None if the logged angle follows the run in no convention.
+    """
+    logged = log["heading"]
+    sample = slice(None, None, max(len(logged) // HEADING_SAMPLES, 1))
+    travel = np.gradient(as_complex(points))[sample]
     travel /= max(np.abs(travel).sum(), 1e-30)
-    units = [1.0, np.pi / 180][:: -1 if np.abs(np.diff(given)).max() > 7 or np.ptp(given) > 100 else 1]
-    senses = [(1, 0), (-1, np.pi / 2), (1, np.pi / 2), (-1, 0)]  # from east; a compass; TUM's; y down
-    ways = list(
-        product(units if "heading" in log.unitless else [1.0], senses[1:2] + senses if log.origin else senses)
-    )
-    fits = [
-        np.vdot(np.exp(1j * (unit * sense * given[some] + zero)), travel).real for unit, (sense, zero) in ways
-    ]
-    telling = abs(travel.sum()) < 0.9 and max(fits) > max(0.8, fits[0] + 0.1)
-    unit, (sense, zero) = ways[int(np.argmax(fits)) if telling else 0]
-    return np.unwrap(unit * sense * given + zero)
+    scales = [1.0]
+    if not log.has_heading_unit:
+        looks_like_degrees = np.abs(np.diff(logged)).max() > 7 or np.ptp(logged) > 100
+        scales = [np.pi / 180, 1.0] if looks_like_degrees else [1.0, np.pi / 180]
+    conventions = (COMPASS, *CONVENTIONS) if log.origin else CONVENTIONS
+    readings = [(scale * sign, zero) for scale, (sign, zero) in product(scales, conventions)]
+    fits = [np.vdot(np.exp(1j * (factor * logged[sample] + zero)), travel).real for factor, zero in readings]
+    best = int(np.argmax(fits)) if max(fits) > fits[0] + BETTER_FIT else 0
+    if fits[best] < MIN_HEADING_FIT:
+        return None
+    factor, zero = readings[best]
+    if not log.origin:
+        return np.unwrap(factor * logged + zero)
+    speeds = norm(np.gradient(points, log["t"], axis=0))
+    moving = speeds >= CREEPING * np.percentile(speeds, 90)
+    return np.interp(log["t"], log["t"][moving], np.unwrap(factor * logged[moving] + zero))
 
 
 def _travelled(log: Log) -> Array:
-    if "distance" not in log:
-        return integrate(log["speed"], log["t"])
-    return log["distance"]
+    return log["distance"] if "distance" in log else integrate(log["speed"], log["t"])
 
 
-def _along(log: Log, course: Track | None) -> Run:
-    along, note = _travelled(log), ""
-    times = log["t"] if "t" in log else _times(np.diff(along), log["speed"])
+def _from_distances(log: Log, course: Track | None) -> Run:
+    """Along the middle of the course, or of the log's own curvatures."""
+    times, along, note = log["t"], _travelled(log), ""
     if "curvature" in log:
-        points = along_arcs(log)
-        course, along = Track.from_points(points, False), along - along[0]
+        course = Track.from_points(along_arcs(log), False)
+        along = along - along[0]
     elif course is None:
         raise InputError("it holds only distances along a course. Give the track too.")
-    elif course.closed and (lines := np.diff(along, prepend=along[0]) < -course.length / 2).any():
-        steps = np.diff(along, prepend=along[0])
-        lap = np.median((np.interp(times, times[~lines], steps[~lines]) - steps)[lines])
-        along = (
-            along / lap + np.cumsum(lines)
-        ) * course.length  # it starts again at the line, which shows its error
+    elif course.closed and (np.diff(along) < -course.length / 2).any():
+        along = _counted_on(times, along, course.length)
     elif course.closed and np.ptp(along) > 1.5 * course.length:
         note = f"; {np.ptp(along) / course.length:.2f} laps by its own count, so any slip is in its lap times"
-    # A sparse log would cut the corners, so it is given more rows.
-    count = int(min(polyline.distances(along[:, None])[-1] / course.length * 2000, 200_000))
-    dense = np.union1d(times, np.linspace(0, times[-1], count).round(9) if count > len(times) else [])
-    points = course.position(Run(times=times, points=np.c_[along, along]).position(dense)[:, 0])[:, :2]
-    headings = np.unwrap(np.angle(np.gradient(as_complex(points)))) if "curvature" in log else None
-    return Run(times=dense, points=points, headings=headings, dead_reckoned="curvature" in log, note=note)
+    rows = int(min(np.abs(np.diff(along)).sum() / course.length * LAP_ROWS, MAX_DENSE_ROWS))
+    dense_times = np.union1d(times, np.linspace(0, times[-1], rows).round(9)) if rows > len(times) else times
+    dense_along = Run(times=times, points=np.c_[along, along]).position(dense_times)[:, 0]
+    points = course.position(dense_along)[:, :2]
+    if "curvature" not in log:
+        return Run(times=dense_times, points=points, note=note)
+    headings = np.unwrap(np.angle(np.gradient(as_complex(points))))
+    return Run(times=dense_times, points=points, headings=headings, dead_reckoned=True)
+
+
+def _counted_on(times: Array, along: Array, lap_length: float) -> Array:
+    """A distance that starts again at the line, counted on through it. The count at the line shows its error."""
+    steps = np.diff(along, prepend=along[0])
+    restarts = steps < -lap_length / 2
+    usual_steps = np.interp(times, times[~restarts], steps[~restarts])
+    counted_lap = np.median((usual_steps - steps)[restarts])
+    return (along / counted_lap + np.cumsum(restarts)) * lap_length

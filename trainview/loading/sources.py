@@ -1,7 +1,7 @@
 """Reading the inputs of one load: each file once, and all about one geographic origin."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,10 +11,11 @@ from trainview.arrays import Array
 from trainview.bundled import locate
 from trainview.errors import InputError, error_context
 from trainview.formats import lap_file
-from trainview.formats.logs.geography import read_geojson, read_gpx
-from trainview.formats.logs.record import Log
-from trainview.formats.logs.repairs import tidied
-from trainview.formats.logs.table_logs import read_table
+from trainview.formats.logs.arrays import Frame, record_from_array, record_from_frame
+from trainview.formats.logs.readers import read_records
+from trainview.formats.logs.record import Record
+from trainview.loading.logs.log import Log
+from trainview.loading.logs.pipeline import log_from_record
 from trainview.loading.picture_tracks import track_from_picture, track_from_ros_map
 from trainview.loading.point_tracks import track_from_log
 from trainview.loading.runs import log_from_run
@@ -26,9 +27,9 @@ from trainview.options.tracks import LineSpec, LogOptions, RunSpec, TrackOptions
 from trainview.track.geodesy import Origin
 from trainview.track.spline import Track
 
-Input = str | Path | Array | Track | Run
+Input = str | Path | Array | Frame | Track | Run
 """What a caller may give as a track or a run."""
-Content = Path | Array | Track | Run
+Content = Path | Array | Frame | Track | Run
 Part = TypeVar("Part", Log, TrackSource)
 
 PICTURES = ".png .jpg .jpeg .bmp .gif .tif .tiff .webp .pgm .ppm .pbm .avif .jfif .svg .pdf"
@@ -37,11 +38,6 @@ TRACK_READERS: dict[str, Callable[[Path, TrackOptions], TrackSource]] = {
     **dict.fromkeys([".yaml", ".yml"], track_from_ros_map),
 }
 """The formats that hold only a track, by suffix."""
-TABLES = (".csv", ".tsv", ".txt", ".dat", ".log")
-LOG_READERS: dict[str, Callable[[Path], list[Log]]] = {
-    ".gpx": read_gpx,
-    **dict.fromkeys([".geojson", ".json"], read_geojson),
-}
 
 
 class Sources:
@@ -50,17 +46,20 @@ class Sources:
     def __init__(self) -> None:
         self._objects: dict[str, Content] = {}
         self._saved_laps: dict[str, Run] = {}
-        self._logs: dict[tuple[str, str | None, int | None], list[Log]] = {}
+        self._records: dict[tuple[str, str | None], list[Record]] = {}
+        self._logs: dict[tuple[str, str | None, str | None, int | None], list[Log]] = {}
         self._origin: Origin | None = None
 
     def register(self, item: object) -> str:
         """The name under which specs and messages refer to an input."""
         if isinstance(item, str | Path):
             return str(locate(item))
-        if not isinstance(item, Track | Run | np.ndarray | list | tuple):
-            raise InputError(f"{item!r:.60} is not a path, an array, a Track or a Run. Give one of those.")
+        if not isinstance(item, Track | Run | np.ndarray | list | tuple | Frame):
+            raise InputError(
+                f"{item!r:.60} is not a path, an array, a data frame, a Track or a Run. Give one of those."
+            )
         kind = type(item).__name__.lower().removeprefix("nd")
-        name = getattr(item, "name", "") or f"{kind} {len(self._objects) + 1}"
+        name = item.name if isinstance(item, Run) and item.name else f"{kind} {len(self._objects) + 1}"
         while name in self._objects:
             name += " "
         try:
@@ -84,12 +83,12 @@ class Sources:
                 self._saved_laps[name] = SavedLap.read(path).run()
         return self._saved_laps[name]
 
-    def table(self, name: str) -> Path | Array | None:
-        """The input, if it is a table."""
+    def is_log(self, name: str) -> bool:
+        """Whether the input has rows and columns, and so is no picture, map, track or run."""
         content = self.content(name)
         if isinstance(content, Path):
-            return content if content.suffix.lower() in TABLES else None
-        return None if isinstance(content, Track | Run) else content
+            return content.suffix.lower() not in TRACK_READERS
+        return not isinstance(content, Track | Run)
 
     def tracks(self, spec: LineSpec) -> list[TrackSource]:
         """Each line of an input, with the start and direction that `spec` asks for."""
@@ -114,16 +113,31 @@ class Sources:
                 raise InputError("a Track has no times. Give a log or a Run.")
             return content if isinstance(content, Run) else only(self.logs(spec.log, spec))
 
-    def logs(self, name: str, options: LogOptions) -> list[Log]:
-        """Each line of a log, or the one that `options.part` chooses."""
-        key = name, options.columns, options.part
-        if key not in self._logs:
-            content = self.content(name)
-            assert not isinstance(content, Track | Run)
+    def records(self, name: str, topic: str | None) -> list[Record]:
+        """Each line of a log, as its reader gives it."""
+        if (name, topic) not in self._records:
             with error_context(name):
-                self._logs[key] = _read_logs(content, replace(options, origin=options.origin or self._origin))
-            self._origin = self._origin or self._logs[key][0].origin
-        return self._logs[key]
+                self._records[name, topic] = _read_records(self.content(name), topic)
+        return self._records[name, topic]
+
+    def logs(self, name: str, options: LogOptions) -> list[Log]:
+        """Each line of a log, or the one that `options.part` chooses. The first to be read sets the origin."""
+        key = name, options.topic, options.columns, options.part
+        if key in self._logs:
+            return self._logs[key]
+        records = self.records(name, options.topic)
+        logs = []
+        with error_context(name):
+            if (options.part or 1) > len(records) or (len(records) > MAX_LINES and not options.part):
+                raise InputError(f"its lines are numbered 1 to {len(records):,}. Choose one with --part.")
+            if (options.part or 1) > 1 and not (options.origin or self._origin):
+                with suppress(InputError):  # every part has the origin of the first, if that can be read
+                    self._origin = log_from_record(records[0], options.columns, None).origin
+            for record in records[options.part - 1 : options.part] if options.part else records:
+                logs.append(log_from_record(record, options.columns, options.origin or self._origin))
+                self._origin = self._origin or logs[-1].origin
+        self._logs[key] = logs
+        return logs
 
 
 def only(parts: Sequence[Part]) -> Part:
@@ -136,28 +150,24 @@ def only(parts: Sequence[Part]) -> Part:
     return parts[0]
 
 
-def _read_logs(source: Path | Array, options: LogOptions) -> list[Log]:
-    if isinstance(source, Path):
-        _require_content(source)
-        if source.suffix.lower() not in (kinds := (*TABLES, *LOG_READERS)):
-            raise InputError(
-                f"its kind is not known here. A log or a track is one of {' '.join(kinds)}; "
-                f"a track may also be {' '.join(TRACK_READERS)}."
-            )
-    if isinstance(source, Path) and source.suffix.lower() in LOG_READERS:
-        logs = LOG_READERS[source.suffix.lower()](source)
-    else:
-        logs = [read_table(source, options.columns)]
-    if not logs:
+def _read_records(content: Content, topic: str | None) -> list[Record]:
+    if isinstance(content, np.ndarray):
+        return [record_from_array(content)]
+    if isinstance(content, Frame):
+        return [record_from_frame(content)]
+    assert isinstance(content, Path)
+    if content.suffix.lower() in TRACK_READERS:
+        raise InputError("a picture or a map has no times, so it is not a run. Give it as the track.")
+    if not content.is_dir():
+        _require_content(content)
+    records = read_records(content, topic)
+    if not records:
         raise InputError("it holds no line of two points or more. Export it with its track.")
-    if (options.part or 1) > len(logs) or (len(logs) > MAX_LINES and not options.part):
-        raise InputError(f"its lines are numbered 1 to {len(logs):,}. Choose one with --part.")
-    origin = options.origin or tidied(logs[0], None).origin if len(logs) > 1 else options.origin
-    return [tidied(log, origin) for log in (logs[options.part - 1 : options.part] if options.part else logs)]
+    return records
 
 
 def _require_content(path: Path) -> None:
     if path.is_dir():
-        raise InputError("it is a folder. Give a picture or a table of points.")
+        raise InputError("it is a folder. Give a picture or a log.")
     if not path.stat().st_size:
-        raise InputError("it is empty. Give a picture or a table of points.")
+        raise InputError("it is empty. Give a picture or a log.")

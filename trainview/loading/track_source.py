@@ -1,6 +1,7 @@
 """A track as its file gives it, before it has cars or elevation."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PIL import Image
@@ -32,6 +33,8 @@ class TrackSource:
     """That picture's pixels."""
     is_drawing: bool = False
     """Its scale and place are a guess, which runs overrule."""
+    channels: Mapping[str, str] = field(default_factory=dict)
+    """The unit of each of its log's channels, by name."""
     origin: Origin | None = None
     """The latitude and longitude of x = y = 0."""
 

@@ -1,6 +1,6 @@
 """A run: where something was at each moment, from a log or from a drive."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.interpolate import CubicHermiteSpline
 
 from trainview.arrays import Array, norm
 from trainview.formatting import metres
-from trainview.track import polyline
+from trainview.motion.channels import Channels
 
 # The spline's speed at a sample, as a multiple of the slower chord beside it. Fritsch and Carlson (1980) show
 # that a cubic does not overshoot while this is at most 3.
@@ -28,7 +28,7 @@ class Road:
 class Run:
     """A trajectory of N samples, in metres and seconds, interpolated by a cubic Hermite spline.
 
-    Before its start and after its end it stands still.
+    Before its start and after its end it stands still. In a gap it stays at the last place that is known.
     """
 
     times: Array
@@ -39,6 +39,11 @@ class Run:
     """(N,) unwrapped radians, anticlockwise from x."""
     speeds: Array | None = None
     """(N,) logged speeds, if any. A GPS receiver measures speed better than position."""
+    gaps: Array = field(default_factory=lambda: np.empty((0, 2)))
+    """(K, 2): pairs of neighbouring `times` between which nothing is known."""
+    channels: Channels = field(default_factory=Channels)
+    speed_unit: str = "m/s"
+    """The one that its speeds were logged in, and are shown in by default."""
     name: str = ""
     note: str = ""
     """How its file was interpreted, for the user to read."""
@@ -54,54 +59,75 @@ class Run:
 
     @cached_property
     def length(self) -> float:
-        """The distance travelled."""
-        return float(polyline.distances(self.points)[-1])
+        """The distance travelled, outside its gaps."""
+        steps = norm(np.diff(self.points, axis=0))
+        return float(steps.sum() - steps[self.gap_steps].sum())
+
+    @property
+    def gap_steps(self) -> Array:
+        """The index of the sample before each gap, (K,)."""
+        return np.searchsorted(self.times, self.gaps[:, 0])
+
+    def in_gap(self, t: ArrayLike) -> Array:
+        """Whether each time lies strictly inside a gap."""
+        return np.searchsorted(self.gaps[:, 0], t, "left") > np.searchsorted(self.gaps[:, 1], t, "right")
 
     def position(self, t: ArrayLike) -> Array:
         """Positions at one time or many, (..., 3). Unknown heights are zero."""
-        return _with_z(self._spline(np.clip(t, 0, self.duration)))
+        return _with_z(self._spline(self._last_known(t)))
 
     def velocity(self, t: ArrayLike) -> Array:
         """Velocities at one time or many, (..., 3)."""
-        clamped = np.clip(t, 0, self.duration)
-        is_running = clamped == t
-        return _with_z(self._spline(clamped, 1)) * is_running[..., None]
+        known = self._last_known(t)
+        is_running = known == t
+        return _with_z(self._spline(known, 1)) * is_running[..., None]
 
     def speed(self, t: ArrayLike) -> Array:
         """Speeds in the shape of `t`: the logged ones if there are any, or else from the positions."""
         t = np.asarray(t)
         times, speeds = self._chord_speeds if self.speeds is None else (self.times, self.speeds)
-        is_running = (t >= 0) & (t <= self.duration + 1e-9)
+        is_running = np.abs(self._last_known(t) - t) <= 1e-9
         return np.interp(t, times, speeds) * is_running
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r}: {self.duration:.3f} s, {metres(self.length)}>"
 
     def thinned(self, max_samples: int) -> "Run":
-        """The run with at most this many samples, evenly chosen. The first and the last are kept."""
+        """The run with at most this many samples, evenly chosen. Its ends and those of its gaps are kept."""
         if len(self.times) <= max_samples:
             return self
         kept = np.linspace(0, len(self.times) - 1, max_samples).round().astype(int)
+        kept = np.union1d(kept, np.r_[self.gap_steps, self.gap_steps + 1])
+        channels = (channel.between(0, self.duration, max_samples) for channel in self.channels.values())
         return replace(
             self,
             times=self.times[kept],
             points=self.points[kept],
             headings=None if self.headings is None else self.headings[kept],
             speeds=None if self.speeds is None else self.speeds[kept],
+            channels=Channels(channels),
         )
+
+    def _last_known(self, t: ArrayLike) -> Array:
+        """The latest time, up to each of these, at which its place is known."""
+        t = np.clip(t, 0, self.duration)
+        if not len(self.gaps):
+            return t
+        return np.where(self.in_gap(t), self.gaps[np.searchsorted(self.gaps[:, 0], t) - 1, 0], t)
 
     @cached_property
     def _chord_speeds(self) -> tuple[Array, Array]:
-        """The middle time and the mean speed of each interval between samples, (N - 1,) each."""
+        """The middle time and the mean speed of each interval between samples that is no gap."""
         intervals = np.diff(self.times)
-        chords = norm(np.diff(self.points, axis=0))
-        return self.times[:-1] + intervals / 2, chords / intervals
+        middles = self.times[:-1] + intervals / 2
+        speeds = norm(np.diff(self.points, axis=0)) / intervals
+        return np.delete(middles, self.gap_steps), np.delete(speeds, self.gap_steps)
 
     @cached_property
     def _spline(self) -> CubicHermiteSpline:
         """Tangents are central differences, limited so that the curve never overshoots a standstill."""
         tangents = np.gradient(self.points, self.times, axis=0)
-        _, chord_speeds = self._chord_speeds
+        chord_speeds = norm(np.diff(self.points, axis=0)) / np.diff(self.times)
         chord_speeds = np.pad(chord_speeds, 1, mode="edge")
         max_speeds = MAX_TANGENT_RATIO * np.minimum(chord_speeds[:-1], chord_speeds[1:])
         scales = np.minimum(max_speeds / (norm(tangents) + 1e-30), 1)

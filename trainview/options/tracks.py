@@ -37,6 +37,8 @@ class LogOptions:
     """What the columns hold. In order: x,z,-y. Or by name, with factors and units: t=tick:ms,x=enc/600."""
     part: Ordinal | None = None
     """Which line to use, if the file holds several. The first is 1."""
+    topic: str | None = None
+    """The topic to read from a ROS bag. Default: the odometry or pose topic with most messages."""
     origin: tuple[Latitude, Longitude] | None = None
     """The LAT,LON that becomes x = 0, y = 0. Default: the first point of the first file."""
 

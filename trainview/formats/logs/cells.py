@@ -1,77 +1,151 @@
-"""Cells of text as numbers: with decimal points or commas, or as times on a clock."""
+"""A table's cells as numbers, however they are written."""
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from trainview.arrays import Array
+from trainview.formats.logs.clocks import is_clock, likeliest, read_clocks
+from trainview.formats.logs.record import Column
 
-NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-GROUPED = re.compile(r"[-+−]?\d{1,3}(?:([,.'\s])\d{3})(?:\1\d{3})*(?!\1)[.,]\d+")  # as in 1,234.5 or 1.234,5
-# The date before a time is passed over, so its spelling does not matter.
-CLOCK = re.compile(r"[^:]*?(?:(\d+):)?(\d+):(\d\d)(?:[.,](\d+))? ?([AaPp][Mm])?", re.ASCII)
-LONGEST_CLOCK = 50
-ZEROS = str.maketrans("123456789", "0" * 9)
-MISSING = {"", "na", "n/a", "#n/a", "nat", "null", "none", "-"}
-LARGEST = 1e20  # above nanoseconds since 1970, and far below what overflows when squared
+# A number, with any thousands marks, and then any unit or hemisphere.
+NUMBER = re.compile(
+    r"([-+]?(?:\d{1,3}(?:[,.' ]\d{3})+(?![\d])|\d+|(?=[.,]\d))(?:[.,]\d*)?(?:[eE][-+]?\d+)?) ?([^\d\s.,;:|#+-][^\s.,;:|]{0,9})?"
+)
+DEGREES_MINUTES_SECONDS = re.compile(
+    r"([NSEW-]?) ?(\d+)[°度] ?([\d.]+)['′分] ?(?:([\d.]+)(?:\"|''|′′|秒))? ?([NSEW]?)"
+)  # noqa: RUF001
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three decimals
+HEMISPHERES = {"N": 1, "S": -1, "E": 1, "W": -1}
+WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(
+    ["", "nan", "na", "n/a", "#n/a", "nat", "null", "none", "-"], np.nan
+)
+MAX_VALUE = 1e20  # above nanoseconds since 1970, and far below what overflows when squared
+MIN_SMOOTHNESS_ROWS = 10
+CLEARLY_SMOOTHER = 0.5  # of the other reading's roughness
 
 
-class BadCell(ValueError):
-    def __init__(self, index: int, cell: str) -> None:
-        self.index, self.cell = index, cell
+def tidy(cell: str) -> str:
+    cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")
+    return cell.strip().removeprefix("'")
 
 
 def is_value(cell: str) -> bool:
-    return bool(
-        NUMBER.fullmatch(cell) or GROUPED.fullmatch(cell) or (len(cell) < LONGEST_CLOCK and CLOCK.match(cell))
-    )
+    cell = tidy(cell)
+    return bool(NUMBER.fullmatch(cell) or DEGREES_MINUTES_SECONDS.fullmatch(cell)) or is_clock(cell)
 
 
-def values_of(cells: list[str]) -> Array:
-    """Numbers, or seconds of the day. A missing value is NaN."""
-    text = "\n".join(cells)
-    if ":" in text and (seconds := _clocks(cells, text)) is not None:
-        return seconds
+class ColumnReader:
+    """Takes a column's cells a block at a time. What needs the whole column is settled at the end."""
+
+    def __init__(self, doubtful_marks: str) -> None:
+        """`doubtful_marks` may part thousands in this table, or may be its decimal mark."""
+        self._doubtful_marks = doubtful_marks
+        self._blocks: list[Array] = []
+        """Each is (N,); or (K, N), where there are several ways to read it."""
+        self._units: Counter[str] = Counter()
+        self._first_bad = self._first_doubtful = ""
+
+    def add_numbers(self, values: Array) -> None:
+        self._blocks.append(values)
+
+    def add_cells(self, cells: Sequence[str]) -> None:
+        if not self._doubtful_marks:
+            with suppress(ValueError):  # most are plain numbers
+                return self.add_numbers(np.array([cell.replace(",", ".") or "nan" for cell in cells], float))
+        cells = list(map(tidy, cells))
+        first = next((cell for cell in cells if cell.lower() not in WORDS), "")
+        if is_clock(first):
+            readings, unit = read_clocks(cells)
+            self._units[unit] += 1
+        else:
+            distinct = {cell: self._read(cell) for cell in dict.fromkeys(cells)}
+            readings = np.array([distinct[cell] for cell in cells]).T
+        if not self._first_bad:
+            unread = (cells[row] for row in np.flatnonzero(np.isnan(readings[0])))
+            self._first_bad = next((cell for cell in unread if cell.lower() not in WORDS), "")
+        return self._blocks.append(readings)
+
+    def column(self, name: str, unit: str) -> Column:
+        ways = max(len(block) if block.ndim > 1 else 1 for block in self._blocks)
+        readings = np.hstack([np.resize(block, (ways, block.shape[-1])) for block in self._blocks])
+        self._blocks.clear()
+        fault = self._fault(name, readings[0])
+        unit = next(iter(self._units), unit)
+        if unit == "date":
+            return Column(name, likeliest(readings), unit, fault=fault)
+        if not self._first_doubtful:
+            return Column(name, readings[0].copy() if ways > 1 else readings[0], unit, fault=fault)
+        decimal, thousands = readings[:2]
+        if not (decimal == thousands).any():
+            return Column(name, decimal, unit, fault=fault, may_be_thousands=True)
+        smoother = _clearly_smoother(decimal, thousands)
+        if smoother is None:
+            doubt = f"{self._first_doubtful!r} may have a decimal mark or a thousands mark. Save it with no thousands marks."
+            return Column(name, decimal, unit, fault=fault or doubt)
+        return Column(name, smoother, unit, fault=fault)
+
+    def _read(self, cell: str) -> tuple[float, float]:
+        """The cell's value; and its value if a doubtful mark in it parts thousands."""
+        if cell.lower() in WORDS:
+            return (WORDS[cell.lower()],) * 2
+        if cell in HEMISPHERES:
+            self._units["N/S" if cell in "NS" else "E/W"] += 1
+            return (HEMISPHERES[cell],) * 2
+        if angle := DEGREES_MINUTES_SECONDS.fullmatch(cell):
+            return (_degrees(angle),) * 2
+        number = NUMBER.fullmatch(cell[1:].strip() + cell[0] if cell[0] in HEMISPHERES else cell)
+        if not number:
+            return np.nan, np.nan
+        digits, suffix = number.groups("")
+        value = _plain(digits) * HEMISPHERES.get(suffix[-1:] if suffix[:-1] in ("", "°") else "", 1)
+        if suffix.lstrip("°") not in ("", *HEMISPHERES):
+            self._units[suffix] += 1
+        if THOUSANDS.fullmatch(digits) and digits[-4] in self._doubtful_marks:
+            self._first_doubtful = self._first_doubtful or cell
+            return value, round(1000 * value)
+        return value, value
+
+    def _fault(self, name: str, values: Array) -> str:
+        where = f"the column {name!r:.40}" if name else "a column"
+        if self._first_bad:
+            return f"{where} has {self._first_bad!r:.40} for a number. Mend or delete that row."
+        if len(self._units) > 1:
+            return f"{where} mixes the units {' and '.join(list(self._units)[:2])}. Use one."
+        if (np.abs(values) > MAX_VALUE).any():
+            return f"{where} has a number that is infinite or too large. Mend or delete that row."
+        return ""
+
+
+def _plain(digits: str) -> float:
+    """The last mark is the decimal one, unless it comes more than once: 1.234,5 and 1,234,567."""
+    marks = re.findall("[.,]", digits)
+    decimal_mark = marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
+    kept = "".join(letter for letter in digits if letter not in ",.' " or letter == decimal_mark)
+    return float(kept.replace(",", "."))
+
+
+def _degrees(angle: re.Match[str]) -> float:
+    before, degrees, minutes, seconds, after = angle.groups("0")
     try:
-        values = np.array(cells if "." in text else text.replace(",", ".").split("\n"), float)
+        value = float(degrees) + float(minutes) / 60 + float(seconds) / 3600
     except ValueError:
-        values = np.array([_value(index, cell) for index, cell in enumerate(cells)])
-    for index in np.flatnonzero(np.abs(values) > LARGEST)[:1]:
-        raise BadCell(index, cells[index].strip())
-    return values
-
-
-def _value(index: int, cell: str) -> float:
-    cell = unicodedata.normalize("NFKC", cell).strip(" '\x1a").replace("−", "-")
-    if cell.lower() in MISSING:
         return np.nan
-    if ":" in cell and (seconds := _clocks([cell], cell)) is not None:
-        return float(seconds[0])
-    if grouped := GROUPED.fullmatch(cell):
-        cell = cell.replace(grouped[1], "")
-    cell = re.sub(r"(?<=\d)[ '](?=\d{3}\b)", "", cell)
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        raise BadCell(index, cell) from None
+    return -value if {before, after} & {"S", "W", "-"} else value
 
 
-def _clocks(cells: list[str], text: str) -> Array | None:
-    """Seconds of the day, if all are times. Cells that differ only in their digits are read together."""
-    layouts = text.translate(ZEROS).split("\n")
-    kinds, seconds = set(layouts), np.empty(len(cells))
-    clocks = {kind: CLOCK.match(kind) if len(kind) < LONGEST_CLOCK else None for kind in kinds}
-    if len(layouts) != len(cells) or not all(clocks.values()):
+def _clearly_smoother(one: Array, other: Array) -> Array | None:
+    """Where 999 is followed by 1.002, the wrong reading leaps. Roughness is the largest step over the range."""
+    known = np.isfinite(one)
+    if known.sum() < MIN_SMOOTHNESS_ROWS:
         return None
-    digits = np.array(cells).view(np.uint32).reshape(len(cells), -1).astype(int) - ord("0")
-    for kind, clock in clocks.items():
-        assert clock
-        rows = slice(None) if len(kinds) == 1 else np.array([layout == kind for layout in layouts])
-        hours, minutes, whole, fraction = (
-            digits[rows, slice(*clock.span(part))] @ 10.0 ** np.arange(len(clock[part] or ""))[::-1]
-            for part in (1, 2, 3, 4)
-        )
-        hours = hours % 12 + 12 * (clock[5].lower() == "pm") if clock[5] else hours
-        seconds[rows] = 3600 * hours + 60 * minutes + whole + fraction / 10.0 ** len(clock[4] or "")
-    return seconds
+    first, second = (
+        np.abs(np.diff(values[known])).max() / (np.ptp(values[known]) or 1) for values in (one, other)
+    )
+    if min(first, second) > CLEARLY_SMOOTHER * max(first, second):
+        return None
+    return one if first < second else other

@@ -1,0 +1,14 @@
+"""A file's bytes as text."""
+
+from charset_normalizer import from_bytes
+
+from trainview.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]  # given all that it knows, the library guesses wrong
+
+
+def decode(data: bytes) -> str:
+    best = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if best is None:
+        raise InputError("it is not text that can be read. Save it as UTF-8.")
+    return str(best)

@@ -1,0 +1,94 @@
+"""Finding what loggers get wrong in a path: held fixes, rows at zero, stray fixes and gaps.
+
+Nothing here depends on the path's units, except where a name says so.
+"""
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from trainview.arrays import Array, norm
+
+JUMP = 8  # times the usual step, for the time that passed: no vehicle does that
+ZERO_JUMP = 3  # likewise, for a step to or from exactly 0, 0
+SPIKE = 2.5  # steps by which a fix may lie off the median of its neighbours
+MIN_SPIKE_ROWS = 20
+MAX_STRAY_SHARE = 0.05  # of the rows: a longer stretch between two jumps is a real one
+GAP_INTERVALS = 8  # times the usual interval
+GAP_STEPS = 3  # times the usual step: a pause that moves less hides nothing
+MIN_GAP_S = 1.0
+MIN_GAP_EXTENT = 0.02  # a shorter pause is a gap too if it skips this much of the course
+MIN_JUMP_EXTENT = 0.02
+TIMED_JUMP_FACTOR = 2  # where rows have no times, a long step may be a straight
+
+
+def fresh_fixes(points: Array) -> Array:
+    """Which rows to keep where a logger is quicker than its receiver, and repeats each fix until the next."""
+    changes = np.flatnonzero(np.r_[True, np.diff(points, axis=0).any(axis=1)])
+    holds = np.diff(changes, append=len(points))
+    usual = int(np.median(holds))
+    keep = np.ones(len(points), bool)
+    if usual >= 2 and len(changes) >= 3:
+        standstill_ends = (changes + holds - usual)[holds > 3 * usual]
+        keep[:] = False
+        keep[np.r_[changes, standstill_ends, len(points) - 1]] = True
+    return keep
+
+
+def lost_at_zero(points: Array) -> Array:
+    """Which rows are at exactly 0, 0 because the position was lost, and not because the path goes there."""
+    at_zero = ~points.any(axis=1)
+    if not at_zero.any() or np.count_nonzero(~at_zero) < MIN_SPIKE_ROWS:
+        return np.zeros(len(points), bool)
+    others = points[~at_zero]
+    return at_zero & (norm(others).min() > ZERO_JUMP * _usual(norm(np.diff(others, axis=0))))
+
+
+def strays(points: Array, times: Array) -> Array:
+    """Which fixes leap away and back. The first and the last have only one side to leap from."""
+    if len(points) <= MIN_SPIKE_ROWS:
+        return np.zeros(len(points), bool)
+    bounds = np.r_[0, np.flatnonzero(jumps(points, times)) + 1, len(points)]
+    sizes = np.diff(bounds)
+    is_stray = np.repeat(sizes <= max(MAX_STRAY_SHARE * sizes.max(), 1), sizes)
+    is_stray[~is_stray] = _spikes(points[~is_stray])
+    return is_stray
+
+
+def jumps(points: Array, times: Array) -> Array:
+    """For each step, whether it is far too long to have been driven, as where a simulator resets its car."""
+    steps = norm(np.diff(points, axis=0))
+    intervals = np.diff(times)
+    # Rows may be stamped as they arrive, in bursts, so no step is held to less than the usual interval.
+    speeds = steps / np.maximum(intervals, np.median(intervals))
+    is_jump = speeds > JUMP * _usual(speeds)
+    if is_jump.any():
+        extent = norm(np.ptp(np.percentile(points, [10, 90], axis=0), axis=0))
+        is_jump &= steps > MIN_JUMP_EXTENT * extent
+    return is_jump
+
+
+def gaps(points: Array, times_s: Array, breaks: Array) -> Array:
+    """For each step, whether nothing is known of the way that it took. `breaks` marks where recording paused."""
+    steps = norm(np.diff(points, axis=0))
+    intervals = np.diff(times_s)
+    is_far = steps > GAP_STEPS * _usual(steps)
+    is_late = intervals > max(GAP_INTERVALS * np.median(intervals), GAP_STEPS * np.percentile(intervals, 95))
+    matters = (intervals >= MIN_GAP_S) | (steps > MIN_GAP_EXTENT * norm(np.ptp(points, axis=0)))
+    is_jump = jumps(points, times_s) if len(points) > MIN_SPIKE_ROWS else False
+    return (is_far & (breaks | (is_late & matters))) | is_jump
+
+
+def _usual(values: Array) -> float:
+    """A high value among those of the rows that move."""
+    moving = values[values > 0]
+    return float(np.percentile(moving, 90)) if len(moving) else 0.0
+
+
+def _spikes(points: Array) -> Array:
+    """A Hampel filter: fixes that lie off the running median by more than a few of their neighbours' steps."""
+    medians = np.stack([median_filter(axis, 5, mode="nearest") for axis in points.T], axis=1)
+    steps = np.pad(norm(np.diff(points, axis=0)), (0, 1), mode="edge")
+    distances = norm(points - medians)
+    if not (distances > SPIKE * _usual(steps)).any():
+        return np.zeros(len(points), bool)
+    return distances > SPIKE * np.maximum(median_filter(steps, 9, mode="nearest"), _usual(steps))

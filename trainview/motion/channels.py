@@ -1,0 +1,92 @@
+"""A run's channels: everything that was logged beside its position."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trainview.arrays import Array
+from trainview.formats.logs.units import spelling_key
+
+MAX_STATES = 12  # a channel of whole numbers with no more values than this is a gear, a switch or a mode
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Channel:
+    """One logged quantity, in the log's own unit."""
+
+    name: str
+    unit: str
+    """Empty where the log gives none."""
+    row_times: Array
+    """The run's time at each of the log's rows, or NaN. All channels of a log share this array."""
+    row_values: Array
+    """NaN in the rows that have none, so each channel keeps its own rate."""
+    logged_name: str = ""
+    """The log's name for it, where `name` is a standard one."""
+
+    @property
+    def times(self) -> Array:
+        return self._samples[0]
+
+    @property
+    def values(self) -> Array:
+        return self._samples[1]
+
+    def at(self, t: ArrayLike) -> Array:
+        """Its value at one time or many. A gear or a switch holds until its next sample; the rest are interpolated."""
+        if self._is_discrete:
+            return self.values[np.maximum(np.searchsorted(self.times, t, "right") - 1, 0)]
+        return np.asarray(np.interp(np.asarray(t), self.times, self.values))
+
+    def between(self, start: float, stop: float, max_samples: int) -> "Channel":
+        """The part from `start` to `stop`, with its time counted from `start`, and evenly thinned."""
+        first, last = np.searchsorted(self.times, [start, stop])
+        first = max(first - 1, 0)
+        rows = slice(first, last + 1, (last - first) // max_samples + 1)
+        return replace(self, row_times=self.times[rows] - start, row_values=self.values[rows].copy())
+
+    def __repr__(self) -> str:
+        return (
+            f"<Channel {self.name!r}: {len(self.times):,} samples{f' in {self.unit}' if self.unit else ''}>"
+        )
+
+    @cached_property
+    def _samples(self) -> tuple[Array, Array]:
+        known = np.isfinite(self.row_times) & np.isfinite(self.row_values)
+        return (
+            (self.row_times, self.row_values)
+            if known.all()
+            else (self.row_times[known], self.row_values[known])
+        )
+
+    @cached_property
+    def _is_discrete(self) -> bool:
+        return not (self.values % 1).any() and len(np.unique(self.values)) <= MAX_STATES
+
+
+class Channels(Mapping[str, Channel]):
+    """Channels by name. A name is also found in any letter case, and under the log's own spelling."""
+
+    def __init__(self, channels: Iterable[Channel] = ()) -> None:
+        self._by_name = {channel.name: channel for channel in channels}
+
+    def __getitem__(self, name: str) -> Channel:
+        if name in self._by_name:
+            return self._by_name[name]
+        key = spelling_key(str(name))
+        for channel in self._by_name.values():
+            if key and key in (spelling_key(channel.name), spelling_key(channel.logged_name)):
+                return channel
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __repr__(self) -> str:
+        return f"<Channels: {', '.join(self)}>"
