@@ -153,8 +153,8 @@ def test_both_parts_of_a_velocity_count(tmp_path):
 
 
 def test_whole_numbers_with_no_unit_are_not_taken_for_hours_of_seconds(tmp_path):
-    with pytest.raises(tv.InputError, match="state no unit"):
-        tv.load_run(write(tmp_path / "a.csv", LAP, "x y", t=10 * np.arange(len(TRUTH))))
+    run = tv.load_run(write(tmp_path / "a.csv", LAP, "x y", t=10 * np.arange(len(TRUTH))))
+    assert run.duration == pytest.approx(LAP["t"][-1], abs=0.01) and "t taken as ms" in run.note
 
 
 def test_counts_with_no_course_close_up_and_compare(tmp_path):

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,6 +20,7 @@ NUMBER = re.compile(
 DEGREES_MINUTES_SECONDS = re.compile(
     r"([NSEW-]?) ?(\d+)[°度] ?([\d.]+)['′分] ?(?:([\d.]+)(?:\"|''|′′|秒))? ?([NSEW]?)"
 )  # noqa: RUF001
+ONE_MARK = re.compile(r"[-+]?\d*[.,]\d+")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three decimals
 HEMISPHERES = {"N": 1, "S": -1, "E": 1, "W": -1}
 WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(
@@ -34,9 +36,23 @@ def tidy(cell: str) -> str:
     return cell.strip().removeprefix("'")
 
 
+@lru_cache(maxsize=20_000)
 def is_value(cell: str) -> bool:
     cell = tidy(cell)
     return bool(NUMBER.fullmatch(cell) or DEGREES_MINUTES_SECONDS.fullmatch(cell)) or is_clock(cell)
+
+
+def doubtful_marks(cells: Iterable[str], separator: str) -> str:
+    """The marks that always have three digits after them, and are not the usual decimal mark of such a table."""
+    numbers = [cell for cell in map(tidy, cells) if ONE_MARK.fullmatch(cell)]
+    with_comma = [cell for cell in numbers if "," in cell]
+    with_dot = [cell for cell in numbers if "." in cell]
+    marks = ""
+    if with_comma and (separator != ";" or with_dot) and all(map(THOUSANDS.fullmatch, with_comma)):
+        marks += ","
+    if with_dot and (separator == ";" or with_comma) and all(map(THOUSANDS.fullmatch, with_dot)):
+        marks += "."
+    return marks
 
 
 class ColumnReader:

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from trainview.errors import InputError
 from trainview.formats.logs.cells import WORDS, ColumnReader, is_value
-from trainview.formats.logs.layout import Layout, Row, find_layout, is_comment, parse_rows
+from trainview.formats.logs.layout import Layout, Row, find_layout, is_comment, parse_line, parse_rows
 from trainview.formats.logs.names import split_heading
 from trainview.formats.logs.record import Column
 
@@ -22,7 +21,8 @@ HEAD_LINES = 400  # in which the header and some rows must be
 BLOCK_LINES = 20_000
 TAIL_LINES = 20  # by which the last row is judged
 LINE_END = re.compile(r"\r\n?|\n")
-WORD = re.compile(r"\s*[^\W\d_]{2}")
+LABEL = re.compile(r"\s*[^\W\d_]{2}")  # as in "Average" or "Lap 2"
+SWALLOWED_ROW = re.compile(r"\n[-\d.]+[,;\t| ].*\n\Z")  # at the end of a cell whose quotation never ends
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,41 +37,29 @@ class Table:
 
 
 def read_table(text: str) -> Table:
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+    text = text.replace("\0", "").replace("\x1a", "")  # the padding of loggers, and of DOS
+    row_count = max(text.count("\n"), text.count("\r"))
+    if row_count > MAX_ROWS:
         raise InputError(f"it has more than {MAX_ROWS:,} rows. Keep only the part that you need.")
+    layout = find_layout(list(islice(_lines(text, len(text)), HEAD_LINES)))
+    if row_count * len(layout.headings) > MAX_CELLS:
+        raise InputError(f"it has more than {MAX_CELLS:,} cells. Keep only the columns that you need.")
+    end = _end_of_whole_rows(text, layout.separator)
+    readers = [ColumnReader(layout.doubtful_marks) for _ in layout.headings]
     try:
-        return _read(text.replace("\0", "").replace("\x1a", ""))  # the padding of loggers, and of DOS
+        others = _read_rows(islice(_lines(text, end), len(layout.top), None), layout, readers)
     except csv.Error:
         raise InputError("a quotation mark in it is never closed. Mend or delete that row.") from None
-
-
-def _read(text: str) -> Table:
-    layout = find_layout(list(islice(_lines(text, len(text)), HEAD_LINES)))
-    if len(layout.headings) * text.count("\n") > MAX_CELLS:
-        raise InputError(f"it has more than {MAX_CELLS:,} cells. Keep only the columns that you need.")
-    end = _end_of_whole_rows(text, layout)
-    lines = islice(_lines(text, end), layout.lines_above, None)
-    readers = [ColumnReader(layout.doubtful_marks) for _ in layout.headings]
-    others: list[Row] = []
-    while block := list(islice(lines, BLOCK_LINES)):
-        if not _add_plain_numbers(block, layout, readers):
-            rows = _value_rows(block, lines, layout, others)
-            columns = chain(zip_longest(*rows, fillvalue=""), [("",) * len(rows)] * len(readers))
-            for reader, cells in zip(readers, columns):
-                reader.add_cells(cells)
     names = map(split_heading, layout.headings)
-    texts = sum(not is_comment(row) for row in others)
-    remarks = [f"{texts:,} rows of text were passed over"] if texts else []
-    remarks += ["the last row is cut short, and was dropped"] if end < len(text) else []
-    return Table(
-        [
-            reader.column(name, unit or below)
-            for reader, (name, unit), below in zip(readers, names, layout.units)
-        ],
-        layout,
-        [layout.separator.join(row).strip() for row in others if is_comment(row)],
-        remarks,
-    )
+    columns = [
+        reader.column(name, unit or row_unit)
+        for reader, (name, unit), row_unit in zip(readers, names, layout.units)
+    ]
+    comments = [layout.separator.join(row).strip() for row in others if is_comment(row)]
+    remarks = ["the last row is cut short, and was dropped"] if end < len(text) else []
+    if len(others) > len(comments):
+        remarks.append(f"{len(others) - len(comments):,} rows of text were passed over")
+    return Table(columns, layout, comments, remarks)
 
 
 def _lines(text: str, end: int) -> Iterator[str]:
@@ -87,66 +75,61 @@ def _lines(text: str, end: int) -> Iterator[str]:
         start = stop
 
 
-def _add_plain_numbers(block: Sequence[str], layout: Layout, readers: Sequence[ColumnReader]) -> bool:
-    """Most blocks are numbers alone, which need not pass through Python."""
-    if not layout.doubtful_marks and not block[0].isspace():
-        with suppress(ValueError):
-            delimiter = layout.separator.strip(" ") or None
-            values = np.loadtxt(
-                block, comments=None, delimiter=delimiter, usecols=range(len(readers)), ndmin=2
-            )
-            for reader, column in zip(readers, values.T):
-                reader.add_numbers(column.copy())
-            return True
-    return False
-
-
-def _value_rows(block: Sequence[str], rest: Iterator[str], layout: Layout, others: list[Row]) -> list[Row]:
-    """A block's rows of values. Comments, messages and totals go to `others`. A quoted cell may run on into `rest`."""
-    starts_with_value = is_value(layout.first_row[0])
-    reader = parse_rows(chain(block, rest), layout.separator)
-    rows = []
-    for row in reader:
-        if _has_open_quote(row):
+def _read_rows(lines: Iterator[str], layout: Layout, readers: Sequence[ColumnReader]) -> list[Row]:
+    """Give each reader its column. Returns the rows that are comments, messages or totals."""
+    others: list[Row] = []
+    while block := list(islice(lines, BLOCK_LINES)):
+        if not layout.doubtful_marks and _add_plain_numbers(block, layout.separator, readers):
+            continue
+        rows = []
+        parser = parse_rows(chain(block, lines), layout.separator)  # a quoted cell may run on past the block
+        for row in parser:
+            if any(map(str.strip, row)):
+                (rows if _holds_values(row, layout) else others).append(row)
+            if parser.line_num >= len(block):
+                break
+        if rows and SWALLOWED_ROW.search(rows[-1][-1]):
             raise csv.Error
-        first = row[0] if row else ""
-        if first[:1].isdigit():
-            rows.append(row)
-        elif is_comment(row) or (WORD.match(first) and _is_text(row, starts_with_value)):
-            others.append(row)
-        elif any(map(str.strip, row)):
-            rows.append(row)
-        if reader.line_num >= len(block):
-            break
-    return rows
+        columns = zip_longest(*rows, fillvalue="")
+        for reader in readers:
+            reader.add_cells(next(columns, [""] * len(rows)))
+    return others
 
 
-def _has_open_quote(row: Row) -> bool:
-    """Only a cell that ran to the end of the file ends in a line break after holding others."""
-    return bool(row) and row[-1].endswith("\n") and bool(re.search(r"\n[-\d.]+[,;\t| ]", row[-1]))
+def _add_plain_numbers(block: Sequence[str], separator: str, readers: Sequence[ColumnReader]) -> bool:
+    """Most blocks are numbers alone, which need not pass through Python."""
+    if block[0].isspace():
+        return False
+    try:
+        values = np.loadtxt(
+            block, float, None, separator.strip(" ") or None, usecols=range(len(readers)), ndmin=2
+        )
+    except ValueError:
+        return False
+    for reader, column in zip(readers, values.T):
+        reader.add_numbers(column.copy())
+    return True
 
 
-def _is_text(row: Row, starts_with_value: bool) -> bool:
-    is_label = starts_with_value and row[0].lower() not in WORDS and not is_value(row[0])
-    return is_label or not any(map(is_value, row))
+def _holds_values(row: Row, layout: Layout) -> bool:
+    first = row[0]
+    if first[:1].isdigit() or first[:1] == "-":
+        return True
+    is_label = LABEL.match(first) and first.lower() not in WORDS and not is_value(first)
+    return (
+        not is_comment(row) and not (is_label and is_value(layout.first_row[0])) and any(map(is_value, row))
+    )
 
 
-def _end_of_whole_rows(text: str, layout: Layout) -> int:
+def _end_of_whole_rows(text: str, separator: str) -> int:
     """Where the text ends, less a last row that lacks cells or, with no line end, decimals."""
     *lines, last_line = text[-MAX_LINE:].rstrip().splitlines()[-TAIL_LINES - 1 :]
-    *rows, last = (
-        next(parse_rows([line.rstrip(layout.separator + " ")], layout.separator), [])
-        for line in (*lines, last_line)
-    )
+    *rows, last = (parse_line(line.rstrip(f"{separator} "), separator) for line in (*lines, last_line))
     if len(rows) < TAIL_LINES or not last or not is_value(last[0]):
         return len(text)
+    lacks_cells = len(last) < min(map(len, rows)) and last_line.count(separator) < lines[-1].count(separator)
     # Only a logger writes a long series of rows with fixed decimals; a typed last point may well have fewer.
     *usual, final = ([len(re.sub(r"^[^.,]*", "", cell)) for cell in row[-2:]] for row in (*rows, last))
-    has_fixed_decimals = all(decimals == usual[0] for decimals in usual)
-    lacks_decimals = (
-        has_fixed_decimals and not text[-1].isspace() and final[:-1] == usual[0][:-1] and final < usual[0]
-    )
-    lacks_cells = len(last) < min(map(len, rows)) and last_line.count(layout.separator) < lines[-1].count(
-        layout.separator
-    )
-    return text.rindex(last_line) if lacks_decimals or lacks_cells else len(text)
+    is_fixed = usual.count(usual[0]) == len(usual) and final[:-1] == usual[0][:-1]
+    lacks_decimals = is_fixed and final < usual[0] and not text[-1].isspace()
+    return text.rindex(last_line) if lacks_cells or lacks_decimals else len(text)

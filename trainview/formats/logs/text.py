@@ -8,7 +8,9 @@ ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]  # given all that it knows, t
 
 
 def decode(data: bytes) -> str:
-    best = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if best is None:
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
+    if not readings:
         raise InputError("it is not text that can be read. Save it as UTF-8.")
-    return str(best)
+    return str(
+        min(readings, key=lambda reading: reading.encoding != "utf_8")
+    )  # the best, unless it is valid UTF-8

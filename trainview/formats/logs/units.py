@@ -12,6 +12,8 @@ from trainview.arrays import Array
 
 DEGREE = pi / 180
 DAY_S = 86_400
+# A few Western letters in a file of numbers are also valid Shift-JIS, and are then read as these.
+WESTERN_LETTERS = str.maketrans({"ｰ": "°", "ｵ": "µ", "ｲ": "²", "\ue490": "öh", "舅": "än"})
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,7 @@ class Unit:
 
 def spelling_key(text: str) -> str:
     """Lower-case letters and digits alone, so that spellings of one name or unit compare equal."""
-    # In a Western file, a lone ° or µ decodes as these half-width kana.
-    text = text.replace("ｰ", "°").replace("ｵ", "µ")
+    text = text.translate(WESTERN_LETTERS)
     text = unicodedata.normalize("NFKC", text).lower().replace("°", "deg").replace("%", "pct")
     return re.sub(r"[\W_]", "", text)
 

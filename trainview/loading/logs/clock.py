@@ -9,7 +9,7 @@ from scipy.ndimage import median_filter
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.clocks import read_times
-from trainview.formats.logs.units import DAY_S, TIME, Unit, spelling_key
+from trainview.formats.logs.units import DAY_S, TIME, Unit
 from trainview.loading.logs.roles import Field
 
 UNIX_RANGE_S = (3e8, 5e9)  # 1979 to 2128
@@ -89,13 +89,18 @@ def _with_other_columns(seconds: Array, unit: Unit, fields: Mapping[str, Field],
     if "subsecond" in fields and not (seconds % 1).any():
         part = fields["subsecond"]
         seconds = seconds + np.nan_to_num(part.values[rows]) * (part.unit or TIME["ns"]).size
-    if unit.symbol not in ("clock", "hhmmss", spelling_key("m:ss"), "m:ss"):
+    if unit.symbol not in ("clock", "hhmmss", "m:ss"):
         return _without_clock_change(seconds) if unit.symbol == "date" else seconds
     days = _dates(fields["date"].values[rows], fields["date"].unit) if "date" in fields else None
     if days is not None and np.isfinite(days).all():
         return _without_clock_change(seconds + days - days[0])
-    period = HOUR_S if seconds.max() < HOUR_S and seconds.max() > 0.9 * HOUR_S else DAY_S
-    wraps = np.diff(seconds) < -0.4 * period
+    shows_no_hours = 0.9 * HOUR_S < seconds.max() < HOUR_S  # as a spreadsheet shows times with fractions
+    return _unwrapped(seconds, HOUR_S if shows_no_hours else DAY_S)
+
+
+def _unwrapped(seconds: Array, period: float) -> Array:
+    steps = np.diff(seconds)
+    wraps = (steps < -0.4 * period) & (steps > -period)
     return seconds + period * np.r_[0, np.cumsum(wraps)]
 
 
@@ -113,6 +118,7 @@ def _dates(values: Array, unit: Unit | None) -> Array | None:
 
 def _without_clock_change(seconds: Array) -> Array:
     """Local time goes back an hour when summer time ends."""
+    seconds = _unwrapped(seconds, DAY_S)  # some loggers keep the date on which they started
     steps = np.diff(seconds)
     goes_back = np.abs(steps + HOUR_S - np.median(steps)) <= np.abs(np.median(steps)) + 1
     return seconds + HOUR_S * np.r_[0, np.cumsum(goes_back)]
