@@ -5,7 +5,8 @@ from PIL import ImageColor
 from trainview.errors import InputError
 
 Colour = tuple[float, float, float]
-# From slow to fast, and from gaining time to losing it. Both keep their order for the colour-blind.
+# From low to high, for speed and for channels; and from gaining time to losing it.
+# Both keep their order for the colour-blind.
 RAMPS = {
     "speed": ("#4a1fa8", "#b52a96", "#f0644a", "#fdb528", "#f2f75a"),
     "gap": ("#1668e0", "#7db6f5", "#eeeeec", "#f79a6e", "#dc1f1f"),

@@ -1,5 +1,9 @@
 """Quantities as users read them."""
 
+from math import floor, log10
+
+MAX_DECIMALS = 8  # a millimetre, in degrees of latitude
+
 
 def metres(length: float) -> str:
     """A length to four significant figures or to the metre, with its unit."""
@@ -18,5 +22,11 @@ def gap(seconds: float) -> str:
     return f"{round(seconds, 3) + 0.0:+.3f}"
 
 
-def speed(now: float, top: float) -> str:
-    return f"{now:.{2 if top < 10 else 1}f} m/s"
+def range_ends(low: float, high: float) -> tuple[str, str]:
+    """Both ends, with the decimals that give the range's width two significant figures. Whole numbers get none."""
+    if low % 1 == 0 and high % 1 == 0:
+        decimals = 0
+    else:
+        width = high - low or abs(high) / 10  # one value alone gets three figures
+        decimals = min(max(1 - floor(log10(width)), 0), MAX_DECIMALS)
+    return f"{low:z,.{decimals}f}", f"{high:z,.{decimals}f}"

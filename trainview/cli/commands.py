@@ -95,7 +95,7 @@ def trace(
     json: Flag = False,
     track: TrackGroup = TrackOptions(),
 ) -> None:
-    """Measure a track. Save it as a table, or draw it to check it.
+    """Measure a track. Save it as a table, or draw it to check it. For a log, list its channels.
 
     For example:
       trainview trace robotrace --overlay check.png
@@ -123,6 +123,7 @@ def compare(
     track: Path | None = None,
     output: Output = None,
     json: Flag = False,
+    units: str | None = None,
     options: TrackGroup = TrackOptions(),
 ) -> None:
     """Print lap times and sector times. Show where time is gained and lost.
@@ -141,10 +142,12 @@ def compare(
         The chart: a .png, .svg or .pdf file. Default: a new comparison.png, or none with --json.
     json
         Print the results as JSON, in metres and seconds.
+    units
+        Show the chart's speeds in km/h, mph or m/s. Default: the unit of the first log, or m/s.
     """
     from trainview.cli import comparing
 
-    comparing.compare(logs, track, output, json, options)
+    comparing.compare(logs, track, output, json, units, options)
 
 
 @app.command

@@ -21,13 +21,18 @@ CHARTS = (".png", ".svg", ".pdf")
 
 
 def compare(
-    logs: Sequence[Path], track: Path | None, chart: Path | None, as_json: bool, options: TrackOptions
+    logs: Sequence[Path],
+    track: Path | None,
+    chart: Path | None,
+    as_json: bool,
+    units: str | None,
+    options: TrackOptions,
 ) -> None:
     if not logs:
         raise InputError("there are no logs to compare. Give two or more, or one of several laps.")
     if chart and chart.suffix.lower() not in CHARTS:
         raise InputError(f"{chart}: a chart is one of {' '.join(CHARTS)}. End its name with one of them.")
-    scene = load([track] if track else [], logs, SceneOptions(), options)
+    scene = load([track] if track else [], logs, SceneOptions(units=units), options)
     comparison = Comparison.of(scene.replays)
     if not (track or options.start_at) and any(len(replay.laps) > 1 for replay in scene.replays):
         say("The start line is where the path sets out. Move it with --start-at, or give --track.")
@@ -36,7 +41,7 @@ def compare(
         from trainview.exporting.chart import write_chart
 
         require_not_input(scene.sources, chart)
-        write_chart(comparison, chart)
+        write_chart(comparison, chart, scene.speed_unit)
     results = _results(comparison)
     print(json.dumps(results, indent=2) if as_json else "\n".join(_lines(results)))
     if chart:

@@ -18,6 +18,7 @@ from trainview.outputs import require_not_input
 from trainview.track.corners import tightest_radius
 from trainview.track.crossings import find_crossings
 
+LABEL_WIDTH = 17
 STRAIGHT_RADIUS = 1e3  # times the length: a track whose tightest curve is wider is straight
 
 
@@ -32,6 +33,8 @@ class Measurements:
     width: float | None
     crossings: int
     tightest_radius: float | None
+    channels: dict[str, str]
+    """The unit of each of a log's channels, by name. It is empty where the log gives none."""
 
 
 @marking_trace_errors()
@@ -53,6 +56,7 @@ def report(
         width=track.width,
         crossings=len(find_crossings(track)),
         tightest_radius=radius if radius < STRAIGHT_RADIUS * track.length else None,
+        channels=dict(source.channels),
     )
     print(json.dumps(asdict(measurements), indent=2) if as_json else _as_text(path, measurements))
     if output:
@@ -82,4 +86,8 @@ def _as_text(path: Path, measurements: Measurements) -> str:
         "tightest radius": metres(radius) if radius else "none: it is straight",
     }
     heading = f"{path.name}: {measurements.understood}"
-    return "\n".join([heading, *(f"{name:17}{value}" for name, value in rows.items())])
+    lines = [heading, *(f"{name:{LABEL_WIDTH}}{value}" for name, value in rows.items())]
+    for index, (name, unit) in enumerate(measurements.channels.items()):
+        label = "" if index else "channels"
+        lines.append(f"{label:{LABEL_WIDTH}}{name}" + (f" ({unit})" if unit else ""))
+    return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""A stripe along the track, coloured by the followed run's speed or by the time that it gains and loses."""
+"""A stripe along the track, coloured by the followed run's speed, its gap or one of its channels."""
 
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas

@@ -15,6 +15,8 @@ from trainview import formatting
 from trainview.analysis.comparison import SECTORS, Comparison
 from trainview.colours import RAMPS
 from trainview.fonts import font_file
+from trainview.formats.logs.units import Unit
+from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.outputs import atomic_write
 
 INK, FAINT = "#30343c", "#e3e5ea"
@@ -31,20 +33,20 @@ STYLE: Any = {
 
 
 @matplotlib.rc_context(STYLE)
-def write_chart(comparison: Comparison, path: Path) -> None:
+def write_chart(comparison: Comparison, path: Path, speed_unit: Unit = METRES_PER_SECOND) -> None:
     with atomic_write(path) as draft:
-        draw_chart(comparison).savefig(draft)
+        draw_chart(comparison, speed_unit).savefig(draft)
 
 
 @matplotlib.rc_context(STYLE)
-def draw_chart(comparison: Comparison) -> Figure:
+def draw_chart(comparison: Comparison, speed_unit: Unit = METRES_PER_SECOND) -> Figure:
     figure = Figure(figsize=(14, 7), dpi=110, layout="constrained")
     axes = figure.subplot_mosaic([["speed", "map"], ["gap", "map"]], width_ratios=[3, 2])
     speed, gap, at = axes["speed"], axes["gap"], comparison.distances
     reference, second = comparison.entries[:2]
     for index, entry in enumerate(comparison.entries):
         colour = entry.replay.colour if len(comparison.replays) > 1 else f"C{index}"
-        speed.plot(at, entry.speeds, color=colour, linewidth=1.5)
+        speed.plot(at, entry.speeds / speed_unit.size, color=colour, linewidth=1.5)
         gap.plot(at, entry.gaps, color=colour, linewidth=1.8 if index else 1)
     labels = [f"{entry.name}  {formatting.lap_time(entry.lap.duration)}" for entry in comparison.entries]
     font = FontProperties(fname=font_file("".join(labels)), size=11)
@@ -59,7 +61,7 @@ def draw_chart(comparison: Comparison) -> Figure:
     for stretch in second.stretches:
         middle, where = (stretch.start + stretch.stop) / 2, gap.get_xaxis_transform()
         gap.text(middle, 1.01, f"{stretch.seconds:+.2f} s", transform=where, ha="center", color=INK, size=10)
-    speed.set(ylabel="speed (m/s)", ylim=(0, None))
+    speed.set(ylabel=f"speed ({speed_unit.symbol})", ylim=(0, None))
     speed.tick_params(labelbottom=False)
     gap.set(xlabel="distance from the start (m)", ylabel="time behind (s)")
     gap.sharex(speed)

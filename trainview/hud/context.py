@@ -91,4 +91,4 @@ class HudContext:
 
     @cached_property
     def subject_readout(self) -> list[str]:
-        return self.subject.readout(self.t)
+        return self.subject.readout(self.t, self.scene.speed_unit)

@@ -29,7 +29,7 @@ class Legend:
         scale = self._scale(context.scene, context.view_state.subject, kind)
         if scale:
             _, top, right, _ = context.main_area
-            image = text.legend(scale.kind, *scale.labels, context.text_size)
+            image = text.legend(scale.ramp, *scale.labels(context.scene.speed_unit), context.text_size)
             yield Card.from_anchor(image, TOP_RIGHT, right - context.inset, top + context.inset)
 
 

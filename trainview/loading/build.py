@@ -5,18 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from trainview.cameras.rigs import DIRECTOR
-from trainview.errors import printable, require_known
+from trainview.errors import InputError, printable, require_known, suggestion
 from trainview.formatting import metres
 from trainview.loading.align import Alignment
 from trainview.loading.habitat import build_sea, with_habitat
 from trainview.loading.lines import build_lines
 from trainview.loading.resolve import Resolved, ResolvedLine
 from trainview.loading.rigs import build_rigs
+from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.runs import Run
+from trainview.motion.speed_units import parse_speed_unit
 from trainview.options.tracks import RunSpec
 from trainview.scene.looks import LOOKS
 from trainview.scene.props import prop_groups
 from trainview.scene.scene import Scene
+
+BUILT_IN_COLOURINGS = ("speed", "gap", "none")
 
 
 def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
@@ -29,7 +33,11 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         course_spec = replace(resolved.course_spec, track=alignment.course_name)
         given_lines[:1] = [ResolvedLine(course_spec, alignment.course, resolved.course_model)]
         runs = list(zip(spec.run, alignment.runs))
-    lines = build_lines(given_lines, runs, LOOKS[look])
+    colour_by = _colouring(spec.colour_by or "speed", [run for _, run in runs])
+    chosen_channels = () if colour_by in BUILT_IN_COLOURINGS else (colour_by,)
+    logged_unit = runs[0][1].speed_unit if runs else "m/s"
+    speed_unit = parse_speed_unit(spec.units or logged_unit)
+    lines = build_lines(given_lines, runs, LOOKS[look], (*chosen_channels, *STANDARD_CHANNELS))
     first_run = sum(len(line.trains) for line in lines) if runs else 0
     names = [Path(name).stem for name in resolved.names] or [run.name for _, run in runs]
     scene = Scene(
@@ -46,7 +54,8 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         view=spec.view or (DIRECTOR if spec.shot else "all"),
         shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
         seed=spec.seed or 0,
-        colour_by=spec.colour_by or "speed",
+        colour_by=colour_by,
+        speed_unit=speed_unit,
         sky=resolved.sky,
         sources=tuple(resolved.files),
         notes=tuple(_notes(given_lines if resolved.lines else [], runs)),
@@ -54,6 +63,18 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     scene = with_habitat(scene, spec, resolved.flock_models)
     _check_references(scene)
     return scene
+
+
+def _colouring(name: str, runs: Sequence[Run]) -> str:
+    """The built-in colouring or the channel that the user's `name` stands for. One run with that channel is enough."""
+    if name.lower() in BUILT_IN_COLOURINGS:
+        return name.lower()
+    for run in runs:
+        if name in run.channels:
+            return run.channels[name].name
+    channels = (channel.lower() for run in runs for channel in run.channels)
+    known = dict.fromkeys([*BUILT_IN_COLOURINGS, *channels])
+    raise InputError(f"there is no channel called {name!r:.60} to colour by. {suggestion(name, known)}")
 
 
 def _notes(lines: Sequence[ResolvedLine], runs: Sequence[tuple[RunSpec, Run]]) -> Iterator[str]:

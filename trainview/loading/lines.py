@@ -31,9 +31,12 @@ ROAD_PERCENTILE = 95  # of a run's distances from the middle, which the road hol
 
 
 def build_lines(
-    lines: Sequence[ResolvedLine], runs: Sequence[tuple[RunSpec, Run]], look: Look
+    lines: Sequence[ResolvedLine], runs: Sequence[tuple[RunSpec, Run]], look: Look, channels: tuple[str, ...]
 ) -> tuple[Line, ...]:
-    """Runs go on the first line, which then keeps its true shape and has no trains unless it lists them."""
+    """Runs go on the first line, which then keeps its true shape and has no trains unless it lists them.
+
+    `channels` are the names of those that the scene can draw.
+    """
     if runs:
         lines = [_under_runs(lines[0], [run for _, run in runs]), *lines[1:]]
     lines = [_made_drivable(line) for line in lines]
@@ -44,7 +47,7 @@ def build_lines(
     for index, (line, track) in enumerate(zip(lines, _stacked(lines, tracks, max(car_lengths)))):
         spec, source, car_length = line.spec, line.source, car_lengths[index]
         with error_context(spec.track):
-            racers = _replays(runs if index == 0 else (), track, car_length, palette)
+            racers = _replays(runs if index == 0 else (), track, car_length, palette, channels)
             trains = build_trains(spec, track, car_length, palette) if has_trains[index] else ()
         sheet = (
             (source.image, source.picture) if spec.show_picture and source.image and source.picture else None
@@ -134,9 +137,14 @@ def _stacked(lines: Sequence[ResolvedLine], tracks: Sequence[Track], car_length:
 
 
 def _replays(
-    runs: Sequence[tuple[RunSpec, Run]], track: Track, car_length: float, palette: Iterator[str]
+    runs: Sequence[tuple[RunSpec, Run]],
+    track: Track,
+    car_length: float,
+    palette: Iterator[str],
+    channels: tuple[str, ...],
 ) -> tuple[Replay, ...]:
     replays = [
-        Replay(run, track, car_length, parse_colour(spec.colour or next(palette))) for spec, run in runs
+        Replay(run, track, car_length, parse_colour(spec.colour or next(palette)), shown_channels=channels)
+        for spec, run in runs
     ]
     return with_rivals(replays) if replays else ()

@@ -1,15 +1,18 @@
 """A run's channels: everything that was logged beside its position."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from trainview.arrays import Array
+from trainview.formats.logs.names import ROLES
 from trainview.formats.logs.units import spelling_key
 
+STANDARD_CHANNELS = tuple(name for name, role in ROLES.items() if role.is_channel)
+MAX_OVERHANG_S = 2  # a slow sensor's first and last samples may lie this far inside the log
 MAX_STATES = 12  # a channel of whole numbers with no more values than this is a gear, a switch or a mode
 
 
@@ -41,6 +44,13 @@ class Channel:
             return self.values[np.maximum(np.searchsorted(self.times, t, "right") - 1, 0)]
         return np.asarray(np.interp(np.asarray(t), self.times, self.values))
 
+    def covers(self, t: ArrayLike) -> Array:
+        """Whether it was being logged at each time. A gear or a switch may be logged only when it changes."""
+        t = np.asarray(t)
+        has_begun = t >= self.times[0] - MAX_OVERHANG_S
+        has_ended = t > self.times[-1] + MAX_OVERHANG_S
+        return np.asarray(has_begun if self._is_discrete else has_begun & ~has_ended)
+
     def between(self, start: float, stop: float, max_samples: int) -> "Channel":
         """The part from `start` to `stop`, with its time counted from `start`, and evenly thinned."""
         first, last = np.searchsorted(self.times, [start, stop])
@@ -52,6 +62,10 @@ class Channel:
         return (
             f"<Channel {self.name!r}: {len(self.times):,} samples{f' in {self.unit}' if self.unit else ''}>"
         )
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without its caches."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def _samples(self) -> tuple[Array, Array]:
@@ -77,8 +91,11 @@ class Channels(Mapping[str, Channel]):
         if name in self._by_name:
             return self._by_name[name]
         key = spelling_key(str(name))
-        for channel in self._by_name.values():
-            if key and key in (spelling_key(channel.name), spelling_key(channel.logged_name)):
+        channels = self._by_name.values()
+        spellings = [(channel.name, channel) for channel in channels]
+        spellings += [(channel.logged_name, channel) for channel in channels]
+        for spelling, channel in spellings:
+            if key and key == spelling_key(spelling):
                 return channel
         raise KeyError(name)
 

@@ -11,11 +11,12 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview import formatting
 from trainview.arrays import UP, Array, axes_from, norm
 from trainview.colours import Colour
+from trainview.formats.logs.units import Unit
 from trainview.motion.boids import TIE_BREAK, BoidParams
 from trainview.motion.flock_recording import PADDING, Recorder
+from trainview.motion.speed_units import METRES_PER_SECOND, format_speed
 from trainview.motion.subjects import Animator, Poses, staggered_phases
 from trainview.motion.trains import Train
 from trainview.scenery.structures import Scenery
@@ -106,9 +107,9 @@ class Flock(Animator):
     def distance(self, t: ArrayLike) -> Array:
         return self.cruise_speed * np.asarray(t)
 
-    def readout(self, t: float) -> list[str]:
+    def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         _, velocity = self._interpolate(t, 0)
-        return [self.name, formatting.speed(float(norm(velocity)), self.cruise_speed)]
+        return [self.name, format_speed(float(norm(velocity)), self.cruise_speed, speed_unit)]
 
     def _poses_from(self, offsets: Array, velocities: Array) -> Poses:
         return Poses(self.low + offsets, axes_from(velocities + TIE_BREAK, UP))

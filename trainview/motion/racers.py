@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from trainview.arrays import UP, Array, axes_from, dot
 from trainview.colours import Colour
+from trainview.formats.logs.units import Unit
+from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.motion.subjects import Poses
 from trainview.track import car
 from trainview.track.spline import Track
@@ -41,7 +43,7 @@ class Racer(ABC):
     def motion(self, t: ArrayLike) -> Motion: ...
 
     @abstractmethod
-    def readout(self, t: float) -> list[str]: ...
+    def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]: ...
 
     def opacity(self, t: float, followed: bool) -> float:
         return 1 if followed else GHOST_OPACITY

@@ -13,6 +13,8 @@ from scipy.spatial.transform import Rotation
 from trainview.arrays import Array
 from trainview.colours import Colour
 from trainview.errors import InputError
+from trainview.formats.logs.units import Unit
+from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.track.spline import Track
 
 GOLDEN_FRACTION = 0.618  # its multiples, modulo 1, are spread evenly however many there are
@@ -87,7 +89,7 @@ class Subject(Protocol):
     def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
         """The frame of the ground or line that it travels on, `ahead` metres in front of it."""
 
-    def readout(self, t: float) -> list[str]:
+    def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         """Short texts about it for the HUD, such as its speed."""
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview import formatting
 from trainview.arrays import Array, axes_from
 from trainview.colours import Colour
+from trainview.formats.logs.units import Unit
 from trainview.motion.schedules import Schedule
+from trainview.motion.speed_units import METRES_PER_SECOND, format_speed
 from trainview.motion.subjects import Poses
 from trainview.track import car
 from trainview.track.spline import Track
@@ -48,11 +49,11 @@ class Train:
         distance = self.distance(t) + ahead
         return Poses(self.track.position(distance), self.track.axes(distance))
 
-    def readout(self, t: float) -> list[str]:
+    def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         before, after = self.distance([t - SPEED_INTERVAL_S / 2, t + SPEED_INTERVAL_S / 2])
         speed = abs(after - before) / SPEED_INTERVAL_S
         lap = int(max(t, 0) // self.period) + 1
-        return [formatting.speed(speed, self.cruise_speed), f"lap {lap}"]
+        return [format_speed(speed, self.cruise_speed, speed_unit), f"lap {lap}"]
 
     def lead_pose(self, t: ArrayLike) -> Poses:
         return car_poses(self.track, self.schedule.distance(t), self.car_length)

@@ -118,8 +118,10 @@ class SceneOptions:
     """A panorama picture, or a folder with six cube faces."""
     seed: Index | None = None
     """Another number gives other camera cuts and other flock paths. Default: 0."""
-    colour_by: Literal["speed", "gap", "none"] | None = None
-    """Colour a run's line by its speed, or by the time that it gains and loses. Default: speed."""
+    colour_by: str | None = None
+    """Colour a run's line by speed, gap, none, or a channel of its log, such as throttle. Default: speed."""
+    units: str | None = None
+    """Show speeds in km/h, mph or m/s. Default: the unit of the first log, or m/s."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trainview.colours import Colour
+from trainview.formats.logs.units import Unit
 from trainview.motion.racers import GHOST_OPACITY, Motion, Racer
+from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.play.course import CAR_LENGTH
 from trainview.play.handling import add_car
 from trainview.play.race import Race
@@ -78,10 +80,10 @@ class Ghost(Racer):
             return 1
         return GHOST_OPACITY if self.mode != "off" and self._is_running(t) else 0
 
-    def readout(self, t: float) -> list[str]:
+    def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         if not self.replay:
             return ["no ghost yet"]
-        return self.replay.readout(max(t - self._start_time, 0))
+        return self.replay.readout(max(t - self._start_time, 0), speed_unit)
 
     def _move_body(self, lap_time: float) -> None:
         """Interpolate the lap's pose. The body gets a velocity too, so that a collision has an impulse."""

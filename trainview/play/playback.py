@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 
 from trainview import formatting
 from trainview.arrays import Array, dot
+from trainview.formats.logs.units import Unit
 from trainview.motion.racers import Motion, Racer, surface_poses
+from trainview.motion.speed_units import METRES_PER_SECOND, format_speed
 from trainview.motion.subjects import Animator, Poses, heading_vectors
 from trainview.play.course import Course
 from trainview.play.race import Race
@@ -57,10 +59,10 @@ class DrivenCar(Racer):
         seconds_ahead = np.maximum(np.asarray(t) - self._history.now, 0)
         return self._extrapolated(recorded, seconds_ahead) if seconds_ahead.any() else recorded
 
-    def readout(self, t: float) -> list[str]:
+    def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         speed = self._race.car.velocity.length * self._race.course.unit
         best = f"best {formatting.lap_time(self.best_time)}" if self.best_time < inf else ""
-        return [self.preset, formatting.speed(speed, self.cruise_speed), best]
+        return [self.preset, format_speed(speed, self.cruise_speed, speed_unit), best]
 
     def _extrapolated(self, motion: Motion, seconds: Array) -> Motion:
         """The motion after these times, at a constant speed along the road and a constant lateral offset."""

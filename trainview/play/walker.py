@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from trainview.arrays import UP, Array, axes_from
 from trainview.colours import parse_colour
+from trainview.formats.logs.units import Unit
+from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.motion.subjects import Animator, Poses, heading_vectors
 from trainview.play.character import FLOAT_DEPTH, HEIGHT, WALK_SPEED, Character
 from trainview.play.ring_buffer import RingBuffer
@@ -114,7 +116,7 @@ class Walker(Animator):
     def distance(self, t: ArrayLike) -> Array:
         return self.cruise_speed * np.asarray(t)
 
-    def readout(self, t: float) -> list[str]:
+    def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         state = self.character.state
         return ["on foot", SUBMERGED_STATES.get(state, state) if self.character.is_submerged else state]
 

@@ -13,6 +13,7 @@ from trainview.cameras.rigs import RIGS
 from trainview.cameras.spots import SpotPlanner
 from trainview.cameras.system import CameraSystem
 from trainview.errors import InputError
+from trainview.formats.logs.units import Unit
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.placement import Placement
 from trainview.geometry.sky import Sky
@@ -20,6 +21,7 @@ from trainview.motion.fleet import Fleet
 from trainview.motion.flocks import Flock
 from trainview.motion.racers import Racer
 from trainview.motion.schedules import looped
+from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.motion.subjects import Poses, Subject, subject_at
 from trainview.motion.trains import Train
 from trainview.options.cameras import Pane, Rig, ShotSpec, Spot
@@ -78,6 +80,9 @@ class Scene:
     """In order of time."""
     seed: int = 0
     colour_by: str = "speed"
+    """`speed`, `gap`, `none`, or a channel's name as a run has it."""
+    speed_unit: Unit = METRES_PER_SECOND
+    """The unit that speeds are shown in."""
     sky: Sky | None = None
     """The user's own, instead of the look's."""
     loop: float | None = None
@@ -105,6 +110,14 @@ class Scene:
     @cached_property
     def replays(self) -> list[Replay]:
         return [racer for racer in self.fleet.racers if isinstance(racer, Replay)]
+
+    @property
+    def colourings(self) -> list[str]:
+        """What a run's line can be coloured by, in the order in which a key steps through them."""
+        channels = (
+            name for replay in self.replays for name in replay.shown_channels if name in replay.run.channels
+        )
+        return list(dict.fromkeys(["speed", "gap", *channels, "none"]))
 
     @property
     def duration(self) -> float | None:

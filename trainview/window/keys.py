@@ -12,7 +12,6 @@ STEP_S = 1 / 30  # one frame of a default export
 SEEK_S = 5
 MIN_RATE, MAX_RATE = 1 / 16, 16  # four presses each way
 GLIDE_NOTICE_S = 1.5  # it is one word
-NEXT_COLOURING = {"speed": "gap", "gap": "none", "none": "speed"}
 NUMBERED_RIGS = LAYOUTS["all"].rigs
 
 Action = Callable[[State, Scene], State]
@@ -63,7 +62,10 @@ def _cycle_stage(step: int) -> Action:
 
 
 def _cycle_colouring(state: State, scene: Scene) -> State:
-    return state.with_view(colour_by=NEXT_COLOURING[state.view_state.colouring(scene)])
+    colourings = scene.colourings
+    shown = state.view_state.colouring(scene)
+    index = colourings.index(shown) + 1 if shown in colourings else 0  # it may be another stage's channel
+    return state.with_view(colour_by=colourings[index % len(colourings)])
 
 
 def _step(seconds: float) -> Action:
@@ -138,7 +140,7 @@ BINDINGS = (
     ),
     Binding("t", "Trails", {"t": _toggle_trails}),
     Binding("l", "Lines", {"l": _toggle_lines}),
-    Binding("k", "Colour a run's line by speed, by gap, or not", {"k": _cycle_colouring}, in_games=False),
+    Binding("k", "Colour a run's line by speed, gap or channel", {"k": _cycle_colouring}, in_games=False),
     Binding("i", "Labels, readout and minimap", {"i": _toggle_overlay}),
     Binding("Click", "Make a small pane the main one", {}),
     Binding("Drag, wheel", "Turn and zoom the rig under the pointer", {}),
