@@ -58,6 +58,8 @@ class ColourScale:
         else:
             low, high = range_ends(self.low, self.high)
             unit = self.replay.run.channels[self.kind].unit
+            if unit.lower() == self.kind.lower():  # as with rpm
+                unit = ""
         return f"{_shortened(self.kind)}   {low}", f"{high} {_shortened(unit)}".rstrip()
 
     def colours(self, distances: Array) -> Array:
