@@ -1,6 +1,7 @@
-"""Logs that are already numbers: NumPy arrays, `.npy` files, and pandas or Polars frames."""
+"""Logs that are already in columns: NumPy arrays, `.npy` files, and pandas or Polars frames."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -9,16 +10,18 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.cells import ColumnReader
+from trainview.formats.logs.dialects import DIALECTS, record_from_table
+from trainview.formats.logs.layout import Layout
 from trainview.formats.logs.names import split_heading
 from trainview.formats.logs.record import Column, Record
-from trainview.formats.logs.tables import MAX_CELLS, MAX_ROWS
+from trainview.formats.logs.tables import MAX_CELLS, MAX_ROWS, Table
 
-MAX_COLUMNS = 5000
+MAX_COLUMNS = 5000  # an array with more has its points in columns, not in rows
 
 
 @runtime_checkable
 class Frame(Protocol):
-    """What a pandas and a Polars frame have in common."""
+    """What a pandas and a Polars frame have in common. Neither library is imported."""
 
     @property
     def columns(self) -> Iterable[Any]: ...
@@ -29,58 +32,117 @@ class Frame(Protocol):
 def read_npy(path: Path) -> list[Record]:
     """The file is mapped, so its header cannot claim more memory than it has bytes, and it is never unpickled."""
     try:
-        array = np.load(path, mmap_mode="r", allow_pickle=False)
+        with warnings.catch_warnings(action="ignore"):
+            array = np.lib.format.open_memmap(path, mode="r")
+    except PermissionError:
+        raise
     except Exception:  # a damaged header can fail in Python's own tokenizer, in many ways
         raise InputError(
             "it is not a .npy file of numbers, or it is cut short. Save it again with numpy.save."
         ) from None
-    return [record_from_array(np.asarray(array))]
+    return [record_from_array(array)]
 
 
 def record_from_array(array: Array) -> Record:
-    """A row for each point. Three plain columns are x, y and z; a structured array's fields name its columns."""
+    """(N, K) numbers, or an (N,) structured array whose fields name its columns."""
     if array.dtype.names and array.ndim == 1:
-        _require_size(len(array), len(array.dtype.names))
-        return Record([_column(name, array[name]) for name in array.dtype.names if array[name].ndim == 1])
+        headings = list(array.dtype.names)
+        _require_size(len(array), len(headings))
+        return record_from_table(_table(headings, [array[heading] for heading in headings]))
     if array.ndim != 2 or array.shape[1] < 2 or array.dtype.kind not in "iuf":
         raise InputError(
-            f"it is {array.dtype} of shape {array.shape}. Give numbers, with a row for each point."
+            f"it is {array.dtype!s:.60} of shape {array.shape}. Give numbers, with a row for each point."
         )
     _require_size(*array.shape)
-    names = list("xyz") if array.shape[1] == 3 else [""] * array.shape[1]
-    return Record([_column(name, values) for name, values in zip(names, array.T)])
+    columns = array.T if np.ma.isMaskedArray(array) else np.asarray(array).T
+    return record_from_table(_table([""] * len(columns), list(columns)))
 
 
 def record_from_frame(frame: Frame) -> Record:
-    """A pandas index is a column too, if it has a name or holds times."""
-    series = {
-        str(name) if isinstance(name, str) else f"\0{name}": np.asarray(frame[name]) for name in frame.columns
-    }
-    if not series or any(values.ndim != 1 for values in series.values()):
-        raise InputError("it has no columns, or two with one name. Give each column a name of its own.")
-    columns = [_column("" if name.startswith("\0") else name, values) for name, values in series.items()]
-    index = getattr(frame, "index", None)
-    if index is not None and index.ndim == 1 and (index.name or index.dtype.kind in "mM"):
-        columns.append(_column(str(index.name or "time"), np.asarray(index)))
-    return Record(columns)
+    """A frame is read as its CSV would be. Each level of a pandas index that has a name or holds times is a column."""
+    if not hasattr(frame, "shape"):
+        raise InputError("it is a lazy frame, which has no rows yet. Call its collect method first.")
+    labels = list(frame.columns)
+    if len(set(labels)) < len(labels):
+        raise InputError("two of its columns have one name. Give each a name of its own.")
+    _require_size(frame.shape[0], len(labels))
+    headings = [_heading(label) for label in labels]
+    columns = [_values(frame[label]) for label in labels]
+    if hasattr(frame, "index"):
+        for number in range(frame.index.nlevels):
+            level = frame.index.get_level_values(number)
+            if _heading(level.name) or level.dtype.kind in "mM":
+                headings.append(_heading(level.name) or "time")
+                columns.append(_values(level))
+
+    table = _table(headings, columns)
+    if type(frame).__module__.startswith("fastf1."):  # a few of its columns alone would not give it away
+        dialect = next(dialect for dialect in DIALECTS if dialect.name == "FastF1")
+        return dialect.adapt(Record(table.columns, logger=dialect.name), table)
+    return record_from_table(table)
+
+
+def _heading(label: object) -> str:
+    """A label that is only a number names nothing. One of several levels has them all."""
+    levels = label if isinstance(label, tuple) else (label,)
+    return " ".join(level for level in levels if isinstance(level, str)).strip()
+
+
+def _values(series: Any) -> Array:
+    """A frame's column. Unless it is asked for dates, pandas gives those with a time zone as objects."""
+    is_dates = getattr(series.dtype, "kind", "") == "M"
+    return np.asarray(series, dtype="datetime64[us]" if is_dates else None)
 
 
 def _require_size(rows: int, columns: int) -> None:
+    if not rows or not columns:
+        raise InputError("it is empty. Give a row for each point.")
     if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise InputError(
             f"it has {rows:,} rows of {columns:,} columns, which is too many. Give a row for each point."
         )
 
 
+def _table(headings: Sequence[str], columns: Sequence[Array]) -> Table:
+    """Three columns with no names are x, y and z. A column whose cells are arrays is left out."""
+    if list(headings) == ["", "", ""]:
+        headings = ["x", "y", "z"]
+    named = list(zip(headings, columns))
+    flat = [(heading, values) for heading, values in named if values.ndim == 1]
+    if not flat:
+        raise InputError("each of its cells holds several numbers. Give each number a column of its own.")
+    layout = Layout(
+        separator=",",
+        headings=[heading for heading, _ in flat],
+        units=[""] * len(flat),
+        top=[],
+        lines_above=0,
+        first_row=[str(values[0]) for _, values in flat if values.dtype.kind in "OU"],
+        doubtful_marks="",
+    )
+    nested = [heading for heading, values in named if values.ndim > 1]
+    remarks = [f"{heading} has several numbers in each row, and was left out" for heading in nested]
+    return Table([_column(heading, values) for heading, values in flat], layout, [], remarks)
+
+
 def _column(heading: str, values: Array) -> Column:
+    """Dates become seconds since 1970, and durations seconds. Text is read as a table's cells are."""
     name, unit = split_heading(heading)
-    if values.dtype.kind in "mM":
-        since_zero = values - np.datetime64(0, "s") if values.dtype.kind == "M" else values
-        return Column(name, since_zero / np.timedelta64(1, "s"), "date" if values.dtype.kind == "M" else "s")
-    reader = ColumnReader(doubtful_marks="")
-    if values.dtype.kind in "biuf":
-        with np.errstate(all="ignore"):
-            reader.add_numbers(values.astype(float))
+    kind = values.dtype.kind
+    second = np.timedelta64(1, "s")
+    if kind == "M":
+        return Column(name, (values.astype("datetime64[us]") - np.datetime64(0, "s")) / second, "date")
+    if kind == "m":
+        return Column(name, values.astype("timedelta64[ns]") / second, "s")
+    reader = ColumnReader(doubtful_marks=",")
+    if kind in "biuf":
+        with np.errstate(all="ignore"):  # a signalling NaN warns when it is cast or used
+            reader.add_numbers(np.asarray(np.ma.filled(values.astype(float), np.nan)) * 1.0)
     else:
-        reader.add_cells([str(value).replace("<NA>", "") for value in values])
+        reader.add_cells([_cell(value) for value in values])
     return reader.column(name, unit)
+
+
+def _cell(value: object) -> str:
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return "" if text == "<NA>" else text
