@@ -116,7 +116,6 @@ def _table(headings: Sequence[str], columns: Sequence[Array]) -> Table:
         headings=[heading for heading, _ in flat],
         units=[""] * len(flat),
         top=[],
-        lines_above=0,
         first_row=[str(values[0]) for _, values in flat if values.dtype.kind in "OU"],
         doubtful_marks="",
     )
