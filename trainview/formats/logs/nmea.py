@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import date, time
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 import pynmea2
@@ -35,6 +36,7 @@ FIELDS = {
 }
 MAX_LATE_EPOCHS = 4  # a receiver may finish one epoch's sentences after it has begun the next few
 UNIX_EPOCH = date(1970, 1, 1)
+DATE_INDEX = pynmea2.RMC.name_to_idx["datestamp"]
 
 
 @dataclass
@@ -99,11 +101,20 @@ def _add_sentence(sentence: pynmea2.TalkerSentence, epochs: list[Epoch]) -> None
     else:
         values |= _position(sentence)
         epoch = _epoch_at(sentence.timestamp, epochs)
-    if kind == "RMC" and isinstance(day := sentence.datestamp, date):
-        epoch.midnight = (day - UNIX_EPOCH).days * DAY_S
+    if kind == "RMC" and len(sentence.data) > DATE_INDEX:
+        epoch.midnight = _midnight(sentence.data[DATE_INDEX])
     for name, value in values.items():
         if abs(value) < MAX_VALUE:
             epoch.values.setdefault(name, value)
+
+
+@lru_cache(maxsize=4)
+def _midnight(ddmmyy: str) -> float:
+    """Seconds since 1970, or NaN. It is cached, since every RMC sentence repeats the date, which is slow to parse."""
+    try:
+        return (pynmea2.datestamp(ddmmyy) - UNIX_EPOCH).days * DAY_S
+    except ValueError:
+        return np.nan
 
 
 def _number(value: str | float | Decimal | None) -> float:
