@@ -71,7 +71,7 @@ def test_names_with_spaces_come_from_the_header():
 @pytest.mark.parametrize("points", [[(1, 100), (0.6, 100)], [(1, 85), (1, 115)]], ids=["along", "across"])
 def test_the_start_line_lies_on_the_track(place, order, points):
     numbers = [number for point in points for number in circle(place, *point)[::order]]
-    (record,) = read_vbo(vbo(place, laptiming=f"Start {' '.join(f'{n:+.6f}' for n in numbers)} ¬ Start"))
+    (record,) = read_vbo(vbo(place, laptiming=f"Start {' '.join(f'{n:+014.6f}' for n in numbers)} ¬ Start"))
     latitude, west = circle(place, 1)
     assert record.start_line == pytest.approx((latitude / 60, -west / 60), abs=1e-6)
 
