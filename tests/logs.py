@@ -1,5 +1,7 @@
 """Logs whose right answers are known."""
 
+import csv
+
 import numpy as np
 from figures import wander
 from scipy.spatial import KDTree
@@ -39,3 +41,30 @@ def apart(track, truth):
     """How far from `truth`, seen from above, each of many points along `track` lies."""
     some, dense = (t.position(t.stations(t.length / n))[:, :2] for t, n in ((track, 2000), (truth, 100_000)))
     return KDTree(dense).query(some)[0]
+
+
+def oval(rate, seconds):
+    """Columns by name, for a kart that takes 50 s a lap. Near 35° north, a degree is 110,941 m by 91,288 m."""
+    fine = np.linspace(0, seconds, 20_001)
+    path = 150 * np.cos(fine * 2 * np.pi / 50) + 90j * np.sin(fine * 2 * np.pi / 50)
+    velocity = np.gradient(path, fine)
+    columns = {
+        "x": path.real,
+        "y": path.imag,
+        "lat": 35 + path.imag / 110_941,
+        "lon": 139 + path.real / 91_288,
+        "s": np.r_[0, np.cumsum(np.abs(np.diff(path)))],
+        "speed": np.abs(velocity),
+        "heading": np.unwrap(np.angle(velocity)),
+    }
+    times = np.arange(round(rate * seconds) + 1) / rate
+    return {"t": times} | {name: np.interp(times, fine, values) for name, values in columns.items()}
+
+
+def saved(folder, **columns):
+    """A CSV file of these columns, which may hold any text."""
+    with (folder / "log.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(
+            [columns, *zip(*(np.asarray(cells).tolist() for cells in columns.values()))]
+        )
+    return folder / "log.csv"

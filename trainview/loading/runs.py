@@ -12,7 +12,7 @@ from trainview.loading.logs.log import Log
 from trainview.loading.point_tracks import along_arcs
 from trainview.motion.channels import Channel, Channels
 from trainview.motion.runs import Run
-from trainview.track.noise import denoised_path, estimate_noise
+from trainview.track.noise import denoised_path, estimate_noise, without_pauses
 from trainview.track.spline import Track
 
 DURATION_RANGE_S = (1e-3, 1e8)
@@ -102,7 +102,7 @@ def _from_positions(log: Log) -> Run:
     noise = estimate_noise(points[:, :2])
     if noise and noise > MIN_NOISE_STEPS * np.median(norm(np.diff(points, axis=0))):
         bounds = np.searchsorted(times, log.gaps[:, 1])
-        pieces = zip(np.split(times, bounds), np.split(points, bounds))
+        pieces = zip(np.split(without_pauses(times), bounds), np.split(points, bounds))
         points = np.vstack([denoised_path(*piece, noise) for piece in pieces])
     return Run(
         times=times,

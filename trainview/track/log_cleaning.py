@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from trainview.arrays import Array, as_complex, as_points, norm, ragged, true_spans, unit
 from trainview.track import polyline
-from trainview.track.noise import SWAMPING_NOISE_STEPS, denoised_path
+from trainview.track.noise import SWAMPING_NOISE_STEPS, denoised_path, without_pauses
 
 OVERSMOOTHING = 1.3  # for a track, a smooth line matters more than a near one
 MAX_POINTS = 200_000  # kept once the noise is out, which bounds the time of the later steps
@@ -41,7 +41,7 @@ def denoise_and_thin(points: Array, times: Array | None, noise: float, extent: f
     if noise < SWAMPING_NOISE_STEPS * step:
         parameter = distances
     elif times is not None:
-        parameter = times
+        parameter = without_pauses(times)
     else:
         parameter = np.arange(len(points))
     # Between sparse points, much of what looks like noise is the line's own bends.

@@ -13,6 +13,7 @@ FOURTH_DIFFERENCE_GAIN = np.sqrt(70)  # on white noise: the norm of (1, −4, 6,
 MIN_NOISY_POINTS = 40  # fewer were typed in, and their zigzags are meant
 MAX_NOISE_EXTENTS = 0.015  # larger zigzags are meant too
 MIN_NOISE_STEPS = 0.002  # less bends the line by too little to see
+MAX_PAUSE_INTERVALS = 30  # times the usual interval between rows
 SWAMPING_NOISE_STEPS = 0.2  # with more, the distances between points are mostly noise too
 ESTIMATE_POINTS = 20_000  # about this many are enough for a median
 
@@ -74,6 +75,12 @@ def _noise_of_even_samples(values: Array) -> float:
     """The standard deviation of the noise in evenly spaced rows, from the MAD of their fourth differences."""
     deviation = float(np.median(np.abs(np.diff(values, 4, axis=0))))
     return deviation / MEDIAN_ABS_NORMAL / FOURTH_DIFFERENCE_GAIN
+
+
+def without_pauses(times: Array) -> Array:
+    """Times with each long pause shortened, so that an even grid over them still resolves the rest."""
+    intervals = np.diff(times)
+    return np.r_[0, np.cumsum(np.minimum(intervals, MAX_PAUSE_INTERVALS * np.median(intervals)))]
 
 
 def denoised_path(at: Array, points: Array, noise: float, oversmoothing: float = 1) -> Array:

@@ -13,13 +13,12 @@ from trainview.arrays import Array
 from trainview.formats.logs.clocks import is_clock, likeliest, read_clocks
 from trainview.formats.logs.record import Column
 
-# A number, with any thousands marks, and then any unit or hemisphere.
-NUMBER = re.compile(
-    r"([-+]?(?:\d{1,3}(?:[,.' ]\d{3})+(?![\d])|\d+|(?=[.,]\d))(?:[.,]\d*)?(?:[eE][-+]?\d+)?) ?([^\d\s.,;:|#+-][^\s.,;:|]{0,9})?"
-)
+DIGITS = r"[-+]?(?:\d{1,3}(?:[,.' ]\d{3})+(?!\d)|\d+|(?=[.,]\d))(?:[.,]\d*)?(?:[eE][-+]?\d+)?"  # with any thousands marks
+SUFFIX = r"[^\d\s.,;:|#+-][^\s.,;:|]{0,9}"  # a unit or a hemisphere
+NUMBER = re.compile(rf"({DIGITS}) ?({SUFFIX})?")
 DEGREES_MINUTES_SECONDS = re.compile(
-    r"([NSEW-]?) ?(\d+)[°度] ?([\d.]+)['′分] ?(?:([\d.]+)(?:\"|''|′′|秒))? ?([NSEW]?)"
-)  # noqa: RUF001
+    r"([NSEW-]?) ?(\d+)[°度] ?([\d.]+)['\u2032分] ?(?:([\d.]+)(?:\"|''|\u2032\u2032|秒))? ?([NSEW]?)"
+)
 ONE_MARK = re.compile(r"[-+]?\d*[.,]\d+")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three decimals
 HEMISPHERES = {"N": 1, "S": -1, "E": 1, "W": -1}
@@ -101,7 +100,7 @@ class ColumnReader:
             return Column(name, decimal, unit, fault=fault, may_be_thousands=True)
         smoother = _clearly_smoother(decimal, thousands)
         if smoother is None:
-            doubt = f"{self._first_doubtful!r} may have a decimal mark or a thousands mark. Save it with no thousands marks."
+            doubt = f"{self._first_doubtful!r} may have a decimal or a thousands mark. Save it with no thousands marks."
             return Column(name, decimal, unit, fault=fault or doubt)
         return Column(name, smoother, unit, fault=fault)
 

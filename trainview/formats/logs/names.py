@@ -89,7 +89,7 @@ ROLES = {
 }
 # Names that are a unit alone.
 UNIT_NAMES = {
-    **{name: ("t", "ms") for name in ("ms", "millis", "msec", "milliseconds")},
+    **dict.fromkeys(["ms", "millis", "msec", "milliseconds"], ("t", "ms")),
     "micros": ("t", "us"),
     **{name: ("speed", name) for name in ("kph", "kmh", "mph", "knots")},
 }

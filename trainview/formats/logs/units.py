@@ -105,14 +105,11 @@ GEOGRAPHIC = _spelt(
     (Unit("ddmm", 1, _degrees_from_ddmm), "dddmm ddmm.mmmm dddmm.mmmm"),
 )
 # The units of what is never a position, a time or a speed. `X (g)` is an acceleration, and `T (°C)` no time.
-OTHER_QUANTITIES = frozenset(
-    map(
-        spelling_key,
-        "g mg m/s2 m/s/s mps2 % V volts mV A mA rpm Hz °C °F C F K bar psi kPa hPa µT gauss".split(),
-    )  # noqa: SIM905
-) | frozenset(ANGULAR_RATE)
+OTHER_SPELLINGS = "g mg m/s2 m/s/s mps2 % V volts mV A mA rpm Hz °C °F C F K bar psi kPa hPa µT gauss"
+OTHER_QUANTITIES = frozenset(map(spelling_key, OTHER_SPELLINGS.split())).union(ANGULAR_RATE)
 # What stands in brackets after a name, and is no unit.
-QUALIFIERS = frozenset(
-    "utc gmt jst local gps gnss msl amsl wgs84 obd can calc calculated raw filtered null none na".split()  # noqa: SIM905
+QUALIFIER_SPELLINGS = (
+    "utc gmt jst local gps gnss msl amsl wgs84 obd can calc calculated raw filtered null none na"
 )
+QUALIFIERS = frozenset(QUALIFIER_SPELLINGS.split())
 KNOWN = OTHER_QUANTITIES.union(LENGTH, TIME, SPEED, ANGLE, CURVATURE, GEOGRAPHIC)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from trainview.arrays import Array, norm
+from trainview.track import polyline
 
 JUMP = 8  # times the usual step, for the time that passed: no vehicle does that
 ZERO_JUMP = 3  # likewise, for a step to or from exactly 0, 0
@@ -18,7 +19,9 @@ GAP_STEPS = 3  # times the usual step: a pause that moves less hides nothing
 MIN_GAP_S = 1.0
 MIN_GAP_EXTENT = 0.02  # a shorter pause is a gap too if it skips this much of the course
 MIN_JUMP_EXTENT = 0.02
-TIMED_JUMP_FACTOR = 2  # where rows have no times, a long step may be a straight
+MIN_EXTENT_STEPS = 12  # white noise spans about five of its own steps
+MIN_GPS_EXTENT_M = 15  # a parked receiver wanders over less
+MIN_STANDING_TURN_RAD = 0.6  # from each step to the next. Anything that travels turns less
 
 
 def fresh_fixes(points: Array) -> Array:
@@ -76,6 +79,18 @@ def gaps(points: Array, times_s: Array, breaks: Array) -> Array:
     matters = (intervals >= MIN_GAP_S) | (steps > MIN_GAP_EXTENT * norm(np.ptp(points, axis=0)))
     is_jump = jumps(points, times_s) if len(points) > MIN_SPIKE_ROWS else False
     return (is_far & (breaks | (is_late & matters))) | is_jump
+
+
+def never_moves(points_m: Array, is_gps: bool) -> bool:
+    """Whether the points are one place, or only a sensor's noise about one."""
+    steps = np.diff(points_m, axis=0)
+    if not steps.any() or len(points_m) <= 2 * MIN_SPIKE_ROWS:
+        return not steps.any()
+    extent = norm(np.ptp(points_m, axis=0))
+    if extent > max(MIN_EXTENT_STEPS * _usual(norm(steps)), MIN_GPS_EXTENT_M * is_gps):
+        return False
+    distinct = points_m[np.r_[True, steps.any(axis=1)]]
+    return bool(np.median(polyline.turn_angles(distinct, False)) > MIN_STANDING_TURN_RAD)
 
 
 def _usual(values: Array) -> float:

@@ -12,6 +12,7 @@ from trainview.formats.logs.clocks import read_times
 from trainview.formats.logs.units import DAY_S, TIME, Unit
 from trainview.loading.logs.roles import Field
 
+CLOCK_ROLES = ("t", "date", "subsecond")
 UNIX_RANGE_S = (3e8, 5e9)  # 1979 to 2128
 EXCEL_RANGE_DAYS = (29_000, 80_000)  # likewise
 MAX_EXCEL_STEP_DAYS = 0.001  # 86 s. As seconds, such steps would be 1 kHz or more
@@ -39,22 +40,18 @@ def read_clock(fields: Mapping[str, Field]) -> Clock | None:
     if not np.diff(values).any():
         return None
     unit = field.unit or _unit_from_values(values, "date" in fields)
-    remarks = (
-        [f"t is taken as {unit.symbol}, from its values"]
-        if unit and not field.unit and unit.symbol != "s"
-        else []
-    )
     if unit:
-        values = unit.to_base(values if unit.unpack else values - values[0] * (unit.size != 1))
+        if unit.size != 1:
+            values = values - values[0]  # before scaling, which would round away the last digits
+        values = unit.to_base(values)
         values = _with_other_columns(values, unit, fields, rows)
     if np.median(np.diff(values)) < 0:
         raise InputError("its newest row comes first. Sort it by time.")
     in_order = _in_order(values, field)
     times = np.full(len(field.values), np.nan)
     times[rows[in_order]] = _spread(values[in_order] - values[in_order][0], unit, field)
-    if not in_order.all():
-        remarks.append(f"{np.count_nonzero(~in_order):,} rows whose time steps back were dropped")
-    return Clock(times, unit, remarks)
+    dropped = np.count_nonzero(~in_order)
+    return Clock(times, unit, [f"dropped rows whose time steps back: {dropped:,}"] if dropped else [])
 
 
 def _unit_from_values(values: Array, has_date: bool) -> Unit | None:
@@ -145,11 +142,11 @@ def _in_order(values: Array, field: Field) -> Array:
 
 def _spread(times: Array, unit: Unit | None, field: Field) -> Array:
     """Where the clock is coarser than the rows, those that share a tick are spread evenly over it."""
-    ticks, firsts, counts = (
-        np.unique(times, return_index=True, return_counts=True) if not np.diff(times).all() else ((), (), [1])
-    )
+    if np.diff(times).all():
+        return times
+    ticks, firsts, counts = np.unique(times, return_index=True, return_counts=True)
     usual = np.median(counts)
-    if usual < 2:
+    if usual < 2 or len(ticks) < 2:
         return times
     tick = np.median(np.diff(ticks))
     is_even = len(counts) > 3 and np.mean(np.abs(counts[1:-1] - usual) <= usual / 10) > 0.9

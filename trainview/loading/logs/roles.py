@@ -30,6 +30,7 @@ ENTRY = re.compile(
     r"(?P<minus>-?)(?P<role>\w+)(\s*=\s*(?P<column>.+?))?(\s*(?P<by>[*/])\s*(?P<factor>-?\d*\.?\d+(e-?\d+)?))?"
     r"(\s*:\s*(?P<unit>[^:]+))?"
 )
+QUATERNION = ("qx", "qy", "qz", "qw")
 FACTOR_RANGE = (1e-20, 1e20)
 CLOCK_FORMAT = re.compile(r"[ymdhs]+[-/:. ][ymdhs][-/:. ymdhsf0]*", re.IGNORECASE)  # as in "Time (hh:mm:ss)"
 
@@ -45,6 +46,8 @@ class Field:
     """None where nothing states one."""
     factor: float = 1
     """From the `columns` option."""
+    is_guessed: bool = False
+    """Its unit comes from its values."""
 
     @property
     def values(self) -> Array:
@@ -64,6 +67,14 @@ class Placing:
     needed: Sequence[str]
     """The roles without which a row places nothing."""
     fields: Mapping[str, Field]
+
+    @property
+    def is_geographic(self) -> bool:
+        return "lat" in self.needed
+
+    @property
+    def has_positions(self) -> bool:
+        return self.is_geographic or "x" in self.needed
 
 
 def map_roles(columns: Sequence[Column], option: str | None) -> Placing:
@@ -91,7 +102,7 @@ def map_roles(columns: Sequence[Column], option: str | None) -> Placing:
 def standard_channels(columns: Sequence[Column], option: str | None) -> dict[int, str]:
     """The standard names, such as `throttle`, of the columns that have one, by their numbers."""
     chosen = parse_option(columns, option) if option else {}
-    fields = _by_name(columns, {role: field for role, field in chosen.items()}, channels=True) | chosen
+    fields = _by_name(columns, chosen, channels=True) | chosen
     return {field.number: role for role, field in fields.items() if ROLES[role].is_channel}
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from trainview.analysis.odometry import integrate
 from trainview.arrays import Array, norm
 from trainview.errors import InputError
-from trainview.formats.logs.units import GEOGRAPHIC, LENGTH, SPEED, TIME, Unit
+from trainview.formats.logs.units import LENGTH, SPEED, TIME, Unit
 from trainview.formatting import metres
 from trainview.loading.logs.roles import Field
 
@@ -31,9 +31,7 @@ LENGTH_GUESSES = ("m", "cm", "mm")
 SPEED_GUESSES = ("ms", "kmh", "mph", "knots", "mms", "cms")
 MAX_WINDOWS = 20_000
 CHORD_RANGE = (0.003, 0.02)  # of the extent: over chords this long, speed and acceleration are measured
-# As metres, points that lie this close together and this far from the origin would be no course.
-DEGREES_MAX_EXTENT = 0.1
-DEGREES_MAX_SPREAD = 0.01
+MIN_TICK = 0.99  # a clock whose steps are this long may count ticks instead of seconds
 
 
 @dataclass(frozen=True)
@@ -107,12 +105,6 @@ def settle(
     return default
 
 
-def require_plain_seconds(times: Array, time: Field) -> None:
-    """With nothing to check it against, a clock that counts in whole steps may be in any unit."""
-    if np.median(np.diff(times)) > 0.99:
-        raise InputError(f"its times state no unit. Choose --columns t={time.label}:ms or t={time.label}:s.")
-
-
 def speed_unit(motion: Motion, reading: Reading, stated: Unit | None) -> Unit | None:
     """The unit in which the logged speed agrees with the positions, the stated one first. None if there is none."""
     if not motion.logged_ratio:
@@ -122,30 +114,6 @@ def speed_unit(motion: Motion, reading: Reading, stated: Unit | None) -> Unit | 
         return stated
     nearest = min((SPEED[key] for key in SPEED_GUESSES), key=lambda unit: _ratio(unit.size, size))
     return nearest if _ratio(nearest.size, size) < SPEED_TOLERANCE else None
-
-
-def geographic_unit(latitudes: Array, longitudes: Array) -> Unit:
-    """For a latitude and a longitude with no unit: degrees, unless they are far out of that range."""
-    largest = max(np.median(np.abs(latitudes)) / 90, np.median(np.abs(longitudes)) / 360)
-    if largest > 2e6 and np.median(np.abs(latitudes)) <= 9e8:
-        return GEOGRAPHIC["e7"]
-    has_minutes = max((np.abs(values) % 100).max() for values in (latitudes, longitudes)) < 60
-    return GEOGRAPHIC["ddmm"] if 2.1 < largest <= 100 and has_minutes else GEOGRAPHIC["deg"]
-
-
-def roles_as_degrees(x: Field, y: Field, points: Array) -> tuple[str, str] | None:
-    """The true roles of an x and a y with no unit, if they are degrees. `points` are their values, (N, 2)."""
-    middle = np.abs(np.median(points, axis=0))
-    extent = np.ptp(np.percentile(points, [2, 98], axis=0), axis=0).max()
-    in_range = middle.min() <= 90 and 1 < middle.max() <= 180
-    if not (in_range and 0 < extent < min(DEGREES_MAX_SPREAD * middle.max(), 10 * DEGREES_MAX_EXTENT)):
-        return None
-    if extent < DEGREES_MAX_EXTENT and middle.max() > 90:
-        return ("lon", "lat") if middle[0] > 90 else ("lat", "lon")
-    raise InputError(
-        f"its positions could be degrees. Choose --columns lon={x.label},lat={y.label} or lat={x.label},lon={y.label}; "
-        f"or for metres, x={x.label}:m,y={y.label}:m."
-    )
 
 
 def _windows(points: Array, chord: float) -> tuple[Array, Array]:
@@ -171,9 +139,9 @@ def _acceleration(points: Array, times: Array, chord: float) -> float:
 
 def _time_guesses(motion: Motion, time: Field | None) -> list[Unit]:
     guesses = [TIME["s"]]
-    if time and (motion.interval > 0.99 or time.column.may_be_thousands):
+    if time and (motion.interval > MIN_TICK or time.column.may_be_thousands):
         guesses.append(TIME["ms"])
-    return [*guesses, TIME["us"]] if time and motion.interval > 99 else guesses
+    return [*guesses, TIME["us"]] if time and motion.interval > 100 * MIN_TICK else guesses
 
 
 def _length_guesses(fields: Sequence[Field]) -> list[Unit]:
@@ -212,7 +180,7 @@ def _is_believable(reading: Reading, motion: Motion, lengths: Mapping[str, Field
         return False
     if not motion.duration:
         return True
-    slowest = SPEED_RANGE_MPS[0] if motion.interval > 0.99 else 0
+    slowest = SPEED_RANGE_MPS[0] if motion.interval > MIN_TICK else 0
     return (
         slowest <= motion.speed * length / time <= SPEED_RANGE_MPS[1]
         and motion.acceleration * length / time**2 <= MAX_ACCELERATION_MPS2

@@ -1,0 +1,87 @@
+"""What loggers get wrong is dropped and counted, and a gap stays a gap."""
+
+import numpy as np
+import pytest
+from logs import oval, saved
+
+import trainview as tv
+
+LOG = oval(rate=5, seconds=100)
+LENGTH = LOG["s"][-1]
+
+
+def loaded(tmp_path, names="t lat lon", keep=slice(None), **changes):
+    """The log, with `name={row: value}` changed."""
+    columns = {name: LOG[name].copy() for name in names.split()}
+    for name, cells in changes.items():
+        columns[name][list(cells)] = list(cells.values())
+    return tv.load_run(saved(tmp_path, **{name: values[keep] for name, values in columns.items()}))
+
+
+@pytest.mark.parametrize(
+    ("changes", "remark"),
+    [
+        ({"t": {0: np.nan, 500: np.nan}}, "rows with no time: 2"),
+        ({"t": {200: 39.5}}, "time steps back: 1"),
+        ({"t": {200: 9999}}, "time steps back: 1"),
+        ({"lat": {0: 0, 1: 0, 90: 0}, "lon": {0: 0, 1: 0, 90: 0}}, "rows at 0,0: 3"),
+        ({"lat": {0: 35.08}}, "stray fixes: 1"),
+        ({"lat": {500: 35.08}}, "stray fixes: 1"),
+        ({"lon": dict.fromkeys(range(70, 74), 139.3)}, "stray fixes: 4"),
+    ],
+)
+def test_faulty_rows_are_dropped_and_counted(tmp_path, changes, remark):
+    run = loaded(tmp_path, **changes)
+    assert remark in run.note and run.length == pytest.approx(LENGTH, rel=0.006)
+    assert run.duration == pytest.approx(100, abs=0.41) and run.origin == pytest.approx(
+        (LOG["lat"][0], LOG["lon"][0]), abs=1e-4
+    )
+
+
+def test_a_path_may_start_at_the_origin(tmp_path):
+    run = tv.load_run(saved(tmp_path, t=LOG["t"], x=LOG["x"] - LOG["x"][0], y=LOG["y"] - LOG["y"][0]))
+    assert run.duration == 100 and "dropped" not in run.note
+
+
+def test_a_gap_is_no_straight_line_and_no_distance(tmp_path):
+    run = loaded(tmp_path, "t x y", keep=(LOG["t"] <= 20) | (LOG["t"] >= 35))
+    np.testing.assert_allclose(run.gaps, [[20, 35]])
+    assert run.duration == 100 and "1 gap" in run.note
+    assert run.length == pytest.approx(LENGTH - LOG["s"][175] + LOG["s"][100], rel=1e-3)
+    np.testing.assert_allclose(run.position([21, 34]), run.position([20, 20]))
+    assert run.speed(27) == 0 and run.speed(35) > 5
+
+
+def test_a_simulator_s_reset_is_a_gap(tmp_path):
+    rows = np.r_[0:140, 0:200]
+    run = tv.load_run(saved(tmp_path, t=np.arange(len(rows)) / 5, x=LOG["x"][rows], y=LOG["y"][rows]))
+    assert len(run.gaps) == 1 and run.length == pytest.approx(LOG["s"][139] + LOG["s"][199], rel=1e-3)
+
+
+def test_noisy_sessions_hours_apart_keep_their_shape(tmp_path):
+    x, y = np.random.default_rng(0).normal([LOG["x"], LOG["y"]], 0.3)
+    times = LOG["t"] + 9 * 3600 * (LOG["t"] > 50)
+    run = tv.load_run(saved(tmp_path, t=times, x=x, y=y))
+    assert np.hypot(*(run.position(times)[:, :2] - np.c_[LOG["x"], LOG["y"]]).T).mean() < 0.3
+
+
+@pytest.mark.parametrize("noise", [0, 0.002])
+def test_a_robot_that_never_moved_is_told_so(tmp_path, noise):
+    x, y = np.random.default_rng(0).normal(3, noise, (2, len(LOG["t"])))
+    for load in (tv.load_run, tv.load_scene):
+        with pytest.raises(tv.InputError, match="never moved"):
+            load(saved(tmp_path, t=LOG["t"], x=x, y=y))
+
+
+def test_thinning_does_not_cut_the_hairpins_of_a_long_route(tmp_path):
+    along = np.arange(0, 400, 20.0)
+    legs = [np.c_[along[:: 1 if n % 2 else -1] + 20_000, np.full(20, 30.0 * n)] for n in range(1, 41)]
+    points = np.vstack([np.c_[np.arange(0, 20_000, 20.0), np.zeros(1000)], *legs])
+    length = np.hypot(*np.diff(points, axis=0).T).sum()
+    path = saved(
+        tmp_path,
+        t=2 * np.arange(len(points)),
+        lat=35 + points[:, 1] / 110_941,
+        lon=139 + points[:, 0] / 91_288,
+    )
+    assert tv.load_track(path, elevation="flat").length == pytest.approx(length, rel=0.01)

@@ -1,0 +1,142 @@
+"""Tables read alike however their dates, numbers, names and units are written."""
+
+import csv
+import io
+from datetime import datetime, timedelta
+
+import numpy as np
+import pytest
+from logs import oval, saved
+
+import trainview as tv
+
+LOG = oval(rate=1, seconds=200)
+START = datetime(2027, 2, 1, 23, 58, 30)
+
+
+def assert_is_the_log(run):
+    assert (run.duration, run.length) == pytest.approx((200, LOG["s"][-1]), rel=0.002)
+
+
+def japanese_clock(moment):
+    return f"{'午前' if moment.hour < 12 else '午後'}{moment.hour % 12}:{moment:%M:%S}"
+
+
+@pytest.mark.parametrize(
+    "spelt",
+    [
+        "{:%Y-%m-%dT%H:%M:%SZ}".format,
+        "{:%Y/%m/%d %H:%M:%S.%f}".format,
+        "{:%d.%m.%Y %H:%M:%S}".format,
+        "{:%m/%d/%y %I:%M:%S %p}".format,
+        "{:%y-%m-%d %H:%M:%S}".format,
+        "{:%a %d %b %Y %H:%M:%S} JST".format,
+        "{:%Y%m%dT%H%M%S}".format,
+        "{:%H:%M:%S}".format,
+        "{:%M:%S}.0".format,
+        "{:%H%M%S}".format,
+        lambda t: f"{t.year}年{t.month}月{t.day}日 {t.hour}時{t.minute}分{t.second}秒",
+        japanese_clock,
+        lambda t: f"{t + timedelta(hours=t.day):%Y-%m-%d %H:%M:%S}+0{t.day}:00",
+        lambda t: f"{(t - datetime(1899, 12, 30)) / timedelta(days=1):.8f}",
+    ],
+)
+def test_a_clock_runs_on_through_midnight_however_it_is_spelt(tmp_path, spelt):
+    times = [spelt(START + timedelta(seconds=t)) for t in LOG["t"]]
+    assert_is_the_log(tv.load_run(saved(tmp_path, time=times, lat=LOG["lat"], lon=LOG["lon"])))
+
+
+def test_times_that_a_spreadsheet_cut_to_minutes_are_spread_if_the_rows_come_evenly(tmp_path):
+    log = oval(rate=0.5, seconds=600)
+    columns = {
+        "time": [f"{START + timedelta(seconds=t):%Y/%m/%d %H:%M}" for t in log["t"]],
+        "x": log["x"],
+        "y": log["y"],
+    }
+    assert tv.load_run(saved(tmp_path, **columns)).duration == pytest.approx(600)
+    uneven = np.random.default_rng(0).random(len(log["t"])) < np.linspace(0.2, 1, len(log["t"]))
+    with pytest.raises(tv.InputError, match="seconds were lost"):
+        tv.load_run(saved(tmp_path, **{name: np.array(cells)[uneven] for name, cells in columns.items()}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize(
+    "head", ["時間[ms],X座標[mm],Y座標[mm],標高[m]", "時刻,x,y,高さ\nミリ秒,ミリ,ミリ,メートル"]
+)
+def test_japanese_names_and_units(tmp_path, encoding, head):
+    rows = (
+        f"{1000 * t:.0f},{1000 * x:.0f},{1000 * y:.0f},{t / 100}" for t, x, y in zip(*map(LOG.get, "txy"))
+    )
+    (tmp_path / "a.csv").write_text("\n".join([head, *rows]), encoding)
+    assert_is_the_log(run := tv.load_run(tmp_path / "a.csv"))
+    assert run.position(200)[2] == pytest.approx(2)
+
+
+def test_western_names_and_units(tmp_path):
+    rows = (
+        f"{t * 1e6:.0f};{x:.2f};{y:.2f};{t / 100};20".replace(".", ",")
+        for t, x, y in zip(*map(LOG.get, "txy"))
+    )
+    (tmp_path / "a.csv").write_text("\n".join(["Zeit (µs);x;y;Höhe;T (°C)", *rows]), "cp1252")
+    assert_is_the_log(run := tv.load_run(tmp_path / "a.csv"))
+    assert run.position(200)[2] == pytest.approx(2) and run.channels["T"].at(0) == 20
+
+
+@pytest.mark.parametrize(
+    "spelt",
+    [
+        lambda degrees, sign: f"{degrees:.7f}{sign}",
+        lambda degrees, sign: f"{sign}{degrees:.7f}",
+        lambda degrees, sign: (
+            f"{degrees // 1:.0f}°{degrees % 1 * 60 // 1:.0f}'{degrees * 3600 % 60:.4f}\"{sign}"
+        ),
+        lambda degrees, sign: f"-{degrees // 1 * 100 + degrees % 1 * 60:.5f}",
+        lambda degrees, sign: f"-{degrees * 1e7:.0f}",
+    ],
+)
+def test_degrees_however_they_are_spelt(tmp_path, spelt):
+    lat, lon = ([spelt(value, sign) for value in LOG[name]] for name, sign in (("lat", "S"), ("lon", "W")))
+    assert_is_the_log(run := tv.load_run(saved(tmp_path, t=LOG["t"], lat=lat, lon=lon)))
+    assert run.origin == pytest.approx((-LOG["lat"][0], -LOG["lon"][0]))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_way_of_saving_gives_the_same_run(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    separator = str(random.choice(list(",;\t|")))
+    mark = "," if separator != "," and random.random() < 0.5 else "."
+    columns = {
+        name: [f"{value:.4f}".replace(".", mark) for value in LOG[name]] for name in ("t", "x", "y", "speed")
+    }
+    columns["note"] = random.choice(["", "ok", 'a "kerb"', "two\nlines, 1"], len(LOG["t"]))
+    names = list(random.permutation(list(columns)))
+    rows = [[random.choice([str.upper, str.title])(name) for name in names], *zip(*map(columns.get, names))]
+    for _ in range(random.integers(3)):
+        rows.insert(random.integers(1, len(rows)), [""] * random.integers(6))
+    rows = [["Run 2, Suzuka"], []][: random.integers(3)] + rows
+    quoting = random.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]).item()
+    text = io.StringIO()
+    csv.writer(
+        text, delimiter=separator, quoting=quoting, lineterminator=str(random.choice(["\n", "\r\n"]))
+    ).writerows(rows)
+    path = tmp_path / f"a.{random.choice(['csv', 'TXT', 'out', '001'])}"
+    path.write_bytes(text.getvalue().encode(random.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    run = tv.load_run(path)
+    np.testing.assert_allclose(run.points, np.c_[LOG["x"], LOG["y"]], atol=1e-3)
+    np.testing.assert_allclose(run.speed(LOG["t"]), LOG["speed"], atol=1e-3)
+
+
+def test_a_quoted_line_break_may_span_two_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr("trainview.formats.logs.tables.BLOCK_LINES", 7)
+    notes = ["one\ntwo\nthree"] * len(LOG["t"])
+    assert_is_the_log(tv.load_run(saved(tmp_path, t=LOG["t"], x=LOG["x"], y=LOG["y"], note=notes)))
+
+
+def test_a_unit_that_is_written_and_not_known_is_refused(tmp_path):
+    for head in ("t,x,y,altitude (cubits)", "t,x,y,z\ns,m,m,cubits"):
+        (tmp_path / "a.csv").write_text(
+            "\n".join([head, *(f"{t},{x},{y},1" for t, x, y in zip(*map(LOG.get, "txy")))])
+        )
+        with pytest.raises(tv.InputError, match=r"the unit 'cubits' .* is not known"):
+            tv.load_run(tmp_path / "a.csv")
+        assert tv.load_run(tmp_path / "a.csv", columns="z=4*0.457").position(0)[2] == pytest.approx(0.457)

@@ -1,0 +1,78 @@
+"""Choosing the rows of a record that place something."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from trainview.arrays import Array
+from trainview.errors import InputError
+from trainview.loading.logs import cleaning
+from trainview.loading.logs.clock import Clock
+from trainview.loading.logs.coordinates import plan_of
+from trainview.loading.logs.roles import Field, Placing
+
+MAX_INCOMPLETE = (
+    0.3  # of the rows: where more lack a position, the log is sparse by design, and none is a fault
+)
+
+
+@dataclass(eq=False)
+class Rows:
+    """The indices of the rows that are kept, and remarks on those that were dropped."""
+
+    index: Array
+    remarks: list[str] = field(default_factory=list)
+
+    def drop(self, which: Array, what: str = "") -> None:
+        """`which` has a flag for each row that is still kept. They are counted if `what` names them."""
+        if which.any():
+            self.index = self.index[~which]
+            if what:
+                self.remarks.append(f"dropped {what}: {np.count_nonzero(which):,}")
+
+
+def good_rows(placing: Placing, clock: Clock | None) -> Rows:
+    lacks = np.isnan([placing.fields[role].values for role in placing.needed])
+    is_incomplete = lacks.any(axis=0)
+    is_partial = is_incomplete & ~lacks.all(axis=0)
+    roles = ", ".join(placing.needed)
+    if clock is None and is_partial.any():
+        raise InputError(f"point {is_partial.argmax() + 1} lacks one of {roles}. Mend or delete that row.")
+    rows = Rows(np.arange(len(is_incomplete)))
+    rows.drop(is_incomplete, "incomplete rows" if is_incomplete.mean() < MAX_INCOMPLETE else "")
+    if clock:
+        rows.drop(np.isnan(placing.fields["t"].values[rows.index]), "rows with no time")
+        rows.drop(np.isnan(clock.times[rows.index]))  # the clock has counted these
+        rows.drop(np.diff(clock.times[rows.index], prepend=-np.inf) <= 0)
+    if placing.has_positions and len(rows.index):
+        _drop_zeros(rows, placing, is_timed=clock is not None)
+    if placing.has_positions and clock and len(rows.index) > 1:
+        points = plan_of(placing, {role: placing.fields[role].values[rows.index] for role in placing.needed})
+        is_fresh = cleaning.fresh_fixes(points)
+        rows.drop(~is_fresh)
+        rows.drop(cleaning.strays(points[is_fresh], clock.times[rows.index]), "stray fixes")
+    if len(rows.index) < 2:
+        raise InputError(f"it has fewer than two rows with {roles}. Give more.")
+    return rows
+
+
+def values_at(rows: Array, field: Field, clock: Clock | None) -> Array:
+    """A field's values at these rows. One that was logged at other moments is interpolated."""
+    values = field.values
+    if not np.isnan(values[rows]).any():
+        return values[rows]
+    axis = clock.times if clock else np.arange(len(values))
+    known = np.isfinite(values + axis)
+    return np.interp(axis[rows], axis[known], values[known]) if known.any() else values[rows]
+
+
+def _drop_zeros(rows: Rows, placing: Placing, is_timed: bool) -> None:
+    points = np.stack([placing.fields[role].values[rows.index] for role in placing.needed], axis=1)
+    if not points.any():
+        raise InputError(
+            "all its positions are zero: it never moved, or none were logged. Export it with positions."
+        )
+    if placing.is_geographic:
+        rows.drop(~points.any(axis=1), "rows at 0,0")
+    elif is_timed:
+        rows.drop(cleaning.lost_at_zero(points), "rows at 0,0")
