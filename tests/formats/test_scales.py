@@ -18,7 +18,7 @@ def is_right(run, log):
 
 @pytest.mark.parametrize(
     ("log", "per_second", "per_metre"),
-    product([KART, ROBOT], [1, 1e3, 1e6], [1, 1e3]),
+    list(product([KART, ROBOT], [1, 1e3, 1e6], [1, 1e3])),
     ids=lambda value: "" if isinstance(value, dict) else value,
 )
 def test_a_log_with_no_units_is_read_rightly_or_one_of_the_offered_options_is(
