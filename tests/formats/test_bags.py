@@ -280,3 +280,25 @@ def test_random_damage_gives_a_refusal_or_a_sound_record(tmp_path, storage):
             assert values.ndim == 2
             assert not np.isinf(values).any()
     assert 0 < refusals < 60
+
+
+@pytest.mark.parametrize("storage", ["mcap", "db3"])
+def test_any_file_of_a_compressed_bag_opens_the_bag(tmp_path, storage):
+    folder = write(tmp_path, storage, {"/odom": odometry()}, "FILE")
+    for path in (folder / "metadata.yaml", lone_file(folder)):
+        assert tv.load_run(path).length == pytest.approx(11.8, rel=0.01)
+        assert tv.load_track(path).length == pytest.approx(11.8, rel=0.01)
+    (folder / "metadata.yaml").unlink()
+    with pytest.raises(InputError, match="zstd -d"):
+        tv.load_run(lone_file(folder))
+
+
+def test_a_folder_with_no_metadata_opens_only_if_it_has_one_bag_file(tmp_path):
+    folder = write(tmp_path, "db3", {"/odom": odometry()})
+    (folder / "metadata.yaml").unlink()
+    assert tv.load_run(folder).duration == pytest.approx(5.9)
+    (folder / "run_1.db3").touch()
+    with pytest.raises(InputError, match="2 bag files"):
+        tv.load_run(folder)
+    with pytest.raises(InputError, match="Give one of the files in it"):
+        tv.load_run(tmp_path)

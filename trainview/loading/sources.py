@@ -12,6 +12,7 @@ from trainview.bundled import locate
 from trainview.errors import InputError, error_context
 from trainview.formats import lap_file
 from trainview.formats.logs.arrays import Frame, record_from_array, record_from_frame
+from trainview.formats.logs.bag_folders import whole_bag
 from trainview.formats.logs.readers import read_records
 from trainview.formats.logs.record import Record
 from trainview.loading.logs.log import Log
@@ -72,12 +73,13 @@ class Sources:
         return name not in self._objects
 
     def content(self, name: str) -> Content:
-        """The object, a saved lap's run, or else the path."""
+        """The object, a saved lap's run, or else the path. A part of a ROS 2 bag stands for its folder."""
         if not self.is_file(name):
             return self._objects[name]
         path = Path(name)
         if path.suffix.lower() != lap_file.SUFFIX:
-            return path
+            with error_context(name):
+                return whole_bag(path)
         if name not in self._saved_laps:
             with error_context(name):
                 self._saved_laps[name] = SavedLap.read(path).run()

@@ -38,7 +38,7 @@ class LogOptions:
     part: Ordinal | None = None
     """Which line to use, if the file holds several. The first is 1."""
     topic: str | None = None
-    """The topic to read from a ROS bag. Default: the odometry or pose topic with most messages."""
+    """The topic to read from a ROS bag, or /tf:FRAME. Default: the odometry or pose topic with most messages."""
     origin: tuple[Latitude, Longitude] | None = None
     """The LAT,LON that becomes x = 0, y = 0. Default: the first point of the first file."""
 

@@ -149,8 +149,9 @@ def _are_copies(lines: Sequence[GeoLine], originals: Sequence[GeoLine]) -> list[
     tree = KDTree(np.unique(np.concatenate([_known_positions(line) for line in originals]), axis=0))
     copies = []
     for line in lines:
-        distances, _ = tree.query(_known_positions(line), distance_upper_bound=SAME_POINT_DEG)
-        copies.append(bool(np.isfinite(distances).sum() >= MIN_COPIED_SHARE * len(distances)))
+        positions = _known_positions(line)
+        distances, _ = tree.query(positions, distance_upper_bound=SAME_POINT_DEG)
+        copies.append(bool(np.isfinite(distances).sum() >= MIN_COPIED_SHARE * len(positions)))
     return copies
 
 

@@ -16,8 +16,8 @@ from trainview.formats.logs.geolines import (
     join_touching,
     read_coordinates,
 )
+from trainview.formats.logs.limits import MAX_MARKUP_BYTES, MB, TOO_LARGE
 from trainview.formats.logs.markup import parse_xml, text_of
-from trainview.formats.logs.readers import MAX_MARKUP_BYTES, MB, TOO_LARGE
 from trainview.formats.logs.record import Record
 from trainview.formats.logs.text import decode
 

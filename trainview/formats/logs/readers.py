@@ -8,17 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from trainview.errors import InputError, require_max_size
+from trainview.formats.logs.bag_folders import COMPRESSED_SUFFIX, bag_in
 from trainview.formats.logs.dialects import record_from_table
+from trainview.formats.logs.limits import MAX_MARKUP_BYTES, MAX_TEXT_BYTES, MB, TOO_LARGE
 from trainview.formats.logs.record import Record
 from trainview.formats.logs.tables import read_table
 from trainview.formats.logs.text import decode
 
-MB = 1_000_000
-MAX_TEXT_BYTES = 500 * MB
-MAX_MARKUP_BYTES = 40 * MB  # parsed, XML and JSON take up to twenty times their size
 HEAD = 20_000  # characters, by which a text is known
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".log", ".tum")
-TOO_LARGE = "Keep only the part that you need."
 
 
 @dataclass(frozen=True)
@@ -47,9 +45,9 @@ FORMATS = (
     Format(".kml", "kml.read_kml", MAX_MARKUP_BYTES, r"\A\s*(?=<).*?<(\w+:)?kml\b"),
     Format(".geojson .json", "geojson.read_geojson", MAX_MARKUP_BYTES, r'\A\s*\{\s*"'),
     Format(".vbo", "vbo.read_vbo", 200 * MB, r"(?i:[\r\n]\[column names\])"),
-    Format(".nmea .nma", "nmea.read_nmea", 100 * MB, r"\$[GB][A-Z](RMC|GGA),"),
+    Format(".nmea .nma", "nmea.read_nmea", 30 * MB, r"\$[A-OQ-Z][A-Z](RMC|GGA|GLL),"),
     Format(".kmz", "kml.read_kmz", MAX_MARKUP_BYTES),
-    Format(".fit", "fit.read_fit", 20 * MB),
+    Format(".fit", "fit.read_fit", 10 * MB),
     Format(".xlsx .xlsm .xlsb .xls .ods", "workbooks.read_workbook", 50 * MB),
     Format(".npy", "arrays.read_npy", MAX_TEXT_BYTES),
     Format(".bag .mcap .db3", "bags.read_bag", 50_000 * MB, has_topics=True),
@@ -60,9 +58,11 @@ BY_SUFFIX = {suffix: kind for kind in FORMATS for suffix in kind.suffixes.split(
 def read_records(path: Path, topic: str | None = None) -> list[Record]:
     """Each line of a log. A folder is a ROS 2 bag."""
     if path.is_dir():
-        if not (path / "metadata.yaml").exists():
-            raise InputError("it is a folder, and no ROS 2 bag. Give a picture or a log.")
-        return BY_SUFFIX[".mcap"].read(path, topic)
+        return BY_SUFFIX[".mcap"].read(bag_in(path), topic)
+    if path.suffix.lower() == COMPRESSED_SUFFIX:
+        raise InputError(
+            "it is compressed, and no bag's metadata.yaml is beside it. Unpack it with `zstd -d`."
+        )
     by_suffix = BY_SUFFIX.get(path.suffix.lower())
     if by_suffix and not by_suffix.signature:
         require_max_size(path, by_suffix.max_bytes, TOO_LARGE)
