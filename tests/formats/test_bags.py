@@ -302,3 +302,22 @@ def test_a_folder_with_no_metadata_opens_only_if_it_has_one_bag_file(tmp_path):
         tv.load_run(folder)
     with pytest.raises(InputError, match="Give one of the files in it"):
         tv.load_run(tmp_path)
+
+
+@pytest.mark.parametrize("stamps", [TIMES + START_S * (TIMES > 2), 1 + TIMES % 4], ids=["set", "reset"])
+def test_stamps_that_leap_give_way_to_the_times_of_recording(tmp_path, stamps):
+    run = tv.load_run(write(tmp_path, "mcap", {"/odom": odometry(stamps=stamps)}))
+    assert run.duration == pytest.approx(5.9)
+
+
+def test_two_frames_on_one_topic_are_not_mixed(tmp_path):
+    _, others = odometry(CIRCLE + 30, frame="odom")
+    path = write(tmp_path, "mcap", {"/odom": (ODOMETRY, odometry()[1] + others[::2])})
+    np.testing.assert_allclose(points_of(path), CIRCLE)
+    assert "only in map" in tv.load_run(path).note
+
+
+def test_a_topic_that_never_moves_is_refused_with_the_others(tmp_path):
+    path = write(tmp_path, "mcap", {"/odom": odometry(0 * CIRCLE), "/pose": poses(every=5)})
+    with pytest.raises(InputError, match=r"/odom never moved.*/pose"):
+        tv.load_run(path)

@@ -6,21 +6,27 @@ Each test also shows that the sound file opens, and that the damage leads to bot
 import json
 import re
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
+import gps_files
 import numpy as np
 import pytest
 from figures import circle, painted, stroke
 from gltfs import glb, swinging_slab
+from gps_files import FIXES
 from logs import COURSE, lap
-from trainview.formats.logs.columns import ROLES, columns_of
 
 import trainview as tv
+from trainview.formats.logs.names import ROLES
+from trainview.formats.logs.record import Column
 from trainview.formats.models.meshes import read_model
+from trainview.loading.logs.roles import parse_option
 
 LAP = lap(rate=6)
 DEGREES = (circle(0.004, 24) + [139, 35]).round(6).tolist()
 POINT = '<trkpt lat="{1}" lon="{0}"><ele>4</ele><time>2027-01-01T10:00:{2:02}Z</time></trkpt>'
+ONE_LAP = FIXES[:51]
 SOUND = {
     "a.csv": "# Run 2\nt_ms,x (m),y (m),heading\n"
     + "".join(
@@ -35,6 +41,10 @@ SOUND = {
         {"features": [{"geometry": {"type": "MultiLineString", "coordinates": [DEGREES[:9], DEGREES[8:]]}}]},
         indent=0,
     ),
+    "a.tcx": gps_files.tcx(ONE_LAP),
+    "a.kml": gps_files.kml(gps_files.kml_track(ONE_LAP)),
+    "a.nmea": gps_files.nmea(ONE_LAP),
+    "a.vbo": gps_files.vbo(ONE_LAP),
     "a.yaml": "image: map.png\nresolution: 0.05\norigin: [-1.0, 2.0, 0.0]\n",
     "a.lap": (Path(__file__).parents[1] / "play" / "format-1.lap").read_text(),
     "a.toml": '[[line]]\ntrack = "ring.csv"\ntrains = [2, 1]\nspeed = 3\ncar_length = 1\n[sea]\nlevel = -1\n'
@@ -47,6 +57,7 @@ LENGTHS = {
     "arcs.txt": 2 * (3 + 1.5708),
     "a.gpx": 2549,
     "a.geojson": 2549,
+    **dict.fromkeys(["a.tcx", "a.kml", "a.nmea", "a.vbo"], gps_files.LAP_M),
     "a.yaml": 2 * np.pi * 30 * 0.05,
     "a.lap": 76.3,
     "a.toml": 2 * np.pi * 9,
@@ -153,6 +164,41 @@ def test_damaged_text_files(folder, name, seeds=range(70)):
     assert opened and refused
 
 
+def as_npy(points):
+    file = BytesIO()
+    np.save(file, points)
+    return file.getvalue()
+
+
+SOUND_BINARY = {
+    "a.fit": gps_files.fit(ONE_LAP),
+    "a.kmz": gps_files.kmz(SOUND["a.kml"]),
+    "a.npy": as_npy([(fix.x, fix.y) for fix in ONE_LAP]),
+}
+
+
+def with_wrong_bytes(data, random):
+    """A few are overwritten, and one file in four is also cut short."""
+    damaged = np.frombuffer(data, np.uint8).copy()
+    places = random.integers(len(data), size=random.integers(1, 4))
+    damaged[places] ^= random.integers(1, 256, len(places), np.uint8)
+    return damaged.tobytes()[: random.integers(len(data)) if random.random() < 0.25 else None]
+
+
+@pytest.mark.parametrize("name", SOUND_BINARY)
+def test_damaged_binary_files(tmp_path, name, seeds=range(70)):
+    path = tmp_path / name
+    path.write_bytes(SOUND_BINARY[name])
+    assert tv.load_track(path).length == pytest.approx(gps_files.LAP_M, rel=0.01)
+    opened = 0
+    for seed in seeds:
+        path.write_bytes(with_wrong_bytes(SOUND_BINARY[name], np.random.default_rng(seed)))
+        if track := opens_or_refuses(tv.load_track, path):
+            assert np.isfinite(track.position(np.linspace(0, track.length))).all(), seed
+            opened += 1
+    assert 0 < opened < len(seeds)
+
+
 def test_a_sound_model_opens(tmp_path):
     (tmp_path / "a.glb").write_bytes(glb(*swinging_slab()))
     model = read_model(tmp_path / "a.glb", 0, True)
@@ -183,14 +229,15 @@ def test_the_columns_option():
         np.random.default_rng(0),
         [*ROLES, *"=,,*/:-_ ", "a", "2", "0", "1e999", "mm", "deg/s", "²"],
     )
+    columns = [Column("a", np.ones(2)), Column("x", np.ones(2), "mm"), Column("", np.ones(2))]
     tries = 3000
     accepted = 0
     for _ in range(tries):
         with suppress(tv.InputError):
-            columns = columns_of(["a", "x (mm)", ""], "".join(random.choice(words, random.integers(1, 7))))
+            fields = parse_option(columns, "".join(random.choice(words, random.integers(1, 7))))
             assert all(
-                0 <= column.index < 3 and np.isfinite(column.scale) and column.scale
-                for column in columns.values()
+                1 <= field.number <= 3 and np.isfinite(field.factor) and field.factor
+                for field in fields.values()
             )
             accepted += 1
     assert 0 < accepted < tries

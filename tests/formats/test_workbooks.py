@@ -156,3 +156,18 @@ def test_random_damage_is_refused_or_changes_nothing(tmp_path):
         else:
             np.testing.assert_array_equal(record.columns[1].values, 3 * T)
     assert 0 < refused < 20
+
+
+def test_a_table_that_a_spreadsheet_left_in_one_column_is_read(tmp_path):
+    rows = [[",".join(map(str, row))] for row in LOG]
+    (record,) = read_workbook(xlsx(tmp_path / "a.xlsx", {"log": rows}))
+    np.testing.assert_array_equal(record.columns[1].values, 3 * T)
+
+
+def test_a_hidden_sheet_is_passed_over(tmp_path):
+    path = xlsx(tmp_path / "a.xlsx", {"old": LOG[:20], "log": LOG})
+    with ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace(b'name="old"', b'name="old" state="hidden"')
+    (record,) = read_workbook(zipped(path, parts))
+    np.testing.assert_array_equal(record.columns[0].values, T)

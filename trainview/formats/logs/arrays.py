@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -17,6 +18,8 @@ from trainview.formats.logs.record import Column, Record
 from trainview.formats.logs.tables import MAX_CELLS, MAX_ROWS, Table
 
 MAX_COLUMNS = 5000  # an array with more has its points in columns, not in rows
+MIN_TELLING_ROWS = 20  # fewer points may well all head east
+MIN_RESULTANT_LENGTH = 0.9  # a scatter of about 25°
 
 
 @runtime_checkable
@@ -40,7 +43,28 @@ def read_npy(path: Path) -> list[Record]:
         raise InputError(
             "it is not a .npy file of numbers, or it is cut short. Save it again with numpy.save."
         ) from None
-    return [record_from_array(array)]
+    record = record_from_array(array)
+    if not array.dtype.names and array.shape[1] == 3 and not _may_be_xyz(record):
+        record = replace(record, columns=[replace(column, name="") for column in record.columns])
+    return [record]
+
+
+def _may_be_xyz(record: Record) -> bool:
+    """Not if the first of three columns only rises, as a time does, or if the last turns with the path."""
+    first, second, last = (column.values for column in record.columns)
+    if len(first) < MIN_TELLING_ROWS:
+        return True
+    with np.errstate(all="ignore"):
+        is_clock = (np.diff(first) > 0).all()
+        travel = np.arctan2(np.diff(second), np.diff(first))
+        has_turns = not _is_steady(travel)
+        is_heading = has_turns and (_is_steady(travel - last[1:]) or _is_steady(travel + last[1:]))
+    return not (is_clock or is_heading)
+
+
+def _is_steady(angles: Array) -> bool:
+    """By their mean resultant length, which is 1 for angles that are all the same."""
+    return bool(np.abs(np.exp(1j * angles).mean()) > MIN_RESULTANT_LENGTH)
 
 
 def record_from_array(array: Array) -> Record:

@@ -28,10 +28,13 @@ from trainview.formats.logs.cells import MAX_VALUE
 from trainview.formats.logs.record import Column, Record
 
 MIN_RIVAL_SHARE = 0.6  # of the densest topic's count: 20 Hz rivals 30 Hz, and 10 Hz does not rival 20 Hz
-MAX_PATH_DIFFERENCE = (
-    0.02  # root mean square, over the extent: more than noise, and less than between two cars
-)
+# Root mean square, over the extent: more than noise, and less than between two cars.
+MAX_PATH_DIFFERENCE = 0.02
 MIN_RISING_STAMPS = 0.98  # of the steps: with fewer, the stamps are stuck
+MAX_STEP_BACK_S = (
+    1  # of a stamp. Messages come out of order by less; a simulator that is reset goes back by more
+)
+MAX_LEAP_S = 3600  # of a stamp, beyond the whole recording: the robot has set its clock
 MAX_CHANNEL_TOPICS = 40  # each adds up to six columns
 MAX_LISTED = 20  # topics or frames, in a refusal
 GOAL = re.compile(r"goal|initial_?pose|setpoint|target", re.IGNORECASE)  # poses at which the vehicle is not
@@ -67,6 +70,8 @@ def read_bag(path: Path, topic: str | None = None) -> list[Record]:
             series = _read_frame_chain(bag, candidates[0], frame)
         else:
             series, *rivals = _read_paths(bag, candidates)
+            if _stands_still(series) and sum(map(_has_positions, bag.topics)) > 1:
+                raise _refusal(bag, f"{series.name:.80} never moved")
             for rival in rivals:
                 if not _is_same_path(series, rival):
                     raise _refusal(bag, f"{series.name:.80} and {rival.name:.80} tell different paths")
@@ -75,7 +80,9 @@ def read_bag(path: Path, topic: str | None = None) -> list[Record]:
     times = _header_times(series)
     if times is None:
         times = series.recorded
-        remarks.append("its header stamps are zero or stuck, so the times are those of the recording")
+        remarks.append(
+            "its header stamps are zero or stuck, or leap, so the times are those of the recording"
+        )
     columns = [Column("t", times, "s", "t"), *_path_columns(series), *channels]
     return [Record(columns, logger=f"ROS {1 if bag.is_ros1 else 2} bag, {series.name}", remarks=remarks)]
 
@@ -134,21 +141,25 @@ def _as_rows(numbers: Sequence[float], width: int) -> Array:
 
 
 def _read_paths(bag: Bag, topics: Sequence[Topic]) -> list[Series]:
-    numbers = {topic: array("d") for topic in topics}
-    frames = {}
+    """Several publishers may share a topic, each with its own frame. The frame with most messages is taken."""
+    numbers: dict[Topic, dict[str, array[float]]] = defaultdict(lambda: defaultdict(lambda: array("d")))
     for topic, recorded, data in bag.messages(topics):
         message = bag.decode(topic, data)
-        numbers[topic].extend((recorded, bag_messages.stamp(message), *PATHS[topic.kind].values(message)))
-        frames[topic] = message.header.frame_id.lstrip("/")
+        row = (recorded, bag_messages.stamp(message), *PATHS[topic.kind].values(message))
+        numbers[topic][message.header.frame_id.lstrip("/")].extend(row)
     paths = []
     for topic in topics:
-        if topic not in frames:
+        if topic not in numbers:
             raise InputError(f"its index lists messages on {topic.name:.80} that it lacks. Copy it again.")
         quantities = PATHS[topic.kind].quantities
-        paths.append(
-            Series(topic.name, frames[topic], quantities, _as_rows(numbers[topic], 2 + len(quantities)))
-        )
+        frame, rows = max(numbers[topic].items(), key=lambda item: len(item[1]))
+        name = topic.name if len(numbers[topic]) == 1 else f"{topic.name}, only in {frame:.80}"
+        paths.append(Series(name, frame, quantities, _as_rows(rows, 2 + len(quantities))))
     return paths
+
+
+def _stands_still(series: Series) -> bool:
+    return bool((series.values[:, :2] == series.values[0, :2]).all())
 
 
 def _is_same_path(series: Series, rival: Series) -> bool:
@@ -182,9 +193,10 @@ def _read_frame_chain(bag: Bag, topic: Topic, frame: str) -> Series:
     )
     frame = frame.lstrip("/") or _body_frame(links)
     if frame not in links:
+        unclear = f"it is not clear which frame of {topic.name:.80} is the vehicle's"
+        cause = f"it has no transform to {frame:.80}" if frame else unclear
         raise InputError(
-            f"it is not clear which frame of {topic.name:.80} is the vehicle's. "
-            f"Choose with --topic {topic.name:.80}:FRAME. Its frames are {_listed(sorted(links))}."
+            f"{cause}. Choose with --topic {topic.name:.80}:FRAME. Its frames are {_listed(sorted(links))}."
         )
     chain = _chain(links, frame)
     densest = max(chain, key=lambda link: len(link.rows))
@@ -243,11 +255,13 @@ def _header_times(series: Series) -> Array | None:
     is_rising = np.diff(stamps) > 0
     if np.count_nonzero(is_rising) < MIN_RISING_STAMPS * len(is_rising):
         return None
-    starts_at_zero = len(stamps) > 1 and 0 < stamps[1] <= 10 * np.median(
-        np.diff(stamps)
-    )  # as a simulator does
+    # A simulator's clock really starts at zero.
+    starts_at_zero = len(stamps) > 1 and 0 < stamps[1] <= 10 * np.median(np.diff(stamps))
     is_unset = stamps == 0
     is_unset[0] &= not starts_at_zero
+    steps = np.diff(stamps[~is_unset])
+    if (steps < -MAX_STEP_BACK_S).any() or (steps > np.ptp(series.recorded) + MAX_LEAP_S).any():
+        return None
     return np.where(is_unset, np.nan, stamps)
 
 

@@ -22,6 +22,7 @@ ROLES = {
     "altitude": ("z", "m"),
     "speed": ("speed", "m/s"),
 }
+DATA_SIZE = slice(4, 8)  # in the header, whose own size is its first byte
 TIMER_STOPS = ("stop", "stop_all", "stop_disable", "stop_disable_all")
 
 
@@ -66,6 +67,9 @@ def _messages(data: bytes, remarks: list[str]) -> Iterator[fitdecode.FitDataMess
     """The data messages, as far as they can be read. Any damage is added to `remarks`."""
     if data[8:12] != b".FIT":
         raise InputError("it is not a FIT file. Export the activity again, and unpack it if it is zipped.")
+    if data[DATA_SIZE] == bytes(4):  # a device fills it in only when the recording is saved
+        size = max(len(data) - data[0], 0).to_bytes(4, "little")
+        data = data[: DATA_SIZE.start] + size + data[DATA_SIZE.stop :]
     reader = fitdecode.FitReader(
         BytesIO(data),
         processor=None,  # times stay as seconds

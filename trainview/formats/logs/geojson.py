@@ -11,7 +11,13 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.cells import MAX_VALUE
-from trainview.formats.logs.geolines import GeoLine, concatenate, distinct_lines, join_touching
+from trainview.formats.logs.geolines import (
+    GeoLine,
+    concatenate,
+    distinct_lines,
+    join_in_any_order,
+    join_touching,
+)
 from trainview.formats.logs.record import Record
 
 Json = Mapping[str, Any]  # its shape is not checked first: a wrong one raises one of `MALFORMED`
@@ -20,6 +26,9 @@ MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError,
 CRS_NAME = re.compile(r"(?:.*[:/])?(EPSG|OGC|ESRI|IGNF)[:/](?:[\d.]*[:/])?(\w+)", re.IGNORECASE)
 TIME_ARRAYS = ("coordtimes", "times", "timestamps")
 MAX_DEGREES_EXTENT = 1  # in a map grid's metres or feet, a line as small as this is no course
+MIN_UNIX_TIME_S = 3e8  # 1979. No height or distance is as large
+OPEN_SEA_DEG = 4  # this near to latitude and longitude 0, there is no land
+MIN_LOCAL_EXTENT = 0.2  # of a course in metres
 EXPORT_AS_WGS84 = "Export it in WGS 84 (EPSG:4326)."
 
 
@@ -37,7 +46,7 @@ class _Contents:
         name = str(next((value for key, value in properties.items() if key.lower() == "name"), "") or name)
         if item.get("crs"):
             self.crs_names.add(_crs_name(item["crs"]))
-        for part in (*item.get("features", ()), *item.get("geometries", ()), item.get("geometry")):
+        for part in (*(item.get("features") or ()), *(item.get("geometries") or ()), item.get("geometry")):
             if part:
                 self.add(part, properties, name)
         positions = item.get("coordinates")
@@ -62,12 +71,15 @@ def read_geojson(text: str) -> list[Record]:
     """Its line strings and its polygons' outlines; or else its points as one line."""
     contents = _Contents()
     try:
-        contents.add(json.loads(text), {}, "")
+        for item in _objects(text):
+            contents.add(item, {}, "")
     except MALFORMED as error:
         raise InputError(f"it is not valid GeoJSON ({error!s:.80}). Export it again.") from None
     if len(contents.crs_names) > 1:
         raise InputError(f"its parts have more than one crs. {EXPORT_AS_WGS84}")
-    lines = distinct_lines(contents.lines, contents.points)
+    if not (contents.lines or contents.points):
+        raise InputError("it holds no line or point of GeoJSON. Export it with its track, or as CSV.")
+    lines = distinct_lines(_joined(contents.lines), contents.points)
     if not lines:
         return []
     coordinates = np.concatenate([line.coordinates for line in lines])
@@ -79,6 +91,20 @@ def read_geojson(text: str) -> list[Record]:
         _require_degrees(coordinates)
     parts = np.split(coordinates, np.cumsum([len(line) for line in lines]))
     return [replace(line, coordinates=part).to_record(logger) for line, part in zip(lines, parts)]
+
+
+def _objects(text: str) -> list[Json]:
+    """The file's one object; or its list of them; or, in newline-delimited GeoJSON, the one on each row."""
+    rows = text.strip().split("\n")
+    is_delimited = all(row.startswith("{") and row.rstrip().endswith("}") for row in rows)
+    document = json.loads(f"[{','.join(rows)}]" if is_delimited else text)
+    return document if isinstance(document, list) else [document]
+
+
+def _joined(lines: list[GeoLine]) -> list[GeoLine]:
+    """OpenStreetMap cuts a circuit into many ways. Timed lines are recordings, and stay apart."""
+    is_drawn = all(len(line) and not line.time_name for line in lines)
+    return join_in_any_order(lines) if is_drawn else lines
 
 
 def _coordinates(positions: list[Any]) -> Array:
@@ -104,10 +130,19 @@ def _arrays(properties: Json) -> Iterator[tuple[str, list[Any]]]:
 
 def _line(positions: list[Any], arrays: Mapping[str, list[Any]], name: str) -> GeoLine:
     cells = {key: list(map(_cell, values)) for key, values in arrays.items() if len(values) == len(positions)}
+    coordinates = _coordinates(positions)
+    if "time" not in cells and positions and all(_ends_with_time(position) for position in positions):
+        cells["time"] = [_cell(position[-1]) for position in positions]
+        coordinates = _coordinates([position[:-1] for position in positions])
     remarks = []
     if "time" in arrays and "time" not in cells:
         remarks.append("its times were left out, because there is not one for each point")
-    return GeoLine(_coordinates(positions), cells, name, remarks=remarks)
+    return GeoLine(coordinates, cells, name, remarks=remarks)
+
+
+def _ends_with_time(position: list[Any]) -> bool:
+    """Some programs, such as kepler.gl, put a time since 1970 after the height, or in its place."""
+    return len(position) > 2 and isinstance(position[-1], int | float) and position[-1] > MIN_UNIX_TIME_S
 
 
 def _multi_line(parts: list[Any], arrays: Mapping[str, list[Any]], name: str) -> list[GeoLine]:
@@ -144,6 +179,11 @@ def _is_in_degrees(coordinates: Array) -> bool:
 
 
 def _require_degrees(coordinates: Array) -> None:
+    plan = np.nan_to_num(coordinates[:, :2])
+    if np.abs(plan).max() < OPEN_SEA_DEG and np.ptp(plan, axis=0).max() > MIN_LOCAL_EXTENT:
+        raise InputError(
+            "its coordinates look like metres, and GeoJSON holds degrees. Save them as CSV, with x and y."
+        )
     if _is_in_degrees(coordinates):
         return
     if _is_in_degrees(coordinates[:, 1::-1]):

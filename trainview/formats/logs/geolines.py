@@ -1,5 +1,6 @@
 """Lines on the globe, as GPX, TCX, KML and GeoJSON hold them, and the records that they become."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -18,6 +19,9 @@ MAX_PROPERTIES = 200  # more than loggers write. If each point had its own, they
 SAME_POINT_DEG = 1.5e-6  # a little more than is lost by writing six decimals
 MIN_COPIED_SHARE = 0.95  # of a line's points: a copy may have a few fixes that the original lacks
 MIN_LOGGED_POINTS = 3  # two timed points are the pins at a start and an end
+MAX_UNTIMED_SHARE = (
+    0.1  # of a line's points. Untimed ones are dropped, and with more gone its shape would change
+)
 # With the standard channels, the roles that a property may have. One called `x` must not place the line.
 PROPERTY_ROLES = ("date", "speed", "heading", "lap")
 
@@ -69,6 +73,10 @@ class GeoLine:
         if has_heights:
             columns.append(Column("ele", heights, "m", "z"))
         time_name = self.time_name
+        if time_name and self._is_partly_timed(time_name):
+            remarks = [*self.remarks, "its times were left out, because many of its points have none"]
+            properties = {key: cells for key, cells in self.properties.items() if key != time_name}
+            return replace(self, properties=properties, remarks=remarks).to_record(logger, units)
         for key, cells in self.properties.items():
             name, unit = split_heading(key)
             column = _read_column(name, cells, unit or (units or {}).get(name.lower(), ""))
@@ -79,9 +87,13 @@ class GeoLine:
         name = " ".join(self.name.split())[:MAX_NAME_LENGTH]
         return Record(columns, name, logger, breaks=self.breaks, remarks=self.remarks)
 
+    def _is_partly_timed(self, time_name: str) -> bool:
+        untimed = self.properties[time_name].count("")
+        return untimed > max(MAX_UNTIMED_SHARE * len(self), 1)
+
 
 def read_coordinates(longitudes: Sequence[str], latitudes: Sequence[str], heights: Sequence[str]) -> Array:
-    """(N, 3), from their cells."""
+    """(N, 3), from their cells. A height that cannot be read is a missing one."""
     if not longitudes:
         return np.empty((0, 3))
     columns = [
@@ -89,7 +101,7 @@ def read_coordinates(longitudes: Sequence[str], latitudes: Sequence[str], height
         _read_column("latitude", latitudes),
         _read_column("height", heights),
     ]
-    for column in columns:
+    for column in columns[:2]:
         if column.fault:
             raise InputError(column.fault)
     return np.stack([column.values for column in columns], axis=1)
@@ -121,6 +133,28 @@ def join_touching(pieces: Iterable[GeoLine]) -> list[GeoLine]:
     return [concatenate(pieces) for pieces in chains]
 
 
+def join_in_any_order(pieces: Sequence[GeoLine]) -> list[GeoLine]:
+    """As `join_touching`, for a map that lists a road's pieces in no order. Nothing is joined at a junction."""
+    starts = [tuple(piece.coordinates[0, :2]) for piece in pieces]
+    ends = [tuple(piece.coordinates[-1, :2]) for piece in pieces]
+    degrees = Counter(starts + ends)
+    by_start = {start: number for number, start in enumerate(starts) if degrees[start] == 2}
+    following = {number: by_start[end] for number, end in enumerate(ends) if end in by_start}
+    followers = set(following.values())
+    heads = [number for number in range(len(pieces)) if number not in followers]
+    unused = dict(enumerate(pieces))
+    lines = {}
+    for head in (*heads, *range(len(pieces))):  # what is left after the heads is in loops
+        chained = []
+        number: int | None = head
+        while number is not None and number in unused:
+            chained.append(unused.pop(number))
+            number = following.get(number)
+        if chained:
+            (lines[head],) = join_touching(chained)
+    return [lines[head] for head in sorted(lines)]
+
+
 def distinct_lines(lines: Iterable[GeoLine], points: Sequence[GeoLine]) -> list[GeoLine]:
     """The lines that a map means, of those that it draws and the lone `points` that it has.
 
@@ -135,7 +169,8 @@ def distinct_lines(lines: Iterable[GeoLine], points: Sequence[GeoLine]) -> list[
         if is_new and (len(log) > sum(map(len, lines)) or any(_are_copies(lines, [log]))):
             lines.append(log)
     if not lines:
-        return [replace(concatenate(points), name="")] if len(points) > 1 else []
+        remarks = ["it has no path, so its points were joined in the file's order"]
+        return [replace(concatenate(points), name="", remarks=remarks)] if len(points) > 1 else []
     copies = _are_copies(lines, [line for line in lines if line.time_name])
     return [line for line, is_copy in zip(lines, copies) if line.time_name or not is_copy]
 

@@ -1,10 +1,11 @@
 """GPX 1.0 and 1.1: https://www.topografix.com/gpx.asp"""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from trainview.formats.logs.geolines import GeoLine
-from trainview.formats.logs.markup import leaf_texts, parse_xml
+from trainview.formats.logs.markup import leaf_texts, parse_recording
 from trainview.formats.logs.record import Record
 
 # These hold words, even where they look like numbers: a point may be called 001, and a fix may be 3d.
@@ -33,7 +34,7 @@ UNITS = {
 
 def read_gpx(text: str) -> list[Record]:
     """Its tracks, with their segments joined, and its routes; or else its waypoints as one line."""
-    root = parse_xml(text, "GPX")
+    root, remarks = parse_recording(text, "GPX", "trkpt")
     lines = []
     for track in root.iter("trk"):
         segments = [segment.findall("trkpt") for segment in (track, *track.findall("trkseg"))]
@@ -42,7 +43,7 @@ def read_gpx(text: str) -> list[Record]:
         lines.append(_line([route.findall("rtept")], route.findtext("name", "")))
     if not any(len(line) > 1 for line in lines):
         lines = [_line([root.findall("wpt")], "")]
-    return [line.to_record("GPX", UNITS) for line in lines if len(line) > 1]
+    return [replace(line, remarks=remarks).to_record("GPX", UNITS) for line in lines if len(line) > 1]
 
 
 def _line(segments: Iterable[Iterable[Element]], name: str) -> GeoLine:

@@ -7,6 +7,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+import numpy as np
+
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.geolines import (
@@ -100,7 +102,19 @@ def _coordinates(positions: Sequence[Sequence[str]]) -> Array:
 def _shape(geometry: Element, name: str) -> GeoLine:
     """Spaces part the positions. Google Earth also accepts them around the commas."""
     text = ",".join(part.strip() for part in geometry.findtext("coordinates", "").split(","))
-    return GeoLine(_coordinates([position.split(",") for position in text.split()]), name=name)
+    line = GeoLine(_coordinates([position.split(",") for position in text.split()]), name=name)
+    return _on_the_ground(line, geometry)
+
+
+def _on_the_ground(line: GeoLine, geometry: Element) -> GeoLine:
+    """Heights above the ground are not the road's. Programs use them to lift a line, or to draw speed as a wall."""
+    if not geometry.findtext("altitudeMode", "").strip().startswith("relative"):
+        return line
+    remarks = [*line.remarks, "its heights were left out, because they are measured from the ground"]
+    has_heights = np.nan_to_num(line.coordinates[:, 2]).any()
+    return (
+        replace(line, coordinates=line.coordinates * [1, 1, np.nan], remarks=remarks) if has_heights else line
+    )
 
 
 def _point(point: Element, placemark: Element) -> GeoLine:
@@ -131,4 +145,4 @@ def _track(track: Element, name: str) -> GeoLine:
             remarks.append(f"{key:.40} was left out, because it does not have a value for each point")
     if times:
         properties["time"] = times
-    return GeoLine(_coordinates(positions), properties, name, remarks=remarks)
+    return _on_the_ground(GeoLine(_coordinates(positions), properties, name, remarks=remarks), track)

@@ -12,6 +12,7 @@ import pynmea2
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.cells import MAX_VALUE
+from trainview.formats.logs.placeholders import known_dates
 from trainview.formats.logs.record import Column, Record
 from trainview.formats.logs.units import DAY_S
 
@@ -154,7 +155,7 @@ def _epoch_at(clock: time | str | None, epochs: list[Epoch]) -> Epoch:
 def _time_column(fixes: list[Epoch]) -> Column:
     """Only RMC has a date. A fix with none is put within half a day of the last one that has, or of the first."""
     time_of_day = np.array([fix.time_of_day for fix in fixes])
-    midnights = np.array([fix.midnight for fix in fixes])
+    midnights = known_dates(np.array([fix.midnight for fix in fixes]))
     dated = np.flatnonzero(np.isfinite(midnights))
     if not len(dated):
         return Column("time", time_of_day, "clock", "t")

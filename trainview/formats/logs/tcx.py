@@ -1,12 +1,13 @@
 """Garmin's Training Center XML, version 2, with its ActivityExtension."""
 
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from trainview.errors import InputError
 from trainview.formats.logs.geolines import GeoLine
-from trainview.formats.logs.markup import leaf_texts, parse_xml
+from trainview.formats.logs.markup import leaf_texts, parse_recording
 from trainview.formats.logs.record import Record
 
 POSITION = ("LongitudeDegrees", "LatitudeDegrees", "AltitudeMeters")
@@ -24,13 +25,13 @@ UNITS = {
 
 def read_tcx(text: str) -> list[Record]:
     """Each activity and each course. Laps are distance splits and not circuits, so they give no marks."""
-    root = parse_xml(text, "TCX")
+    root, remarks = parse_recording(text, "TCX", "Trackpoint")
     lines = [_line(activity, activity.findtext("Id", "")) for activity in root.iter("Activity")]
     lines += [_line(course, course.findtext("Name", "")) for course in root.iter("Course")]
     placed = [line for line in lines if np.isfinite(line.coordinates[:, 0]).sum() > 1]
     if not placed and any(len(line) > 1 for line in lines):
         raise InputError("its points have no positions, as in an indoor activity. Record it with GPS on.")
-    return [line.to_record("TCX", UNITS) for line in placed]
+    return [replace(line, remarks=remarks).to_record("TCX", UNITS) for line in placed]
 
 
 def _line(element: Element, name: str) -> GeoLine:

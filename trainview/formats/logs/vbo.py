@@ -14,7 +14,7 @@ from trainview.formats.logs import units
 from trainview.formats.logs.cells import MAX_VALUE
 from trainview.formats.logs.record import Column, Record
 
-SECTION_TITLE = re.compile(r"\n\[([A-Za-z ]+)\][ \t]*(?=\n|\Z)")
+SECTION_TITLE = re.compile(r"\n[ \t]*\[([A-Za-z ]+)\][ \t]*(?=\n|\Z)")
 START_LINE = re.compile(r"^\s*Start" + r"\s+([-+]?\d{1,9}\.\d+)" * 4, re.IGNORECASE | re.MULTILINE)
 # The columns whose meaning the format fixes, by name.
 ROLES = {
@@ -28,6 +28,8 @@ ROLES = {
 FIXED_UNITS = {"t": "hhmmss", "lat": "arcmin", "lon": "arcmin"}
 USUAL_UNITS = {"height": "m", "heading": "deg"}
 MAX_ARCMIN = {"lat": 90 * 60, "lon": 180 * 60}
+MAX_BAD_CLOCK_SHARE = 0.01  # of the rows. Where more have 60 seconds or over, a converter wrote plain seconds
+MAX_LOCAL_ARCMIN = 5  # 9 km: a simulator may put its course about latitude and longitude 0
 SAMPLE_ROWS = 100  # which show how many cells a row has
 DIRECTION_RADIUS_ARCMIN = 0.005  # 9 m: the path's direction is taken over this much more than its nearest fix
 Sections = Mapping[str, str]
@@ -48,6 +50,7 @@ def read_vbo(text: str) -> list[Record]:
     if len(values) < len(rows):
         remarks.append(f"{len(rows) - len(values):,} damaged rows were dropped")
     columns = _columns(names, _units(sections, width), values)
+    _require_arcmin(columns)
     return [Record(columns, logger="VBO", start_line=_start_line(sections, columns), remarks=remarks)]
 
 
@@ -130,12 +133,27 @@ def _columns(names: Sequence[str], written_units: Sequence[str], values: Array) 
         if role and any(column.role == role for column in columns):
             role = ""
         unit = FIXED_UNITS.get(role or "") or unit or USUAL_UNITS.get(name.lower(), "")
+        if role == "t" and np.mean(cells % 100 >= 60) > MAX_BAD_CLOCK_SHARE:
+            unit = "s"
         column = Column(name, cells, unit, role)
         if role in MAX_ARCMIN:
             sign = -1 if role == "lon" else 1  # the format counts west as positive
             column = replace(column, values=np.where(np.abs(cells) <= MAX_ARCMIN[role], sign * cells, np.nan))
         columns.append(column)
     return columns
+
+
+def _require_arcmin(columns: Sequence[Column]) -> None:
+    """Degrees, read as minutes of arc, would put a course in the Atlantic, at a sixtieth of its size."""
+    reach = {
+        column.role: np.nanmax(np.abs(column.values), initial=0)
+        for column in columns
+        if column.role in MAX_ARCMIN
+    }
+    if len(reach) == 2 and reach["lat"] <= 90 and MAX_LOCAL_ARCMIN < max(reach.values()) <= 180:
+        raise InputError(
+            "its positions look like degrees, and VBO holds minutes of arc. Export it as CSV or GPX."
+        )
 
 
 def _start_line(sections: Sections, columns: Sequence[Column]) -> tuple[float, float] | None:

@@ -9,7 +9,14 @@ import sys
 from datetime import date, datetime, time, timedelta
 from io import StringIO
 
-from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 MAX_MEMORY_BYTES = 4_000_000_000  # several times what the largest accepted workbook needs
 MAX_TEXT_LENGTH = 10_000  # characters of one cell: far more than any heading or list of lap ends
@@ -34,12 +41,16 @@ def cell_text(cell: object) -> str:
 def sheet_text(sheet: CalamineSheet) -> str:
     text = StringIO()
     rows = sheet.to_python(preserve_errors=True)
+    if (
+        sheet.width == 1
+    ):  # a table with another separator than the spreadsheet expected has a row in each cell
+        return "".join(f"{str(cell)[:MAX_TEXT_LENGTH]}\n" for (cell,) in rows)
     csv.writer(text).writerows(map(cell_text, row) for row in rows)
     return text.getvalue()
 
 
 def convert(path: str, max_cells: int) -> dict[str, object]:
-    """Either `sheets`, the text of each sheet that is not empty by its name, or a `refusal`."""
+    """Either `sheets`, the text of each visible sheet that is not empty by its name, or a `refusal`."""
     try:
         with open(path, "rb") as file:  # noqa: PTH123 (given a file, calamine goes by content and not by suffix)
             workbook = CalamineWorkbook.from_filelike(file)
@@ -48,7 +59,7 @@ def convert(path: str, max_cells: int) -> dict[str, object]:
     sheets = {}
     cells = 0
     for about in workbook.sheets_metadata:
-        if about.typ != SheetTypeEnum.WorkSheet:
+        if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
             continue
         sheet = workbook.get_sheet_by_name(about.name)
         cells += sheet.height * sheet.width

@@ -28,7 +28,7 @@ def read_workbook(path: Path) -> list[Record]:
         except InputError as refusal:
             refusals[name] = refusal
     if not sheets:
-        raise InputError("all its sheets are empty. Give a workbook with a table of numbers.")
+        raise InputError("all its sheets are empty or hidden. Give a workbook with a table of numbers.")
     if not records:
         largest = max(sheets, key=lambda name: len(sheets[name]))
         raise InputError(f"sheet {largest!r}: {refusals[largest]}")
