@@ -5,6 +5,9 @@ import pytest
 from logs import oval, saved
 
 import trainview as tv
+from trainview.loading.api import read_track
+from trainview.loading.resolve import SceneRequest, resolve
+from trainview.loading.sources import Sources
 
 LOG = oval(rate=5, seconds=100)
 LENGTH = LOG["s"][-1]
@@ -85,3 +88,45 @@ def test_thinning_does_not_cut_the_hairpins_of_a_long_route(tmp_path):
         lon=139 + points[:, 0] / 91_288,
     )
     assert tv.load_track(path, elevation="flat").length == pytest.approx(length, rel=0.01)
+
+
+def test_a_stale_position_before_the_first_fix_is_dropped(tmp_path):
+    run = loaded(tmp_path, lat=dict.fromkeys(range(100), 35.7), lon=dict.fromkeys(range(100), 139.7))
+    assert "stray fixes: 100" in run.note and run.length == pytest.approx(LENGTH - LOG["s"][100], rel=0.002)
+
+
+def test_rows_from_before_the_clock_was_set_are_dropped(tmp_path):
+    times = LOG["t"] + 1.8e9 * (LOG["t"] >= 2)
+    run = tv.load_run(saved(tmp_path, t=times, lat=LOG["lat"], lon=LOG["lon"]))
+    assert run.duration == pytest.approx(98) and "before the clock was set: 10" in run.note
+
+
+@pytest.mark.parametrize(
+    ("times", "cause"),
+    [
+        (np.where(LOG["t"] < 15, LOG["t"], np.nan), "426 of its 501 points have no time"),
+        (LOG["t"] % 30, "its time goes back"),
+        (100 - LOG["t"], "its newest row comes first"),
+        (0 * LOG["t"], "its time never changes"),
+    ],
+)
+def test_a_line_with_a_broken_clock_is_a_track_and_no_run(tmp_path, times, cause):
+    path = saved(tmp_path, t=times, x=LOG["x"], y=LOG["y"], speed=LOG["speed"])
+    with pytest.raises(tv.InputError, match=cause):
+        tv.load_run(path)
+    source, track = read_track(path)
+    assert track.length == pytest.approx(LENGTH / 2, rel=0.01) and f"times not used: {cause}" in source.note
+    assert not resolve(SceneRequest(inputs=[path]), [str(path)], Sources()).runs
+
+
+def test_two_vehicles_in_one_file_are_refused(tmp_path):
+    x, y = (np.c_[LOG[axis], np.roll(LOG[axis], 30)].ravel() for axis in "xy")
+    with pytest.raises(tv.InputError, match="several vehicles"):
+        tv.load_run(saved(tmp_path, t=np.repeat(LOG["t"], 2), x=x, y=y))
+
+
+@pytest.mark.parametrize(("name", "turn"), [("yaw", 360), ("yaw (deg)", 360), ("yaw", 2 * np.pi)])
+def test_a_sparse_heading_turns_the_short_way_round(tmp_path, name, turn):
+    headings = np.where(np.arange(501) % 5, np.nan, LOG["heading"] / (2 * np.pi) % 1 * turn)
+    run = tv.load_run(saved(tmp_path, t=LOG["t"], x=LOG["x"], y=LOG["y"], **{name: headings}))
+    np.testing.assert_allclose(run.headings, LOG["heading"], atol=0.01)

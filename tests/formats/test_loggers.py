@@ -99,7 +99,10 @@ def test_racecapture_is_sparse_and_times_laps_in_minutes(tmp_path):
 
 
 def test_trackaddict_gives_lap_times_in_comments(tmp_path):
-    top = '# RaceRender Data: TrackAddict 4.8\n"Time","UTC Time","Lap","Latitude","Longitude","Speed (MPH)","Throttle Position (%) *OBD"'
+    top = (
+        "# RaceRender Data: TrackAddict 4.8\n"
+        '"Time","UTC Time","Lap","Latitude","Longitude","Speed (MPH)","Throttle Position (%) *OBD"'
+    )
     comments = [""] * len(T)
     for number, (end, time) in enumerate(zip(LAP_ENDS, np.diff(LAP_ENDS, prepend=0))):
         comments[int(10 * end)] = f"\n# Lap {number}: 00:00:{time:06.3f}"
@@ -150,3 +153,10 @@ def test_tum_poses_face_as_their_quaternions_say(tmp_path, top):
 def test_columns_named_status_and_source_make_no_dialect(tmp_path):
     path = saved(tmp_path, time=T, x=LOG["x"], y=LOG["y"], status=["ok"] * len(T), source=["lidar"] * len(T))
     assert tv.load_run(path).length == pytest.approx(LOG["s"][-1], rel=1e-3)
+
+
+@pytest.mark.parametrize(("clock", "per_metre"), [("0 days 00:{:02.0f}:{:06.3f}", 10), ("{2}", 1)])
+def test_a_session_time_is_fastf1_s_only_as_a_duration(tmp_path, clock, per_metre):
+    times = [clock.format(t // 60, t % 60, t) for t in T]
+    path = saved(tmp_path, SessionTime=times, X=per_metre * LOG["x"], Y=per_metre * LOG["y"], Z=0 * T)
+    assert tv.load_run(path).length == pytest.approx(LOG["s"][-1], rel=0.002)

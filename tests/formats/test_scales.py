@@ -92,3 +92,67 @@ def test_heights_are_in_the_unit_of_the_positions(tmp_path):
         saved(tmp_path, x_mm=1000 * ROBOT["x"], y_mm=1000 * ROBOT["y"], z=0 * ROBOT["t"] + 40)
     )
     assert track.position(0)[2] == pytest.approx(0.04)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"time": (36_000 + KART["t"]) / 86_400},
+        {"date": 0 * KART["t"] + 46_143, "time": (36_000 + KART["t"]) / 86_400},
+        {"time": KART["t"] / 60, "speed_mps": KART["speed"]},
+        {"time": 4e8 + 1000 * KART["t"]},
+        {"time": 5e10 + 1e9 * KART["t"]},
+        {"t_ms": (1000 * KART["t"]).round() % 2**16},
+        {"micros": (4.25e9 + 1e6 * KART["t"]).round() % 2**32},
+        {
+            "time": [f"10:0{t // 60:.0f}:{t % 60 // 1:02.0f}" for t in KART["t"]],
+            "ms": 1000 * KART["t"] % 1000,
+        },
+    ],
+    ids=["day", "date and day", "minutes", "GPS week", "ns", "16 bits", "32 bits", "ms of the second"],
+)
+def test_clocks_that_do_not_count_plain_seconds(tmp_path, columns):
+    assert is_right(tv.load_run(saved(tmp_path, lat=KART["lat"], lon=KART["lon"], **columns)), KART)
+
+
+def test_a_clock_that_counts_rows_is_refused(tmp_path):
+    path = saved(tmp_path, t=np.arange(len(ROBOT["t"])), x=ROBOT["x"], y=ROBOT["y"])
+    with pytest.raises(tv.InputError, match=r"t=t\*0.01"):
+        tv.load_run(path)
+    assert is_right(tv.load_run(path, columns="t=t*0.01"), ROBOT)
+
+
+@pytest.mark.parametrize(("factor", "unit"), [(np.pi / 180, "rad"), (1e6, "e6")])
+def test_latitudes_that_may_not_be_degrees_are_refused(tmp_path, factor, unit):
+    path = saved(tmp_path, t=KART["t"], lat=factor * KART["lat"], lon=factor * KART["lon"])
+    option = f"lat=lat:{unit},lon=lon:{unit}"
+    with pytest.raises(tv.InputError, match=option):
+        tv.load_run(path)
+    assert is_right(tv.load_run(path, columns=option), KART)
+
+
+def test_the_semicircles_of_a_fit_export(tmp_path):
+    lat, lon = (KART[name] * 2**31 / 180 for name in ("lat", "lon"))
+    assert is_right(tv.load_run(saved(tmp_path, t=KART["t"], position_lat=lat, position_long=lon)), KART)
+
+
+def test_a_height_of_no_unit_beside_whole_number_degrees_is_only_a_channel(tmp_path):
+    lat, lon = (1e7 * KART[name] for name in ("lat", "lon"))
+    assert is_right(tv.load_run(saved(tmp_path, t=KART["t"], lat=lat, lon=lon, alt=100 * KART["x"])), KART)
+
+
+def test_a_receiver_s_speed_of_no_unit_does_not_time_a_run(tmp_path):
+    path = saved(tmp_path, lat=KART["lat"], lon=KART["lon"], speed=3.6 * KART["speed"])
+    with pytest.raises(tv.InputError, match="speed=speed:km/h"):
+        tv.load_run(path)
+    assert is_right(tv.load_run(path, columns="speed=speed:km/h"), KART)
+
+
+def test_a_run_whose_y_is_up_is_refused_with_the_options_that_turn_it(tmp_path):
+    path = saved(tmp_path, t=KART["t"], x=KART["x"], y=0.5 + 0 * KART["t"], z=KART["y"])
+    with pytest.raises(tv.InputError, match="y seems to be the height") as refusal:
+        tv.load_run(path)
+    for option, sign in zip(re.findall(r"x=x,\S+", str(refusal.value)), (1, -1), strict=True):
+        np.testing.assert_allclose(
+            tv.load_run(path, columns=option).points[:, 1], sign * KART["y"], atol=1e-6
+        )

@@ -35,6 +35,11 @@ def japanese_clock(moment):
         "{:%H:%M:%S}".format,
         "{:%M:%S}.0".format,
         "{:%H%M%S}".format,
+        "{:%H%M%S}00".format,
+        "{:%Y%m%d%H%M%S}".format,
+        "{:%Y-%m-%d_%H-%M-%S}".format,
+        "{:%Y-%m-%d %H:%M:%S}:000".format,
+        lambda t: f"{t + timedelta(hours=1):%I:%M:%S}",
         lambda t: f"{t.year}年{t.month}月{t.day}日 {t.hour}時{t.minute}分{t.second}秒",
         japanese_clock,
         lambda t: f"{t + timedelta(hours=t.day):%Y-%m-%d %H:%M:%S}+0{t.day}:00",
@@ -140,3 +145,49 @@ def test_a_unit_that_is_written_and_not_known_is_refused(tmp_path):
         with pytest.raises(tv.InputError, match=r"the unit 'cubits' .* is not known"):
             tv.load_run(tmp_path / "a.csv")
         assert tv.load_run(tmp_path / "a.csv", columns="z=4*0.457").position(0)[2] == pytest.approx(0.457)
+
+
+def written(tmp_path, head, row):
+    """A file with `row` filled in for each moment of the log. `d` is its date and time."""
+    moments = [dict(zip(LOG, values)) for values in zip(*LOG.values())]
+    rows = (row.format(d=START + timedelta(seconds=moment["t"]), **moment) for moment in moments)
+    (tmp_path / "a.csv").write_text("\n".join([head, *rows, ""]), "utf-8")
+    return tmp_path / "a.csv"
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("", "t:{t:.1f},x:{x:.2f},y:{y:.2f}"),
+        ("Booting...", "{d:%H:%M:%S}.000 -> t = {t:.1f}  x = {x:.2f}  y = {y:.2f}"),
+        ("23:58:29.120 -> t,x,y", "{d:%H:%M:%S}.000 -> {t:.1f},{x:.2f},{y:.2f}"),
+        ("date,time,lat,lng\n0/0/2000,0:0:0,****,INVALID", "{d:%m/%d/%Y,%H:%M:%S},{lat:.7f},{lon:.7f}"),
+        ("year,month,day,hour,minute,second,lat,lon", "{d:%Y,%m,%d,%H,%M,%S},{lat:.7f},{lon:.7f}"),
+        ("%  GPST   latitude(deg) longitude(deg)", "{d:%Y/%m/%d %H:%M:%S}.000   {lat:.7f}  {lon:.7f}"),
+        (
+            "loggingTime(txt),locationLatitude(WGS84),locationLongitude(WGS84)",
+            "{d} +0900,{lat:.7f},{lon:.7f}",
+        ),
+        ("__time,/car1/odom/pose/pose/position/x,/car1/odom/pose/pose/position/y", "{t},{x},{y}"),
+        ("Horodatage,lat,lon", "{d:%H:%M:%S},{lat:.7f},{lon:.7f}"),
+        ("T,time,x,y", "{s},{t},{x},{y}"),
+        ("t,x,y,lap,heading\n-1,,,1,90", "{t},{x},{y},Out,NE"),
+        ("t,mode,lat,lon", "{t},S,{lat:.7f},{lon:.7f}"),
+    ],
+)
+def test_tables_of_sketches_phones_and_robots(tmp_path, head, row):
+    assert_is_the_log(run := tv.load_run(written(tmp_path, head, row)))
+    assert run.origin is None or run.origin == pytest.approx((LOG["lat"][0], LOG["lon"][0]))
+
+
+def test_channels_of_words_and_hexadecimal_digits(tmp_path):
+    head = "t,x,y,gear,brake,sensors,G(x),throttle_pct\n-1,150,-11,R,OFF,0x00,0,0\n-0.5,150,-6,N,OFF,0x00,0,0"
+    channels = tv.load_run(written(tmp_path, head, "{t},{x},{y},2,ON,0x1F,0.5,80")).channels
+    assert channels["gear"].at([0, 0.5, 9]).tolist() == [-1, 0, 2]
+    assert [channels[name].at(9) for name in ("brake", "sensors", "G x")] == [1, 31, 0.5]
+    assert (channels["G x"].unit, channels["throttle"].unit) == ("", "%")
+
+
+def test_an_accelerometer_s_z_does_not_hide_the_altitude(tmp_path):
+    path = written(tmp_path, "t,x,y,z,lat,lon,alt", "{t},{x},{y},{s},{lat},{lon},12")
+    assert tv.load_run(path).position(0)[2] == 12

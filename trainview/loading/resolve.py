@@ -181,7 +181,7 @@ def _replays_by_default(line: LineSpec, sources: Sources) -> bool:
     if not sources.is_log(line.track):
         return isinstance(sources.content(line.track), Run)
     first, *others = sources.logs(line.track, line)
-    return is_run(first) and not others
+    return is_run(first) and not (first.run_fault or others)
 
 
 def _as_run(line: LineSpec) -> RunSpec:

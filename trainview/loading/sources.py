@@ -113,7 +113,12 @@ class Sources:
         with error_context(spec.log):
             if isinstance(content, Track):
                 raise InputError("a Track has no times. Give a log or a Run.")
-            return content if isinstance(content, Run) else only(self.logs(spec.log, spec))
+            if isinstance(content, Run):
+                return content
+            log = only(self.logs(spec.log, spec))
+            if log.run_fault:
+                raise InputError(log.run_fault)
+            return log
 
     def records(self, name: str, topic: str | None) -> list[Record]:
         """Each line of a log, as its reader gives it."""

@@ -13,18 +13,23 @@ from trainview.arrays import Array
 from trainview.formats.logs.clocks import is_clock, likeliest, read_clocks
 from trainview.formats.logs.record import Column
 
-DIGITS = r"[-+]?(?:\d{1,3}(?:[,.' ]\d{3})+(?!\d)|\d+|(?=[.,]\d))(?:[.,]\d*)?(?:[eE][-+]?\d+)?"  # with any thousands marks
+GROUPED = r"\d{1,3}(?:[,.' ]\d{3})+(?!\d)"  # with thousands marks
+DIGITS = rf"[-+]?(?:{GROUPED}|\d+|(?=[.,]\d))(?:[.,]\d*)?(?:[eE][-+]?\d+)?"
 SUFFIX = r"[^\d\s.,;:|#+-][^\s.,;:|]{0,9}"  # a unit or a hemisphere
 NUMBER = re.compile(rf"({DIGITS}) ?({SUFFIX})?")
+LEADING_HEMISPHERE = re.compile(r"\A([NSEW]) ?(\d+[.,]\d+°?)\Z")
+HEXADECIMAL = re.compile(r"0x[\dA-Fa-f]{1,16}")
 DEGREES_MINUTES_SECONDS = re.compile(
     r"([NSEW-]?) ?(\d+)[°度] ?([\d.]+)['\u2032分] ?(?:([\d.]+)(?:\"|''|\u2032\u2032|秒))? ?([NSEW]?)"
 )
 ONE_MARK = re.compile(r"[-+]?\d*[.,]\d+")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three decimals
 HEMISPHERES = {"N": 1, "S": -1, "E": 1, "W": -1}
-WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(
-    ["", "nan", "na", "n/a", "#n/a", "nat", "null", "none", "-"], np.nan
-)
+# What spreadsheets, C libraries and Arduino sketches write where there is no value.
+BLANKS = "nan -nan nan(ind) -nan(ind) na n/a #n/a nat null none - -- --- ovf invalid"
+SWITCHES = {"true": 1.0, "on": 1.0, "yes": 1.0, "false": 0.0, "off": 0.0, "no": 0.0}
+WORDS = SWITCHES | dict.fromkeys(["", *BLANKS.split()], np.nan)
+GEARS = {"n": 0.0, "p": 0.0, "r": -1.0}
 MAX_VALUE = 1e20  # above nanoseconds since 1970, and far below what overflows when squared
 MIN_SMOOTHNESS_ROWS = 10
 CLEARLY_SMOOTHER = 0.5  # of the other reading's roughness
@@ -32,7 +37,8 @@ CLEARLY_SMOOTHER = 0.5  # of the other reading's roughness
 
 def tidy(cell: str) -> str:
     cell = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")
-    return cell.strip().removeprefix("'")
+    cell = cell.strip().strip("*").removeprefix("'")
+    return LEADING_HEMISPHERE.sub(r"\2\1", cell) if cell[:1] in HEMISPHERES else cell
 
 
 @lru_cache(maxsize=20_000)
@@ -57,8 +63,9 @@ def doubtful_marks(cells: Iterable[str], separator: str) -> str:
 class ColumnReader:
     """Takes a column's cells a block at a time. What needs the whole column is settled at the end."""
 
-    def __init__(self, doubtful_marks: str) -> None:
+    def __init__(self, doubtful_marks: str, is_gear: bool = False) -> None:
         """`doubtful_marks` may part thousands in this table, or may be its decimal mark."""
+        self._words = WORDS | GEARS if is_gear else WORDS
         self._doubtful_marks = doubtful_marks
         self._blocks: list[Array] = []
         """Each is (N,); or (K, N), where there are several ways to read it."""
@@ -106,14 +113,16 @@ class ColumnReader:
 
     def _read(self, cell: str) -> tuple[float, float]:
         """The cell's value; and its value if a doubtful mark in it parts thousands."""
-        if cell.lower() in WORDS:
-            return (WORDS[cell.lower()],) * 2
+        if cell.lower() in self._words:
+            return (self._words[cell.lower()],) * 2
+        if HEXADECIMAL.fullmatch(cell):
+            return (float(int(cell, 16)),) * 2
         if cell in HEMISPHERES:
             self._units["N/S" if cell in "NS" else "E/W"] += 1
             return (HEMISPHERES[cell],) * 2
         if angle := DEGREES_MINUTES_SECONDS.fullmatch(cell):
             return (_degrees(angle),) * 2
-        number = NUMBER.fullmatch(cell[1:].strip() + cell[0] if cell[0] in HEMISPHERES else cell)
+        number = NUMBER.fullmatch(cell)
         if not number:
             return np.nan, np.nan
         digits, suffix = number.groups("")

@@ -10,13 +10,18 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.formats.logs.units import DAY_S
 
-DURATION = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d?(?:[.,]\d+)?)")
+DURATION = re.compile(r"-?(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d?(?:[.,]\d+)?)")
 DATE = re.compile(r"\d[-/.年]\d\d?[-/.月]\d|\d[- ][A-Za-z]{3,9}[-, ]+\d|[A-Za-z]{3}\.? \d\d?,? \d|\d{8}T\d")
 TIME_OF_DAY = re.compile(r"\d[:時]\d\d?")
 # What comes before a time's seconds, the seconds, and what follows them.
 AROUND_SECONDS = re.compile(r"(.*?\d:\d\d?|.*\d{8}T\d{4}):?(\d\d?(?:[.,]\d+)?)(.*)")
 JAPANESE = str.maketrans({"年": "/", "月": "/", "日": " ", "時": ":", "分": ":", "秒": ""})
 JAPANESE_HALF_DAY = re.compile(r"(午前|午後) ?([\d:.]+)")
+# Spellings that the date library does not know, and what each becomes.
+RESPELLINGS = {
+    re.compile(r"(\d:\d\d:\d\d):(\d{3})$"): r"\1.\2",  # as Android apps write milliseconds
+    re.compile(r"(?<=[-/.]\d\d)[ _T](\d\d)[-.](\d\d)[-.](\d\d)"): r" \1:\2:\3",  # as in file names
+}
 WEEKDAY = re.compile(r"\(.\)")
 MAX_LENGTH = 60
 EPOCH = datetime(1970, 1, 1)
@@ -33,6 +38,10 @@ def read_clocks(cells: Sequence[str]) -> tuple[Array, str]:
     The date library reads each distinct minute once, and the seconds are added to it.
     """
     first = next(filter(is_clock, cells), "")
+    for spelling, usual in RESPELLINGS.items():
+        if spelling.search(first):
+            first = spelling.sub(usual, first)
+            cells = [spelling.sub(usual, cell) for cell in cells]
     if duration := DURATION.fullmatch(first):
         seconds = np.array([_duration(cell) for cell in cells])
         is_doubtful = duration[2] is None and duration[4].isdecimal()
@@ -62,7 +71,8 @@ def _duration(cell: str) -> float:
     if not found:
         return np.nan
     days, hours, minutes, seconds = found.groups("0")
-    return float(days) * DAY_S + float(hours) * 3600 + float(minutes) * 60 + float(seconds.replace(",", "."))
+    total = float(days) * DAY_S + float(hours) * 3600 + float(minutes) * 60 + float(seconds.replace(",", "."))
+    return -total if cell[0] == "-" else total
 
 
 def _in_english(cell: str) -> str:

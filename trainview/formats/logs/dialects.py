@@ -15,6 +15,7 @@ TUM_NAMES = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
 MAX_QUATERNION_ERROR = 0.01  # in its length, for one that is written with few decimals
 RACECAPTURE_HEADING = re.compile(r'"?([^"|]+)"?\|"([^"|]*)"\|[-\d.|]+')
 TRACKADDICT_LAP = re.compile(r"# ?Lap \d+: ?([\d:.]+)")
+MAX_MARK_DELAY_S = 1.5  # a lap column changes at the next fix, which may be a second away
 OPEN_LINE = "# open line"  # in a track export whose ends are near enough to be taken for a loop's
 
 
@@ -122,17 +123,15 @@ def _chained(seen: np.ndarray, lap_times: np.ndarray, max_delay: float = 0.5) ->
 
 
 def _trackaddict(record: Record, table: Table) -> Record:
-    """A comment among the rows gives each lap's time, from the log's start on."""
+    """A comment among the rows gives each lap's time, from the log's start on. The lap column must agree."""
     lap_times = [found[1] for found in map(TRACKADDICT_LAP.match, table.comments) if found]
     values = {spelling_key(column.name): column.values for column in record.columns}
     if not (lap_times and values.keys() >= {"time", "lap"}):
         return record
-    ends = np.flatnonzero(np.diff(values["lap"]) == 1) + 1
-    if len(ends) != len(lap_times):
-        return record
-    return replace(
-        record, lap_marks=_chained(values["time"][ends] - values["time"][0], read_times(lap_times))[1:]
-    )
+    marks = np.cumsum(read_times(lap_times))
+    seen = values["time"][1:][np.diff(values["lap"]) == 1] - values["time"][0]
+    agrees = len(seen) == len(marks) and np.abs(seen - marks).max() < MAX_MARK_DELAY_S
+    return replace(record, lap_marks=marks.tolist()) if agrees else record
 
 
 def _deepracer(record: Record, _: Table) -> Record:
@@ -142,13 +141,28 @@ def _deepracer(record: Record, _: Table) -> Record:
 
 
 def _is_fastf1(table: Table) -> bool:
+    """Simulators log a `SessionTime` beside metres too, but as plain seconds, and FastF1's is a duration."""
     names = _names(table)
+    has_duration = any(column.name == "SessionTime" and column.unit for column in table.columns)
+    if has_duration and {"SessionTime", *"XYZ"} <= set(table.layout.headings) and not any(table.layout.units):
+        return True
     has_status = bool({"OnTrack", "OffTrack"} & set(table.layout.first_row))
     return "x" in names and (has_status or names >= {"ngear", "drs", "sessiontime"})
 
 
 def _fastf1(record: Record, _: Table) -> Record:
     return _with(record, {**{axis: (axis, "dm") for axis in "xyz"}, "speed": ("speed", "km/h")})
+
+
+def _is_fit_export(table: Table) -> bool:
+    return {"position_lat", "position_long"} <= {column.name for column in table.columns}
+
+
+def _fit_export(record: Record, _: Table) -> Record:
+    """Some converters keep FIT's semicircles, which look like ten-millionths of a degree."""
+    latitudes = next(column.values for column in record.columns if spelling_key(column.name) == "positionlat")
+    unit = "semicircles" if (np.abs(latitudes) > 90).any() else ""
+    return _with(record, {"positionlat": ("lat", unit), "positionlong": ("lon", unit)})
 
 
 def _nolimits(record: Record, _: Table) -> Record:
@@ -178,6 +192,11 @@ DIALECTS = (
     Dialect("TrackAddict", _top_says("RaceRender Data: TrackAddict"), _trackaddict),
     Dialect("DeepRacer", lambda table: _names(table) >= {"episode", "allwheelsontrack"}, _deepracer),
     Dialect("FastF1", _is_fastf1, _fastf1),
+    Dialect(
+        "FIT export",
+        _is_fit_export,
+        _fit_export,
+    ),
     Dialect("NoLimits 2", lambda table: _names(table) >= {"posx", "frontx", "upx"}, _nolimits),
     Dialect("TUM poses", _is_bare_tum, _tum),
 )

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 from trainview.errors import InputError
 from trainview.formats.logs import units
 from trainview.formats.logs.cells import doubtful_marks, is_value
-from trainview.formats.logs.names import meaning_of, split_heading
+from trainview.formats.logs.clocks import DATE
+from trainview.formats.logs.names import role_of, split_heading
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-SEPARATORS = ";\t|, "  # a comma may also be a decimal mark, so it comes after those that can only part cells
+# Each separator's weight. A comma or a space may also stand inside a cell, so the others count for more.
+SEPARATORS = {";": 2, "\t": 2, "|": 2, ",": 1, " ": 1}
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # a spreadsheet's errors start with # too
 SAMPLE_ROWS = 30  # the last of the first lines, which show what a row looks like
 Row = list[str]
@@ -53,7 +55,7 @@ def is_comment(row: Row) -> bool:
 
 def find_layout(lines: Sequence[str]) -> Layout:
     sample = [line for line in lines if re.search(r"\d", line) and not COMMENT.match(line)][-SAMPLE_ROWS:]
-    separator = max(SEPARATORS, key=lambda separator: _fit(sample, separator))
+    separator = max(SEPARATORS, key=lambda separator: SEPARATORS[separator] * _fit(sample, separator))
     rows = [parse_line(line, separator) for line in lines]
     counts = [0 if is_comment(row) else sum(map(is_value, row)) for row in rows]
     data = [index for index, count in enumerate(counts) if count >= 2]
@@ -62,15 +64,18 @@ def find_layout(lines: Sequence[str]) -> Layout:
     width = median_high(
         max(number for number, cell in enumerate(rows[index], 1) if cell.strip()) for index in data
     )
-    header = _find_header([_headings(row, separator) for row in rows[: data[-1]]], data[0], width, separator)
+    worded = [_headings(row, separator) for row in rows[: data[-1]]]
+    if separator == " " and DATE.search(rows[data[-1]][0]):  # the space also parts a date from its time
+        worded = [["date", *row] if len(row) == width - 1 else row for row in worded]
+    header = _find_header(worded, data[0], width, separator)
     if header is None:
         usual_words = median_high(_count_words(rows[index]) for index in data)
         first = next(index for index in data if _count_words(rows[index]) <= usual_words)
         headings = unit_row = [""] * width
     else:
         first = next(index for index in range(header + 1, len(rows)) if counts[index])
-        headings = _headings(rows[header], separator)
-        unit_row = _find_units([_headings(row, separator) for row in rows[header + 1 : first]], len(headings))
+        headings = worded[header]
+        unit_row = _find_units(worded[header + 1 : first], len(headings))
     marks = doubtful_marks((cell for row in rows[first:] for cell in row), separator)
     return Layout(separator, headings, unit_row, rows[:first], rows[first], marks)
 
@@ -119,7 +124,7 @@ def _count_words(row: Row) -> int:
 
 
 def _count_known(row: Row) -> int:
-    return sum(meaning_of(split_heading(cell)[0]) is not None for cell in row)
+    return sum(bool(role_of(split_heading(cell)[0])) for cell in row)
 
 
 def _count_units(row: Row) -> int:

@@ -33,12 +33,14 @@ ROLES = {
     "lat": Role("latitude lat latitudens breitengrad 緯度 北緯", units.GEOGRAPHIC),
     "lon": Role("longitude lon lng long longitudeew längengrad 経度 東経", units.GEOGRAPHIC),
     "t": Role(
-        "t time elapsedtime elapsed sessiontime timestamp tstamp stamp headerstamp seconds sec secs zeit uhrzeit "
-        "時間 時刻 経過時間 タイム タイムスタンプ utctime timeutc utc datetime dateandtime 日時 unixtime epoch "
-        "rostime simtime timeofday",
+        "time t elapsedtime elapsed secondselapsed sessiontime timestamp tstamp stamp headerstamp seconds second "
+        "sec secs zeit uhrzeit zeitstempel 時間 時刻 経過時間 タイム タイムスタンプ 秒 utctime timeutc utc datetime "
+        "dateandtime 日時 unixtime epoch rostime simtime timeofday uptime tow gpst",
         units.TIME,
     ),
     "date": Role("date utcdate dateutc datum 日付 年月日", units.TIME),
+    "hour": Role("hour hours hh 時"),
+    "minute": Role("minute minutes min 分"),
     "subsecond": Role("nsec nsecs nanosec stampnanosec headerstampnanosec", units.TIME),
     "speed": Role(
         "speed groundspeed v vel velocity spd sog geschwindigkeit 速度 車速 速さ 対地速度 "
@@ -87,18 +89,21 @@ ROLES = {
         is_channel=True,
     ),
 }
+CHANNEL_UNITS = ("%", "deg", "rad", "bar", "psi", "rpm")  # that a channel's name may end in
 # Names that are a unit alone.
 UNIT_NAMES = {
-    **dict.fromkeys(["ms", "millis", "msec", "milliseconds"], ("t", "ms")),
+    **dict.fromkeys(["ms", "millis", "msec", "milliseconds", "itow"], ("t", "ms")),
     "micros": ("t", "us"),
     **{name: ("speed", name) for name in ("kph", "kmh", "mph", "knots")},
 }
 # Words before a name that say only whose it is, or in which frame.
 PREFIX = re.compile(
     "^(field|position|pose|pos|gps|gnss|odom|world|map|global|local|utm|enu|car|vehicle|robot|ego|current"
-    "|transform|translation|twist|ecu|obd|can)"
+    "|transform|translation|twist|ecu|obd|can|location)"
 )
 BRACKETS = re.compile(r"\s*[(\[【]([^()\[\]【】]*)[)\]】]")
+AXIS = re.compile(r"[(\[]([xyzXYZ])[)\]]")  # as in "G(x)": part of the name, and no unit
+TOPIC = re.compile(r"^/.*?/(?=(pose|twist|header)/)")  # before a field's path, as PlotJuggler writes it
 SOURCE_TAG = re.compile(r"\s\*\w+$")  # as in "RPM (rpm) *obd"
 
 
@@ -116,6 +121,7 @@ class Meaning:
 def split_heading(heading: str) -> tuple[str, str]:
     """A heading's name, and the unit that it has in brackets: `Speed (km/h)` is `Speed` and `km/h`."""
     heading = SOURCE_TAG.sub("", heading.strip().translate(_ASCII_BRACKETS))
+    heading = AXIS.sub(r" \1", heading)
     bracketed = [text.strip() for text in BRACKETS.findall(heading)]
     unit = next((text for text in reversed(bracketed) if spelling_key(text) not in units.QUALIFIERS), "")
     return BRACKETS.sub("", heading).strip() or unit, unit if spelling_key(unit) else ""
@@ -126,10 +132,16 @@ _ASCII_BRACKETS = {ord(wide): unicodedata.normalize("NFKC", wide) for wide in "�
 
 def meaning_of(name: str) -> Meaning | None:
     """Prefixes are taken off one at a time, until what is left is known."""
-    key = spelling_key(name.lstrip("%"))
+    key = spelling_key(TOPIC.sub("", name.lstrip("%")))
     while key not in _meanings() and PREFIX.match(key):
         key = PREFIX.sub("", key)
     return _meanings().get(key)
+
+
+def role_of(name: str) -> str:
+    """Empty for a name that is not known."""
+    meaning = meaning_of(name)
+    return meaning.role if meaning else ""
 
 
 @cache
@@ -138,8 +150,6 @@ def _meanings() -> dict[str, Meaning]:
     meanings = {name: Meaning(role, last_rank, unit) for name, (role, unit) in UNIT_NAMES.items()}
     named = [(role, rank, name) for role in ROLES for rank, name in enumerate(ROLES[role].names.split())]
     for role, rank, name in named:
-        for unit in (
-            ("pct", "deg", "rad", "bar", "psi", "rpm") if ROLES[role].is_channel else ROLES[role].units
-        ):
-            meanings[name + unit] = Meaning(role, rank, unit)
+        for unit in CHANNEL_UNITS if ROLES[role].is_channel else ROLES[role].units:
+            meanings[name + spelling_key(unit)] = Meaning(role, rank, unit)
     return meanings | {name: Meaning(role, rank) for role, rank, name in named}

@@ -11,8 +11,9 @@ import numpy as np
 from trainview.errors import InputError
 from trainview.formats.logs.cells import WORDS, ColumnReader, is_value
 from trainview.formats.logs.layout import Layout, Row, find_layout, is_comment, parse_line, parse_rows
-from trainview.formats.logs.names import split_heading
+from trainview.formats.logs.names import role_of, split_heading
 from trainview.formats.logs.record import Column
+from trainview.formats.logs.serial_monitor import from_serial_monitor
 
 MAX_ROWS = 5_000_000
 MAX_CELLS = 100_000_000
@@ -38,6 +39,7 @@ class Table:
 
 def read_table(text: str) -> Table:
     text = text.replace("\0", "").replace("\x1a", "")  # the padding of loggers, and of DOS
+    text = from_serial_monitor(text)
     row_count = max(text.count("\n"), text.count("\r"))
     if row_count > MAX_ROWS:
         raise InputError(f"it has more than {MAX_ROWS:,} rows. Keep only the part that you need.")
@@ -45,12 +47,12 @@ def read_table(text: str) -> Table:
     if row_count * len(layout.headings) > MAX_CELLS:
         raise InputError(f"it has more than {MAX_CELLS:,} cells. Keep only the columns that you need.")
     end = _end_of_whole_rows(text, layout.separator)
-    readers = [ColumnReader(layout.doubtful_marks) for _ in layout.headings]
+    names = list(map(split_heading, layout.headings))
+    readers = [ColumnReader(layout.doubtful_marks, role_of(name) == "gear") for name, _ in names]
     try:
         others = _read_rows(islice(_lines(text, end), len(layout.top), None), layout, readers)
     except csv.Error:
         raise InputError("a quotation mark in it is never closed. Mend or delete that row.") from None
-    names = map(split_heading, layout.headings)
     columns = [
         reader.column(name, unit or row_unit)
         for reader, (name, unit), row_unit in zip(readers, names, layout.units)
@@ -81,7 +83,7 @@ def _read_rows(lines: Iterator[str], layout: Layout, readers: Sequence[ColumnRea
     while block := list(islice(lines, BLOCK_LINES)):
         if not layout.doubtful_marks and _add_plain_numbers(block, layout.separator, readers):
             continue
-        rows = []
+        rows: list[Row] = []
         parser = parse_rows(chain(block, lines), layout.separator)  # a quoted cell may run on past the block
         for row in parser:
             if any(map(str.strip, row)):

@@ -11,6 +11,5 @@ def decode(data: bytes) -> str:
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
     if not readings:
         raise InputError("it is not text that can be read. Save it as UTF-8.")
-    return str(
-        min(readings, key=lambda reading: reading.encoding != "utf_8")
-    )  # the best, unless it is valid UTF-8
+    best_unless_utf_8 = min(readings, key=lambda reading: reading.encoding != "utf_8")
+    return str(best_unless_utf_8)

@@ -38,7 +38,8 @@ def spelling_key(text: str) -> str:
 
 
 def _seconds_from_hhmmss(values: Array) -> Array:
-    return values // 10_000 * 3600 + values // 100 % 100 * 60 + values % 100
+    """Any digits before them are a date."""
+    return values // 10_000 % 100 * 3600 + values // 100 % 100 * 60 + values % 100
 
 
 def _degrees_from_ddmm(values: Array) -> Array:
@@ -73,6 +74,8 @@ TIME = _spelt(
     (Unit("h", 3600), "hr hour hours 時間"),
     (Unit("days", DAY_S), "day 日"),
     (Unit("hhmmss", 1, _seconds_from_hhmmss), "hhmmss.ss hhmmss.sss"),
+    (Unit("hhmmsscc", 1, lambda values: _seconds_from_hhmmss(values / 100)), ""),
+    (Unit("hhmmssmmm", 1, lambda values: _seconds_from_hhmmss(values / 1000)), ""),
     # What cells of text become: seconds since 1970; seconds of the day; and the same where it may be h:mm.
     (Unit("date", 1), ""),
     (Unit("clock", 1), ""),
@@ -99,6 +102,7 @@ CURVATURE = _spelt(
 GEOGRAPHIC = _spelt(
     (Unit("deg", 1), "degree degrees dd decimaldegrees grad 度 degn dege"),
     (Unit("e7", 1e-7), "dege7 1e-7deg"),
+    (Unit("e6", 1e-6), "dege6 1e-6deg"),
     (Unit("rad", 1 / DEGREE), "radians"),
     (Unit("arcmin", 1 / 60), ""),
     (Unit("semicircles", 180 / 2**31), ""),
@@ -109,7 +113,7 @@ OTHER_SPELLINGS = "g mg m/s2 m/s/s mps2 % V volts mV A mA rpm Hz °C °F C F K b
 OTHER_QUANTITIES = frozenset(map(spelling_key, OTHER_SPELLINGS.split())).union(ANGULAR_RATE)
 # What stands in brackets after a name, and is no unit.
 QUALIFIER_SPELLINGS = (
-    "utc gmt jst local gps gnss msl amsl wgs84 obd can calc calculated raw filtered null none na"
+    "utc gmt jst local gps gnss msl amsl wgs84 obd can calc calculated raw filtered null none na txt"
 )
 QUALIFIERS = frozenset(QUALIFIER_SPELLINGS.split())
 KNOWN = OTHER_QUANTITIES.union(LENGTH, TIME, SPEED, ANGLE, CURVATURE, GEOGRAPHIC)

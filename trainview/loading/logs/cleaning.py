@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from trainview.arrays import Array, norm
+from trainview.errors import InputError
 from trainview.track import polyline
 
 JUMP = 8  # times the usual step, for the time that passed: no vehicle does that
@@ -20,6 +21,8 @@ MIN_GAP_S = 1.0
 MIN_GAP_EXTENT = 0.02  # a shorter pause is a gap too if it skips this much of the course
 MIN_JUMP_EXTENT = 0.02
 MIN_EXTENT_STEPS = 12  # white noise spans about five of its own steps
+MAX_VEHICLES = 6  # that are looked for in one file
+MAX_SAMPLES = 5000
 MIN_GPS_EXTENT_M = 15  # a parked receiver wanders over less
 MIN_STANDING_TURN_RAD = 0.6  # from each step to the next. Anything that travels turns less
 
@@ -52,7 +55,9 @@ def strays(points: Array, times: Array) -> Array:
         return np.zeros(len(points), bool)
     bounds = np.r_[0, np.flatnonzero(jumps(points, times)) + 1, len(points)]
     sizes = np.diff(bounds)
-    is_stray = np.repeat(sizes <= max(MAX_STRAY_SHARE * sizes.max(), 1), sizes)
+    # A receiver with no fix may repeat its last position for minutes, so only distinct fixes count.
+    fixes = np.add.reduceat(np.r_[1, np.diff(points, axis=0).any(axis=1)], bounds[:-1])
+    is_stray = np.repeat(fixes <= min(max(MAX_STRAY_SHARE * fixes.max(), 1), fixes.max() - 1), sizes)
     is_stray[~is_stray] = _spikes(points[~is_stray])
     return is_stray
 
@@ -81,7 +86,26 @@ def gaps(points: Array, times_s: Array, breaks: Array) -> Array:
     return (is_far & (breaks | (is_late & matters))) | is_jump
 
 
-def never_moves(points_m: Array, is_gps: bool) -> bool:
+def require_one_vehicle(points: Array) -> None:
+    """Where vehicles take turns to write a row, each row is far nearer to a later one than to the next."""
+    starts = np.arange(0, len(points) - MAX_VEHICLES, len(points) // MAX_SAMPLES + 1)
+    if len(starts) < 5 * MIN_SPIKE_ROWS:
+        return
+    step, *later = (
+        np.median(norm(points[starts + lag] - points[starts])) for lag in range(1, MAX_VEHICLES + 1)
+    )
+    if step > MIN_JUMP_EXTENT * norm(np.ptp(points[starts], axis=0)) and 0 < min(later) < step / 3:
+        raise InputError("its rows go to and fro between several vehicles. Keep one vehicle in each file.")
+
+
+def require_movement(points_m: Array, is_gps: bool) -> None:
+    if _never_moves(points_m, is_gps):
+        raise InputError(
+            "it never moved. Check that the logger was recording, and that the right columns are used."
+        )
+
+
+def _never_moves(points_m: Array, is_gps: bool) -> bool:
     """Whether the points are one place, or only a sensor's noise about one."""
     steps = np.diff(points_m, axis=0)
     if not steps.any() or len(points_m) <= 2 * MIN_SPIKE_ROWS:

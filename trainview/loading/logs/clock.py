@@ -10,14 +10,19 @@ from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.clocks import read_times
 from trainview.formats.logs.units import DAY_S, TIME, Unit
-from trainview.loading.logs.roles import Field
+from trainview.loading.logs.roles import Field, Placing
 
-CLOCK_ROLES = ("t", "date", "subsecond")
-UNIX_RANGE_S = (3e8, 5e9)  # 1979 to 2128
-EXCEL_RANGE_DAYS = (29_000, 80_000)  # likewise
+CLOCK_ROLES = ("t", "date", "hour", "minute", "subsecond")
+UNIX_RANGE_S = (6.5e8, 5e9)  # 1990 to 2128. Below it lie the milliseconds of a GPS week
+EXCEL_RANGE_DAYS = (29_000, 80_000)  # 1979 to 2119
 MAX_EXCEL_STEP_DAYS = 0.001  # 86 s. As seconds, such steps would be 1 kHz or more
 MAX_EXCEL_SPAN_DAYS = 10
 HOUR_S = 3600
+PACKED_TIMES = {"hhmmss": 1, "hhmmsscc": 100, "hhmmssmmm": 1000}  # and how many of each make a second
+TIMES_OF_DAY = ("clock", "m:ss", *PACKED_TIMES)
+COUNTER_PERIODS = (2**16, 2**32)  # at which a microcontroller's timer overflows
+MAX_AGE_S = 1e8  # three years: a time further than this from the rest is from a clock that was not yet set
+MAX_UNTIMED = 0.25  # of the points: where more have no time, to drop them would cut the line short
 MAX_BACKWARD = 0.05  # of the rows: where more are behind the clock, it has started again
 MAX_SHARED_TICK_S = 1  # rows that share a longer tick can be spread over it only if they come evenly
 
@@ -32,26 +37,44 @@ class Clock:
     remarks: list[str]
 
 
-def read_clock(fields: Mapping[str, Field]) -> Clock | None:
-    """None if the time never changes."""
+def read_clock(placing: Placing) -> Clock:
+    """Raises `InputError` if the times cannot be trusted. The positions may still be good."""
+    fields = placing.fields
     field = fields["t"]
     rows = np.flatnonzero(np.isfinite(field.values))
     values = field.values[rows]
     if not np.diff(values).any():
-        return None
+        raise InputError("its time never changes. Choose another clock with --columns t=NAME.")
+    for period in COUNTER_PERIODS:
+        values = _counted_through(values, period) if 0 <= values.min() <= values.max() < period else values
     unit = field.unit or _unit_from_values(values, "date" in fields)
     if unit:
-        if unit.size != 1:
-            values = values - values[0]  # before scaling, which would round away the last digits
-        values = unit.to_base(values)
-        values = _with_other_columns(values, unit, fields, rows)
+        values = _seconds(values, unit, fields, rows)
+    elif "minute" in fields and values.max() <= 60 and np.diff(values).min() < 0:
+        unit = TIME["clock"]
+        for role, size in (("minute", 60), ("hour", HOUR_S)):
+            values = values + size * np.nan_to_num(fields[role].values[rows]) if role in fields else values
+        values = _seconds(values, unit, fields, rows)
+    is_set = np.abs(values - np.percentile(values, 50, method="higher")) < (MAX_AGE_S if unit else np.inf)
+    rows, values = rows[is_set], values[is_set]
+    _require_most_timed(placing, rows)
     if np.median(np.diff(values)) < 0:
         raise InputError("its newest row comes first. Sort it by time.")
     in_order = _in_order(values, field)
     times = np.full(len(field.values), np.nan)
     times[rows[in_order]] = _spread(values[in_order] - values[in_order][0], unit, field)
-    dropped = np.count_nonzero(~in_order)
-    return Clock(times, unit, [f"dropped rows whose time steps back: {dropped:,}"] if dropped else [])
+    dropped = {"from before the clock was set": np.sum(~is_set), "whose time steps back": np.sum(~in_order)}
+    return Clock(times, unit, [f"dropped rows {why}: {count:,}" for why, count in dropped.items() if count])
+
+
+def _require_most_timed(placing: Placing, timed_rows: Array) -> None:
+    first, second = (placing.fields[role].values for role in placing.needed[-2:])
+    is_point = np.isfinite(first + second) & ((first != 0) | (second != 0))
+    untimed = is_point.sum() - is_point[timed_rows].sum()
+    if untimed > MAX_UNTIMED * is_point.sum() or len(timed_rows) < 2:
+        raise InputError(
+            f"{untimed:,} of its {is_point.sum():,} points have no time. Export it with all its times."
+        )
 
 
 def _unit_from_values(values: Array, has_date: bool) -> Unit | None:
@@ -64,41 +87,57 @@ def _unit_from_values(values: Array, has_date: bool) -> Unit | None:
         # Microseconds since a robot was switched on reach 1e9 too, but in steps of a thousand or more.
         if UNIX_RANGE_S[0] < middle * size < UNIX_RANGE_S[1] and step * size < 500:
             return TIME[symbol]
-    is_day_number = (
-        EXCEL_RANGE_DAYS[0] < middle < EXCEL_RANGE_DAYS[1] and np.ptp(values) < MAX_EXCEL_SPAN_DAYS
-    )
-    if is_day_number and step < MAX_EXCEL_STEP_DAYS * 0.99:
+    is_day_number = EXCEL_RANGE_DAYS[0] < middle < EXCEL_RANGE_DAYS[1] or (has_date and values.max() < 1)
+    if is_day_number and np.ptp(values) < MAX_EXCEL_SPAN_DAYS and step < MAX_EXCEL_STEP_DAYS * 0.99:
         return TIME["days"]
-    if (
-        values.min() >= 0
-        and values.max() < 240_000
-        and (values % 100).max() < 60
-        and (values % 10_000).max() < 6000
-    ):
-        leaps = (np.diff(values // 100) != 0) & (steps > 40)  # by 40 where the seconds would reach 60
-        if step < 20 and (leaps.any() or has_date):
-            return TIME["hhmmss"]
+    for symbol, per_second in PACKED_TIMES.items():
+        if _is_hhmmss(values / per_second, step / per_second, has_date and per_second == 1):
+            return TIME[symbol]
     return None
 
 
-def _with_other_columns(seconds: Array, unit: Unit, fields: Mapping[str, Field], rows: Array) -> Array:
+def _is_hhmmss(values: Array, step: float, is_expected: bool) -> bool:
+    """Such a number leaps by 40 where its seconds would reach 60. A date's digits may stand before it."""
+    leaps = (np.diff(values) > 40) & (np.diff(TIME["hhmmss"].to_base(values)) < 3 * step)
+    if values.min() < 0 or step > 20 or not (leaps.any() or is_expected):
+        return False
+    return all((values % modulus).max() < limit for modulus, limit in ((100, 60), (1e4, 6e3), (1e6, 24e4)))
+
+
+def _seconds(values: Array, unit: Unit, fields: Mapping[str, Field], rows: Array) -> Array:
     """With the date and the fraction of a second added, if they have columns; or else with midnight unwrapped."""
+    # The first is taken off before scaling, which would round away the last digits.
+    seconds = unit.to_base(values if unit.size == 1 else values - values[0])
     if "subsecond" in fields and not (seconds % 1).any():
         part = fields["subsecond"]
         seconds = seconds + np.nan_to_num(part.values[rows]) * (part.unit or TIME["ns"]).size
-    if unit.symbol not in ("clock", "hhmmss", "m:ss"):
+    if unit.symbol not in TIMES_OF_DAY:
         return _without_clock_change(seconds) if unit.symbol == "date" else seconds
-    days = _dates(fields["date"].values[rows], fields["date"].unit) if "date" in fields else None
-    if days is not None and np.isfinite(days).all():
+    if "date" in fields:
+        days = _dates(fields["date"].values[rows], fields["date"].unit)
+    else:
+        days = _dates(values // 1e6, None) if unit.symbol == "hhmmss" else None
+    if days is not None and len(dated := np.flatnonzero(np.isfinite(days))):
+        latest = np.searchsorted(dated, np.arange(len(days)), "right") - 1
+        days = days[dated[np.maximum(latest, 0)]]  # a row with no date has the one above it
         return _without_clock_change(seconds + days - days[0])
     shows_no_hours = 0.9 * HOUR_S < seconds.max() < HOUR_S  # as a spreadsheet shows times with fractions
-    return _unwrapped(seconds, HOUR_S if shows_no_hours else DAY_S)
+    return _unwrapped(_counted_through(seconds, DAY_S / 2), HOUR_S if shows_no_hours else DAY_S)
 
 
 def _unwrapped(seconds: Array, period: float) -> Array:
+    """For a clock that starts again each period, perhaps during a pause."""
     steps = np.diff(seconds)
     wraps = (steps < -0.4 * period) & (steps > -period)
     return seconds + period * np.r_[0, np.cumsum(wraps)]
+
+
+def _counted_through(values: Array, period: float) -> Array:
+    """For a clock that may go back by exactly `period` from one row to the next."""
+    steps = np.diff(values)
+    usual = np.median(steps)
+    goes_back = (steps < 0) & (np.abs(steps + period - usual) <= np.abs(usual) + 1)
+    return values + period * np.r_[0, np.cumsum(goes_back)]
 
 
 def _dates(values: Array, unit: Unit | None) -> Array | None:
@@ -114,11 +153,10 @@ def _dates(values: Array, unit: Unit | None) -> Array | None:
 
 
 def _without_clock_change(seconds: Array) -> Array:
-    """Local time goes back an hour when summer time ends."""
+    """Local time goes back an hour when summer time ends, and twelve at 1 o'clock if it has no AM or PM."""
+    seconds = _counted_through(seconds, DAY_S / 2)
     seconds = _unwrapped(seconds, DAY_S)  # some loggers keep the date on which they started
-    steps = np.diff(seconds)
-    goes_back = np.abs(steps + HOUR_S - np.median(steps)) <= np.abs(np.median(steps)) + 1
-    return seconds + HOUR_S * np.r_[0, np.cumsum(goes_back)]
+    return _counted_through(seconds, HOUR_S)
 
 
 def _in_order(values: Array, field: Field) -> Array:

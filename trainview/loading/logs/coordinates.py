@@ -9,6 +9,7 @@ from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.record import Column
 from trainview.formats.logs.units import GEOGRAPHIC, Unit
+from trainview.loading.logs import cleaning
 from trainview.loading.logs.roles import Field, Placing
 
 METRES_PER_DEGREE = 111_200
@@ -16,6 +17,8 @@ METRES_PER_DEGREE = 111_200
 MAX_SPREAD = 0.01  # the extent, as a share of the distance from the origin
 MAX_SURE_EXTENT = 0.1
 MAX_DOUBTFUL_EXTENT = 1
+MAX_SAMPLES = 5000
+MIN_RADIANS = 0.1  # simulators put their worlds at 0°, 0°, so anything nearer to it is in degrees
 SIGN_COLUMNS = {"lat": "N/S", "lon": "E/W"}
 
 
@@ -29,14 +32,24 @@ def with_coordinates_settled(placing: Placing, columns: Sequence[Column]) -> Pla
         fields = dict(zip(roles, (fields.pop("x"), fields.pop("y")))) | fields
     elif not placing.is_geographic:
         return placing
-    guess = _unit_from_values(_fixes(fields["lat"], fields["lon"]))
-    for role, letters in SIGN_COLUMNS.items():
-        field = fields[role]
-        signs = next((column.values for column in columns if column.unit == letters), None)
-        if signs is not None:
-            field = replace(field, column=replace(field.column, values=np.abs(field.column.values) * signs))
-        fields[role] = field if field.unit else replace(field, unit=guess, is_guessed=True)
+    if not (fields["lat"].unit and fields["lon"].unit):
+        guess = _unit_from_values(fields["lat"], fields["lon"])
+        for role in ("lat", "lon"):
+            if not fields[role].unit:
+                fields[role] = replace(fields[role], unit=guess, is_guessed=True)
+        if guess.symbol == "e7" and "z" in fields and not fields["z"].unit:
+            del fields["z"]  # such receivers give it in millimetres, centimetres or metres
+    # A column of N and S with none of E and W may be a driving mode.
+    if {column.unit for column in columns} >= set(SIGN_COLUMNS.values()):
+        fields |= {role: _signed(fields[role], columns, letters) for role, letters in SIGN_COLUMNS.items()}
     return Placing(("lat", "lon"), fields)
+
+
+def _signed(field: Field, columns: Sequence[Column], letters: str) -> Field:
+    """With the signs from the nearest column of those letters."""
+    numbers = [number for number, column in enumerate(columns, 1) if column.unit == letters]
+    signs = columns[min(numbers, key=lambda number: abs(number - field.number - 1)) - 1].values
+    return replace(field, column=replace(field.column, values=np.abs(field.column.values) * signs))
 
 
 def plan_of(placing: Placing, values: Mapping[str, Array]) -> Array:
@@ -52,15 +65,15 @@ def plan_of(placing: Placing, values: Mapping[str, Array]) -> Array:
 
 
 def _fixes(first: Field, second: Field) -> Array:
-    """A sample of the rows that have a position, (N, 2)."""
+    """The rows that have a position, (N, 2)."""
     points = np.c_[first.values, second.values]
-    points = points[np.isfinite(first.values + second.values) & (first.values != 0)]
-    return points[:: len(points) // 5000 + 1]
+    return points[np.isfinite(first.values + second.values) & (first.values != 0)]
 
 
 def _roles_as_degrees(x: Field, y: Field) -> tuple[str, str] | None:
     """The true roles of an x and a y with no unit, if they are degrees."""
-    points = _fixes(x, y)
+    fixes = _fixes(x, y)
+    points = fixes[:: len(fixes) // MAX_SAMPLES + 1]
     if len(points) < 2:
         return None
     middle = np.abs(np.median(points, axis=0))
@@ -70,21 +83,30 @@ def _roles_as_degrees(x: Field, y: Field) -> tuple[str, str] | None:
         return None
     if extent < MAX_SURE_EXTENT and middle.max() > 90:
         return ("lon", "lat") if middle[0] > 90 else ("lat", "lon")
+    cleaning.require_movement(fixes, is_gps=False)
     raise InputError(
         f"its positions could be degrees. Choose --columns lon={x.label},lat={y.label} or "
         f"lat={x.label},lon={y.label}; or for metres, x={x.label}:m,y={y.label}:m."
     )
 
 
-def _unit_from_values(fixes: Array) -> Unit:
-    """Degrees, unless the values are far out of that range."""
+def _unit_from_values(lat: Field, lon: Field) -> Unit:
+    """Degrees, unless the values are far out of that range, or would be in the open sea off Africa."""
+    fixes = np.abs(_fixes(lat, lon))
     if not len(fixes):
         return GEOGRAPHIC["deg"]
-    latitude, longitude = np.median(np.abs(fixes), axis=0)
-    # In millionths of a degree, or in semicircles, a longitude would be out of this range; a latitude might not.
-    if 3.6e8 < max(latitude, longitude) <= 1.8e9 and latitude <= 9e8:
+    fixes = fixes[:: len(fixes) // MAX_SAMPLES + 1]
+    latitude, longitude = np.median(fixes, axis=0)
+    larger = max(latitude, longitude)
+    if 3.6e8 < larger <= 1.8e9 and latitude <= 9e8:
         return GEOGRAPHIC["e7"]
-    has_minutes = (np.abs(fixes) % 100).max() < 60
-    if has_minutes and max(latitude, longitude) > 360 and latitude <= 9000 and longitude <= 18_000:
+    if larger > 360 and latitude <= 9000 and longitude <= 18_000 and (fixes % 100).max() < 60:
         return GEOGRAPHIC["ddmm"]
-    return GEOGRAPHIC["deg"]
+    if 1e6 < larger <= 3.6e8 and latitude > 1e5:
+        rivals = ("e6", "e7")
+    elif larger > MIN_RADIANS and latitude < np.pi / 2 and longitude < np.pi:
+        rivals = ("rad", "deg")
+    else:
+        return GEOGRAPHIC["deg"]
+    ways = " or ".join(f"--columns lat={lat.label}:{unit},lon={lon.label}:{unit}" for unit in rivals)
+    raise InputError(f"its latitudes and longitudes state no unit, and may not be in degrees. Choose {ways}.")

@@ -28,6 +28,8 @@ class Log:
     """(K, 2): for each lap end that the logger saw, the earliest and the latest time that it can have been."""
     start_line: Array | None = None
     """The middle of the logger's start line, as x and y."""
+    run_fault: str = ""
+    """A refusal's text, where it is a good track and its times cannot be trusted."""
     is_open: bool = False
     has_heading_unit: bool = True
     speed_unit: str = "m/s"

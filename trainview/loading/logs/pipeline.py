@@ -19,6 +19,7 @@ from trainview.loading.logs.settling import Units, settle_units
 from trainview.track.geodesy import Origin, local_metres
 
 MAX_COORDINATE_M = 1e9
+MAX_HEIGHT_SHARE = 0.2  # of the lesser side: an axis that spans less than this is likely the one that is up
 MAX_START_LINE_DEGREES = 1  # from the origin. Loggers keep the line of another circuit in their settings
 
 
@@ -26,11 +27,11 @@ def log_from_record(record: Record, columns: str | None, origin: Origin | None) 
     """Map the columns to roles, drop the rows that are wrong, settle the units, and find the gaps."""
     placing = with_coordinates_settled(map_roles(record.columns, columns), record.columns)
     fields = placing.fields
-    clock = read_clock(fields) if "t" in fields else None
-    if clock is None and "t" in placing.needed:
-        raise InputError("its time never changes. Choose another clock with --columns t=NAME.")
+    clock, clock_fault = _clock_or_fault(placing)
     rows = good_rows(placing, clock)
-    raw = {role: values_at(rows.index, fields[role], clock) for role in fields if role not in CLOCK_ROLES}
+    raw = {
+        role: values_at(rows.index, role, fields[role], clock) for role in fields if role not in CLOCK_ROLES
+    }
     raw = {role: values for role, values in raw.items() if np.isfinite(values).all()}
     units = settle_units(placing, raw, clock, rows.index)
 
@@ -44,6 +45,8 @@ def log_from_record(record: Record, columns: str | None, origin: Origin | None) 
     else:
         origin = None
     remarks = [*record.remarks, *(clock.remarks if clock else ()), *rows.remarks]
+    if clock_fault:
+        remarks.append(f"times not used: {clock_fault.partition('. ')[0]}")
     speed_unit = units.get("speed")
     log = Log(
         values=values,
@@ -51,6 +54,7 @@ def log_from_record(record: Record, columns: str | None, origin: Origin | None) 
         name=record.name,
         origin=origin,
         start_line=_start_line(record, origin),
+        run_fault=clock_fault or _speed_fault(placing),
         is_open=record.is_open,
         has_heading_unit="heading" not in fields or fields["heading"].unit is not None,
         speed_unit=speed_unit.symbol if speed_unit else "m/s",
@@ -66,7 +70,46 @@ def log_from_record(record: Record, columns: str | None, origin: Origin | None) 
         raise InputError(
             f"it has a coordinate beyond {MAX_COORDINATE_M:.0e} m. Mend it, or scale it with --columns."
         )
+    if not columns:
+        _require_z_up(log, fields)
     return _with_gaps(log, record, rows.index) if "t" in log else log
+
+
+def _clock_or_fault(placing: Placing) -> tuple[Clock | None, str]:
+    """A line whose clock is broken is still a track."""
+    try:
+        return (read_clock(placing) if "t" in placing.fields else None), ""
+    except InputError as fault:
+        if "t" in placing.needed:
+            raise
+        return None, str(fault)
+
+
+def _speed_fault(placing: Placing) -> str:
+    """With no times, nothing checks a speed's unit, and a receiver's is as often km/h as m/s."""
+    speed = placing.fields.get("speed")
+    if not placing.is_geographic or "t" in placing.fields or speed is None or speed.unit:
+        return ""
+    ways = " or ".join(f"speed={speed.label}:{unit}" for unit in ("km/h", "m/s"))
+    return f"it has no times, and its speeds state no unit. Choose --columns {ways}; or name a clock with t=NAME."
+
+
+def _require_z_up(log: Log, fields: Mapping[str, Field]) -> None:
+    """Game engines and cameras have y up. Read as ours, such a run would climb a wall."""
+    if (
+        "t z" not in log
+        or log.origin
+        or fields["z"].column.role
+        or "z" not in fields["z"].column.name.lower()
+    ):
+        return
+    x_span, y_span, z_span = np.ptp(log.stacked("x y z"), axis=0)
+    if y_span < MAX_HEIGHT_SHARE * min(x_span, z_span):
+        x, y, z = (fields[axis].label for axis in "xyz")
+        raise InputError(
+            f"its y seems to be the height. Choose --columns x={x},y={z},z={y} (as in Unity), or "
+            f"x={x},-y={z},z={y} (as in OpenGL); or z={z} if z is up."
+        )
 
 
 def _converted(values: Array, role: str, units: Units) -> Array:
@@ -108,10 +151,7 @@ def _lap_marks(record: Record, lap: Field | None, row_times: Array) -> Array:
 
 def _with_gaps(log: Log, record: Record, rows: Array) -> Log:
     times, points = log["t"], log.stacked("x y")
-    if cleaning.never_moves(points, is_gps=log.origin is not None):
-        raise InputError(
-            "it never moved. Check that the logger was recording, and that the right columns are used."
-        )
+    cleaning.require_movement(points, is_gps=log.origin is not None)
     breaks = np.diff(np.searchsorted(record.breaks, rows, "right")) > 0
     steps = np.flatnonzero(cleaning.gaps(points, times, breaks))
     if not len(steps):

@@ -14,7 +14,7 @@ from trainview.formats.logs.record import Column, Record
 from trainview.formats.logs.units import Unit, spelling_key
 
 # The sets of roles that say where a thing is, best first, and the roles that may go with each.
-TIMING = "t date subsecond lap"
+TIMING = "t date hour minute subsecond lap"
 BESIDE_POSITIONS = f"z {TIMING} speed sideways heading qx qy qz qw width left right"
 PLACINGS = {
     "x y": f"{BESIDE_POSITIONS} up_x up_y up_z",
@@ -30,6 +30,7 @@ ENTRY = re.compile(
     r"(?P<minus>-?)(?P<role>\w+)(\s*=\s*(?P<column>.+?))?(\s*(?P<by>[*/])\s*(?P<factor>-?\d*\.?\d+(e-?\d+)?))?"
     r"(\s*:\s*(?P<unit>[^:]+))?"
 )
+DISPENSABLE = ("lap", "heading", "hour", "minute")  # a column of words in such a role is passed over
 QUATERNION = ("qx", "qy", "qz", "qw")
 FACTOR_RANGE = (1e-20, 1e20)
 CLOCK_FORMAT = re.compile(r"[ymdhs]+[-/:. ][ymdhs][-/:. ymdhsf0]*", re.IGNORECASE)  # as in "Time (hh:mm:ss)"
@@ -79,16 +80,14 @@ class Placing:
 
 def map_roles(columns: Sequence[Column], option: str | None) -> Placing:
     chosen = parse_option(columns, option) if option else {}
-    fields = dict(chosen)
-    if not option or "=" in option:
-        taken = {field.number for field in chosen.values()}
-        named = _by_name(columns, chosen)
-        fields |= {role: field for role, field in named.items() if field.number not in taken}
+    fields = _named_and_chosen(columns, chosen) if not option or "=" in option else chosen
     if not fields and len(columns) == 2 and not any(column.name for column in columns):
         fields = {
             role: Field(column, number, None) for number, (role, column) in enumerate(zip("xy", columns), 1)
         }
-    _prefer_gps(fields, chosen)
+    if _is_accelerometer(fields, chosen):
+        others = [replace(column, role="") if _is_axis(column) else column for column in columns]
+        fields = _named_and_chosen(others, chosen)
     for needed, optional in PLACINGS.items():
         # A gyro's raw counts have no usual unit, so one that states none is not guessed at.
         if fields.keys() >= set(needed.split()) and ("gyro" not in needed or fields["gyro"].unit):
@@ -144,6 +143,7 @@ def parse_option(columns: Sequence[Column], option: str) -> dict[str, Field]:
         require_known("kind of column", role, ROLES)
         number = _number_of(columns, entry["column"] or str(place))
         column, known = columns[number - 1], ROLES[role].units
+        unit: Unit | None
         if entry["unit"] and known:
             require_known(f"unit for {role}", spelling_key(entry["unit"]), known)
             unit = known[spelling_key(entry["unit"])]
@@ -202,12 +202,11 @@ def _role_of(column: Column) -> tuple[str, float]:
         return column.role, -2
     meaning = meaning_of(column.name)
     if meaning is None:
-        return ("t", 100) if column.unit == "date" and not column.fault else ("", 0)
+        return ("t", 100) if column.unit in ("date", "clock") and not column.fault else ("", 0)
     role, unit = meaning.role, spelling_key(written_unit(column))
     if ROLES[role].is_channel or unit in ROLES[role].units or not unit:
-        is_gps = role in ("lat", "lon") and "gps" in spelling_key(
-            column.name
-        )  # Lat and Long may also be forces
+        # Lat and Long may also be forces.
+        is_gps = role in ("lat", "lon") and "gps" in spelling_key(column.name)
         return role, -1 if is_gps else meaning.rank
     if role in ("x", "y") and unit in units.GEOGRAPHIC:
         return {"x": "lon", "y": "lat"}[role], 100
@@ -218,6 +217,8 @@ def _role_of(column: Column) -> tuple[str, float]:
 
 def _has_values(role: str, column: Column) -> bool:
     """A time that is there and cannot be read is not passed over."""
+    if column.fault and role in DISPENSABLE:
+        return False
     return bool(np.isfinite(column.values).any() or (role == "t" and column.fault))
 
 
@@ -226,23 +227,29 @@ def _usefulness(role: str, column: Column) -> float:
     steps = np.diff(column.values[np.isfinite(column.values)])
     if role != "t" or not len(steps):
         return float(steps.any())
-    return round(float(np.mean(steps > 0)), 1) - (np.count_nonzero(steps < -5 * np.abs(steps).mean()) > 1)
+    starts_again = np.count_nonzero(steps < 0) > 1 and np.ptp(np.cumsum(steps)) < 0.5 * steps[steps > 0].sum()
+    return round(float(np.mean(steps > 0)), 1) - bool(starts_again)
 
 
-def _prefer_gps(fields: dict[str, Field], chosen: Mapping[str, Field]) -> None:
+def _named_and_chosen(columns: Sequence[Column], chosen: Mapping[str, Field]) -> dict[str, Field]:
+    taken = {field.number for field in chosen.values()}
+    named = {role: field for role, field in _by_name(columns, chosen).items() if field.number not in taken}
+    return {**chosen, **named}
+
+
+def _is_accelerometer(fields: Mapping[str, Field], chosen: Mapping[str, Field]) -> bool:
     """Beside latitude and longitude, an x with no unit is as likely an accelerometer's."""
-    if (
-        fields.keys() >= {"lat", "lon", "x"}
-        and "x" not in chosen
-        and ("lat" in chosen or not fields["x"].unit)
-    ):
-        del fields["x"]
-        if "z" in fields and "z" not in chosen and spelling_key(fields["z"].column.name) == "z":
-            del fields["z"]
+    if not fields.keys() >= {"lat", "lon", "x"} or "x" in chosen:
+        return False
+    return "lat" in chosen or not fields["x"].unit
+
+
+def _is_axis(column: Column) -> bool:
+    return _role_of(column)[0] in ("x", "y") or spelling_key(column.name) == "z"
 
 
 def _require_sound(role: str, field: Field) -> None:
-    if field.column.fault:
+    if field.column.fault and role != "date":  # before its first fix, a receiver writes 0/0/2000
         raise InputError(field.column.fault)
     unit, known = field.column.unit, ROLES[role].units
     if known and unit and field.unit is None and not CLOCK_FORMAT.fullmatch(unit):

@@ -11,9 +11,8 @@ from trainview.loading.logs.clock import Clock
 from trainview.loading.logs.coordinates import plan_of
 from trainview.loading.logs.roles import Field, Placing
 
-MAX_INCOMPLETE = (
-    0.3  # of the rows: where more lack a position, the log is sparse by design, and none is a fault
-)
+MAX_INCOMPLETE = 0.3  # of the rows: where more lack a position, the log is sparse by design
+MAX_SPAN_RAD = 7  # a heading with no unit that spans more than this is in degrees
 
 
 @dataclass(eq=False)
@@ -33,10 +32,10 @@ class Rows:
 
 def good_rows(placing: Placing, clock: Clock | None) -> Rows:
     lacks = np.isnan([placing.fields[role].values for role in placing.needed])
-    is_incomplete = lacks.any(axis=0)
+    is_incomplete = lacks.sum(axis=0) > 0
     is_partial = is_incomplete & ~lacks.all(axis=0)
     roles = ", ".join(placing.needed)
-    if clock is None and is_partial.any():
+    if "t" not in placing.fields and is_partial.any():
         raise InputError(f"point {is_partial.argmax() + 1} lacks one of {roles}. Mend or delete that row.")
     rows = Rows(np.arange(len(is_incomplete)))
     rows.drop(is_incomplete, "incomplete rows" if is_incomplete.mean() < MAX_INCOMPLETE else "")
@@ -45,9 +44,10 @@ def good_rows(placing: Placing, clock: Clock | None) -> Rows:
         rows.drop(np.isnan(clock.times[rows.index]))  # the clock has counted these
         rows.drop(np.diff(clock.times[rows.index], prepend=-np.inf) <= 0)
     if placing.has_positions and len(rows.index):
-        _drop_zeros(rows, placing, is_timed=clock is not None)
+        _drop_zeros(rows, placing, is_timed="t" in placing.fields)
     if placing.has_positions and clock and len(rows.index) > 1:
         points = plan_of(placing, {role: placing.fields[role].values[rows.index] for role in placing.needed})
+        cleaning.require_one_vehicle(points)
         is_fresh = cleaning.fresh_fixes(points)
         rows.drop(~is_fresh)
         rows.drop(cleaning.strays(points[is_fresh], clock.times[rows.index]), "stray fixes")
@@ -56,14 +56,20 @@ def good_rows(placing: Placing, clock: Clock | None) -> Rows:
     return rows
 
 
-def values_at(rows: Array, field: Field, clock: Clock | None) -> Array:
+def values_at(rows: Array, role: str, field: Field, clock: Clock | None) -> Array:
     """A field's values at these rows. One that was logged at other moments is interpolated."""
     values = field.values
     if not np.isnan(values[rows]).any():
         return values[rows]
     axis = clock.times if clock else np.arange(len(values))
     known = np.isfinite(values + axis)
-    return np.interp(axis[rows], axis[known], values[known]) if known.any() else values[rows]
+    if not known.any():
+        return values[rows]
+    samples = values[known]
+    if role == "heading":
+        in_degrees = field.unit.symbol == "deg" if field.unit else np.ptp(samples) > MAX_SPAN_RAD
+        samples = np.unwrap(samples, period=360 if in_degrees else 2 * np.pi)
+    return np.interp(axis[rows], axis[known], samples)
 
 
 def _drop_zeros(rows: Rows, placing: Placing, is_timed: bool) -> None:
@@ -73,6 +79,6 @@ def _drop_zeros(rows: Rows, placing: Placing, is_timed: bool) -> None:
             "all its positions are zero: it never moved, or none were logged. Export it with positions."
         )
     if placing.is_geographic:
-        rows.drop(~points.any(axis=1), "rows at 0,0")
+        rows.drop(np.count_nonzero(points, axis=1) == 0, "rows at 0,0")
     elif is_timed:
         rows.drop(cleaning.lost_at_zero(points), "rows at 0,0")

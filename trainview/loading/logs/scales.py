@@ -25,6 +25,7 @@ SPEED_RANGE_MPS = (0.1, 130)
 MAX_ACCELERATION_MPS2 = 70  # a Formula 1 car or a line follower with a fan holds about 50
 MAX_INTERVAL_S = 120
 MIN_DURATION_S = 1
+MAX_INTERVAL_DAYS = 2e-4  # of a spreadsheet's time of day: 17 s, or as seconds 5 kHz
 SPEED_TOLERANCE = 1.07  # as a ratio: mph and knots are 1.15 apart
 SPEED_CONFLICT = 2  # a smaller ratio may be wheel slip, or a speed that was only commanded
 LENGTH_GUESSES = ("m", "cm", "mm")
@@ -82,10 +83,13 @@ def settle(
     speed: Field | None,
 ) -> Reading:
     """`lengths` are the fields that `motion` was measured on, by role. There are none for latitude and longitude."""
+    length_units = _length_guesses(list(lengths.values()))
     time_units = [time_unit] if time_unit else _time_guesses(motion, time)
-    readings = [Reading(*pair) for pair in product(time_units, _length_guesses(list(lengths.values())))]
+    if not time_unit and len(length_units) == 1 and speed and speed.unit:
+        time_units.append(TIME["min"])  # so rare that only a logged speed can vouch for it
+    readings = [Reading(*pair) for pair in product(time_units, length_units)]
     default = readings[0]
-    if len(readings) == 1:
+    if time_unit and len(readings) == 1:
         return default
     if speed and motion.logged_ratio:
         readings = _agreeing(readings, motion, speed, lengths)
@@ -98,9 +102,15 @@ def settle(
     if believable or default not in readings:
         return (believable or readings)[0]
     speed_mps = motion.speed * default.length.size / default.time.size
-    if speed_mps > 3 * SPEED_RANGE_MPS[1]:
+    counts_rows = (
+        not time_unit and motion.interval == 1 and speed_mps < SPEED_RANGE_MPS[0] and len(readings) > 1
+    )
+    if time and (speed_mps > 3 * SPEED_RANGE_MPS[1] or counts_rows):
+        entries = [f"{role}={field.label}:m" for role, field in lengths.items()]
+        entries += [] if time_unit else [f"t={time.label}:s"]
         raise InputError(
-            f"it would move at {speed_mps:,.0f} m/s. State its units, such as --columns t=NAME:s,x=NAME:mm,y=NAME:mm."
+            f"it would move at {speed_mps:,.2f} m/s. State its units, as in --columns {','.join(entries)}; "
+            f"or a factor, as in t={time.label}*0.01."
         )
     return default
 
@@ -138,10 +148,17 @@ def _acceleration(points: Array, times: Array, chord: float) -> float:
 
 
 def _time_guesses(motion: Motion, time: Field | None) -> list[Unit]:
-    guesses = [TIME["s"]]
-    if time and (motion.interval > MIN_TICK or time.column.may_be_thousands):
-        guesses.append(TIME["ms"])
-    return [*guesses, TIME["us"]] if time and motion.interval > 100 * MIN_TICK else guesses
+    """Seconds first. A finer unit needs steps that are long enough to be its ticks."""
+    if time is None:
+        return [TIME["s"]]
+    is_possible = {
+        "s": True,
+        "ms": motion.interval > MIN_TICK or time.column.may_be_thousands,
+        "us": motion.interval > 100 * MIN_TICK,
+        "ns": motion.interval > 1e6,
+        "days": motion.duration < 1 and motion.interval < MAX_INTERVAL_DAYS,
+    }
+    return [TIME[key] for key in is_possible if is_possible[key]]
 
 
 def _length_guesses(fields: Sequence[Field]) -> list[Unit]:
@@ -180,7 +197,7 @@ def _is_believable(reading: Reading, motion: Motion, lengths: Mapping[str, Field
         return False
     if not motion.duration:
         return True
-    slowest = SPEED_RANGE_MPS[0] if motion.interval > MIN_TICK else 0
+    slowest = SPEED_RANGE_MPS[0] if motion.interval > MIN_TICK or time > 1 else 0
     return (
         slowest <= motion.speed * length / time <= SPEED_RANGE_MPS[1]
         and motion.acceleration * length / time**2 <= MAX_ACCELERATION_MPS2
@@ -197,7 +214,7 @@ def _has_rival(
         return True
     is_whole = not any(np.nansum(field.values % 1) for field in lengths.values())
     counts_ticks = motion.interval > 1.5 or is_whole
-    return counts_ticks and any(reading.time != default.time for reading in believable)
+    return counts_ticks and any(reading.time.size < default.time.size for reading in believable)
 
 
 def _describe(reading: Reading, motion: Motion, time: Field | None, lengths: Mapping[str, Field]) -> str:

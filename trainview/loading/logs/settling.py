@@ -24,10 +24,8 @@ def settle_units(placing: Placing, values: Mapping[str, Array], clock: Clock | N
     units: Units = {role: fields[role].unit or _usual_unit(role) for role in values}
     times = clock.times[rows] if clock else None
     unsettled = {role: fields[role] for role in placing.needed if role in ("x", "y", "distance")}
-    if placing.has_positions:
-        points = plan_of(placing, values)
-    else:
-        points = values.get("distance", np.zeros(len(rows)))[:, None]
+    distances = values.get("distance", np.zeros(len(rows)))
+    points = plan_of(placing, values) if placing.has_positions else distances[:, None]
     if "x" in unsettled and fields["x"].unit != fields["y"].unit:
         x_unit, y_unit = _units_of_axes(fields["x"], fields["y"], points)
         units |= {"x": x_unit, "y": y_unit}
