@@ -160,3 +160,9 @@ def test_a_session_time_is_fastf1_s_only_as_a_duration(tmp_path, clock, per_metr
     times = [clock.format(t // 60, t % 60, t) for t in T]
     path = saved(tmp_path, SessionTime=times, X=per_metre * LOG["x"], Y=per_metre * LOG["y"], Z=0 * T)
     assert tv.load_run(path).length == pytest.approx(LOG["s"][-1], rel=0.002)
+
+
+def test_beacons_go_by_the_time_column_wherever_it_stands(tmp_path):
+    top = "Format,AiM CSV File\nBeacon Markers,10.04,60.04,110.04\nGPS Speed,GPS Latitude,GPS Longitude,Time"
+    path = written(tmp_path, top, "{:.3f},{:.7f},{:.7f},{:.1f}", 3.6 * SPEED, LAT, LON, T)
+    check(path, "km/h", 1e-3, throttle=False)

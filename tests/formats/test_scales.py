@@ -122,7 +122,7 @@ def test_a_clock_that_counts_rows_is_refused(tmp_path):
     assert is_right(tv.load_run(path, columns="t=t*0.01"), ROBOT)
 
 
-@pytest.mark.parametrize(("factor", "unit"), [(np.pi / 180, "rad"), (1e6, "e6")])
+@pytest.mark.parametrize(("factor", "unit"), [(np.pi / 180, "rad"), (1e6, "e6"), (3.6e6, "mas")])
 def test_latitudes_that_may_not_be_degrees_are_refused(tmp_path, factor, unit):
     path = saved(tmp_path, t=KART["t"], lat=factor * KART["lat"], lon=factor * KART["lon"])
     option = f"lat=lat:{unit},lon=lon:{unit}"

@@ -37,6 +37,7 @@ def japanese_clock(moment):
         "{:%H%M%S}".format,
         "{:%H%M%S}00".format,
         "{:%Y%m%d%H%M%S}".format,
+        "{:%d.%m.%Y %H.%M.%S}".format,
         "{:%Y-%m-%d_%H-%M-%S}".format,
         "{:%Y-%m-%d %H:%M:%S}:000".format,
         lambda t: f"{t + timedelta(hours=1):%I:%M:%S}",
@@ -170,6 +171,8 @@ def written(tmp_path, head, row):
         ),
         ("__time,/car1/odom/pose/pose/position/x,/car1/odom/pose/pose/position/y", "{t},{x},{y}"),
         ("Horodatage,lat,lon", "{d:%H:%M:%S},{lat:.7f},{lon:.7f}"),
+        ("t\tx\ty", "{t}\t\t{x}\t{y}"),
+        ("x,y,speed (m/s),best", "{x},{y},{speed},1:23.456"),
         ("T,time,x,y", "{s},{t},{x},{y}"),
         ("t,x,y,lap,heading\n-1,,,1,90", "{t},{x},{y},Out,NE"),
         ("t,mode,lat,lon", "{t},S,{lat:.7f},{lon:.7f}"),
@@ -191,3 +194,20 @@ def test_channels_of_words_and_hexadecimal_digits(tmp_path):
 def test_an_accelerometer_s_z_does_not_hide_the_altitude(tmp_path):
     path = written(tmp_path, "t,x,y,z,lat,lon,alt", "{t},{x},{y},{s},{lat},{lon},12")
     assert tv.load_run(path).position(0)[2] == 12
+
+
+@pytest.mark.parametrize("marks", [".,", ",."])
+def test_a_channel_s_thousands_mark_is_the_one_that_is_not_the_decimal_mark(tmp_path, marks):
+    path = written(tmp_path, "t;x;y;rpm", "{t};{x:.2f};{y:.2f};3,500")
+    path.write_text(path.read_text().translate(str.maketrans(".,", marks)))
+    assert tv.load_run(path).channels["rpm"].at(0) == 3500
+
+
+def test_a_header_may_come_again_but_not_another(tmp_path):
+    path = written(tmp_path, "t,x,y", "{t},{x},{y}")
+    text = path.read_text()
+    path.write_text(text.replace("\n100.0,", "\nt,x,y\n100.0,"))
+    assert_is_the_log(tv.load_run(path))
+    path.write_text(text.replace("\n100.0,", "\nt,y,x\n100.0,"))
+    with pytest.raises(tv.InputError, match="a second header, 't y x'"):
+        tv.load_run(path)

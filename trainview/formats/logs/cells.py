@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -47,9 +47,8 @@ def is_value(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or DEGREES_MINUTES_SECONDS.fullmatch(cell)) or is_clock(cell)
 
 
-def doubtful_marks(cells: Iterable[str], separator: str) -> str:
+def doubtful_marks(numbers: Sequence[str], separator: str) -> str:
     """The marks that always have three digits after them, and are not the usual decimal mark of such a table."""
-    numbers = [cell for cell in map(tidy, cells) if ONE_MARK.fullmatch(cell)]
     with_comma = [cell for cell in numbers if "," in cell]
     with_dot = [cell for cell in numbers if "." in cell]
     marks = ""
@@ -63,8 +62,9 @@ def doubtful_marks(cells: Iterable[str], separator: str) -> str:
 class ColumnReader:
     """Takes a column's cells a block at a time. What needs the whole column is settled at the end."""
 
-    def __init__(self, doubtful_marks: str, is_gear: bool = False) -> None:
-        """`doubtful_marks` may part thousands in this table, or may be its decimal mark."""
+    def __init__(self, doubtful_marks: str, is_gear: bool = False, has_thousands: bool = False) -> None:
+        """`doubtful_marks` may part thousands in this table, or may be its decimal mark. `has_thousands` settles it."""
+        self._has_thousands = has_thousands
         self._words = WORDS | GEARS if is_gear else WORDS
         self._doubtful_marks = doubtful_marks
         self._blocks: list[Array] = []
@@ -103,6 +103,8 @@ class ColumnReader:
         if not self._first_doubtful:
             return Column(name, readings[0].copy() if ways > 1 else readings[0], unit, fault=fault)
         decimal, thousands = readings[:2]
+        if self._has_thousands:
+            return Column(name, thousands, unit, fault=fault)
         if not (decimal == thousands).any():
             return Column(name, decimal, unit, fault=fault, may_be_thousands=True)
         smoother = _clearly_smoother(decimal, thousands)

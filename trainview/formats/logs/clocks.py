@@ -20,7 +20,7 @@ JAPANESE_HALF_DAY = re.compile(r"(午前|午後) ?([\d:.]+)")
 # Spellings that the date library does not know, and what each becomes.
 RESPELLINGS = {
     re.compile(r"(\d:\d\d:\d\d):(\d{3})$"): r"\1.\2",  # as Android apps write milliseconds
-    re.compile(r"(?<=[-/.]\d\d)[ _T](\d\d)[-.](\d\d)[-.](\d\d)"): r" \1:\2:\3",  # as in file names
+    re.compile(r"^([-/.\d]+)[ _T](\d\d)[-.](\d\d)[-.](\d\d)"): r"\1 \2:\3:\4",  # as in file names
 }
 WEEKDAY = re.compile(r"\(.\)")
 MAX_LENGTH = 60

@@ -70,7 +70,10 @@ def _beacons(record: Record, table: Table) -> Record:
     row = next((row for row in table.layout.top if row and spelling_key(row[0]) == "beaconmarkers"), [])
     text = " ".join(row[1:])
     text = re.sub(r"(?<=\d),(?=\d)", ".", text) if "." not in text and table.layout.separator != "," else text
-    start = np.nanmin(table.columns[0].values, initial=np.inf)
+    clock = next((column for column in table.columns if spelling_key(column.name) == "time"), None)
+    if clock is None:
+        return record
+    start = np.nanmin(clock.values, initial=np.inf)
     return replace(record, lap_marks=[float(mark) - start for mark in re.findall(r"\d+\.?\d*", text)])
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from trainview.errors import InputError
 from trainview.formats.logs import units
-from trainview.formats.logs.cells import doubtful_marks, is_value
+from trainview.formats.logs.cells import ONE_MARK, doubtful_marks, is_value, tidy
 from trainview.formats.logs.clocks import DATE
 from trainview.formats.logs.names import role_of, split_heading
 
@@ -36,6 +36,8 @@ class Layout:
     """A row for each line above the first values. Loggers put their settings there."""
     first_row: Row
     doubtful_marks: str
+    has_both_marks: bool = False
+    """Some numbers have a comma, and some a point."""
 
 
 def parse_rows(lines: Iterable[str], separator: str) -> "Reader":
@@ -53,9 +55,18 @@ def is_comment(row: Row) -> bool:
     return bool(row and COMMENT.match(row[0]))
 
 
+def is_other_header(row: Row, layout: Layout) -> bool:
+    """Whether a row among the values starts another table. A logger that restarts only repeats its own header."""
+    if is_comment(row) or any(map(is_value, row)) or _count_known(row) < 2:
+        return False
+    keys = [[units.spelling_key(cell) for cell in cells if cell.strip()] for cells in (row, *layout.top)]
+    return keys[0] not in keys[1:]
+
+
 def find_layout(lines: Sequence[str]) -> Layout:
     sample = [line for line in lines if re.search(r"\d", line) and not COMMENT.match(line)][-SAMPLE_ROWS:]
     separator = max(SEPARATORS, key=lambda separator: SEPARATORS[separator] * _fit(sample, separator))
+    separator = " " if separator == "\t" and _is_aligned_with_tabs(lines) else separator
     rows = [parse_line(line, separator) for line in lines]
     counts = [0 if is_comment(row) else sum(map(is_value, row)) for row in rows]
     data = [index for index, count in enumerate(counts) if count >= 2]
@@ -76,8 +87,10 @@ def find_layout(lines: Sequence[str]) -> Layout:
         first = next(index for index in range(header + 1, len(rows)) if counts[index])
         headings = worded[header]
         unit_row = _find_units(worded[header + 1 : first], len(headings))
-    marks = doubtful_marks((cell for row in rows[first:] for cell in row), separator)
-    return Layout(separator, headings, unit_row, rows[:first], rows[first], marks)
+    numbers = [cell for row in rows[first:] for cell in map(tidy, row) if ONE_MARK.fullmatch(cell)]
+    marks = doubtful_marks(numbers, separator)
+    has_both_marks = set(".,") <= set("".join(numbers))
+    return Layout(separator, headings, unit_row, rows[:first], rows[first], marks, has_both_marks)
 
 
 def _fit(lines: Sequence[str], separator: str) -> float:
@@ -85,6 +98,13 @@ def _fit(lines: Sequence[str], separator: str) -> float:
     rows = [parse_line(line, separator) for line in lines]
     counts = [(sum(map(is_value, row)), _count_words(row)) for row in rows]
     return sum(values / (values + words) for values, words in counts if values >= 2)
+
+
+def _is_aligned_with_tabs(lines: Sequence[str]) -> bool:
+    """Two tabs together are no empty cell if every line, the header too, has as many full ones."""
+    tabbed = [line.strip() for line in lines if "\t" in line.strip()]
+    text = "".join(tabbed)
+    return "\t\t" in text and " " not in text and len({len(line.split()) for line in tabbed}) == 1
 
 
 def _headings(row: Row, separator: str) -> Row:

@@ -10,8 +10,16 @@ import numpy as np
 
 from trainview.errors import InputError
 from trainview.formats.logs.cells import WORDS, ColumnReader, is_value
-from trainview.formats.logs.layout import Layout, Row, find_layout, is_comment, parse_line, parse_rows
-from trainview.formats.logs.names import role_of, split_heading
+from trainview.formats.logs.layout import (
+    Layout,
+    Row,
+    find_layout,
+    is_comment,
+    is_other_header,
+    parse_line,
+    parse_rows,
+)
+from trainview.formats.logs.names import ROLES, role_of, split_heading
 from trainview.formats.logs.record import Column
 from trainview.formats.logs.serial_monitor import from_serial_monitor
 
@@ -48,11 +56,14 @@ def read_table(text: str) -> Table:
         raise InputError(f"it has more than {MAX_CELLS:,} cells. Keep only the columns that you need.")
     end = _end_of_whole_rows(text, layout.separator)
     names = list(map(split_heading, layout.headings))
-    readers = [ColumnReader(layout.doubtful_marks, role_of(name) == "gear") for name, _ in names]
+    readers = [_reader(name, layout) for name, _ in names]
     try:
         others = _read_rows(islice(_lines(text, end), len(layout.top), None), layout, readers)
     except csv.Error:
         raise InputError("a quotation mark in it is never closed. Mend or delete that row.") from None
+    for row in islice(others, HEAD_LINES):
+        if is_other_header(row, layout):
+            raise InputError(f"it has a second header, {' '.join(row)!r:.60}. Keep one table in each file.")
     columns = [
         reader.column(name, unit or row_unit)
         for reader, (name, unit), row_unit in zip(readers, names, layout.units)
@@ -60,8 +71,16 @@ def read_table(text: str) -> Table:
     comments = [layout.separator.join(row).strip() for row in others if is_comment(row)]
     remarks = ["the last row is cut short, and was dropped"] if end < len(text) else []
     if len(others) > len(comments):
-        remarks.append(f"{len(others) - len(comments):,} rows of text were passed over")
+        remarks.append(f"passed over rows of text: {len(others) - len(comments):,}")
     return Table(columns, layout, comments, remarks)
+
+
+def _reader(name: str, layout: Layout) -> ColumnReader:
+    """Nothing later checks a channel's scale, so its 3,500 is thousands if other columns have decimal points."""
+    role = role_of(name)
+    is_channel = ROLES[role].is_channel if role else bool(name)
+    has_thousands = is_channel and layout.has_both_marks and len(layout.doubtful_marks) == 1
+    return ColumnReader(layout.doubtful_marks, role == "gear", has_thousands)
 
 
 def _lines(text: str, end: int) -> Iterator[str]:

@@ -105,6 +105,7 @@ GEOGRAPHIC = _spelt(
     (Unit("e6", 1e-6), "dege6 1e-6deg"),
     (Unit("rad", 1 / DEGREE), "radians"),
     (Unit("arcmin", 1 / 60), ""),
+    (Unit("mas", 1 / 3.6e6), "ミリ秒"),  # milliseconds of arc
     (Unit("semicircles", 180 / 2**31), ""),
     (Unit("ddmm", 1, _degrees_from_ddmm), "dddmm ddmm.mmmm dddmm.mmmm"),
 )

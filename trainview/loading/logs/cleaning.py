@@ -95,7 +95,7 @@ def require_one_vehicle(points: Array) -> None:
         np.median(norm(points[starts + lag] - points[starts])) for lag in range(1, MAX_VEHICLES + 1)
     )
     if step > MIN_JUMP_EXTENT * norm(np.ptp(points[starts], axis=0)) and 0 < min(later) < step / 3:
-        raise InputError("its rows go to and fro between several vehicles. Keep one vehicle in each file.")
+        raise InputError("its rows go to and fro between several vehicles or sensors. Keep one in each file.")
 
 
 def require_movement(points_m: Array, is_gps: bool) -> None:

@@ -98,8 +98,9 @@ def _unit_from_values(values: Array, has_date: bool) -> Unit | None:
 
 def _is_hhmmss(values: Array, step: float, is_expected: bool) -> bool:
     """Such a number leaps by 40 where its seconds would reach 60. A date's digits may stand before it."""
-    leaps = (np.diff(values) > 40) & (np.diff(TIME["hhmmss"].to_base(values)) < 3 * step)
-    if values.min() < 0 or step > 20 or not (leaps.any() or is_expected):
+    rows = np.flatnonzero(np.diff(values) > 40)
+    before, after = TIME["hhmmss"].to_base(values[np.stack([rows, rows + 1])])
+    if values.min() < 0 or step > 20 or not (is_expected or (after - before < 3 * step).any()):
         return False
     return all((values % modulus).max() < limit for modulus, limit in ((100, 60), (1e4, 6e3), (1e6, 24e4)))
 
@@ -135,6 +136,8 @@ def _unwrapped(seconds: Array, period: float) -> Array:
 def _counted_through(values: Array, period: float) -> Array:
     """For a clock that may go back by exactly `period` from one row to the next."""
     steps = np.diff(values)
+    if steps.min() >= 0:
+        return values
     usual = np.median(steps)
     goes_back = (steps < 0) & (np.abs(steps + period - usual) <= np.abs(usual) + 1)
     return values + period * np.r_[0, np.cumsum(goes_back)]

@@ -98,11 +98,16 @@ def _unit_from_values(lat: Field, lon: Field) -> Unit:
     fixes = fixes[:: len(fixes) // MAX_SAMPLES + 1]
     latitude, longitude = np.median(fixes, axis=0)
     larger = max(latitude, longitude)
-    if 3.6e8 < larger <= 1.8e9 and latitude <= 9e8:
+    may_be_japan = (
+        24 < latitude / 3.6e6 < 46 and 122 < longitude / 3.6e6 < 146
+    )  # as its car navigation logs it
+    if 3.6e8 < larger <= 1.8e9 and latitude <= 9e8 and not may_be_japan:
         return GEOGRAPHIC["e7"]
     if larger > 360 and latitude <= 9000 and longitude <= 18_000 and (fixes % 100).max() < 60:
         return GEOGRAPHIC["ddmm"]
-    if 1e6 < larger <= 3.6e8 and latitude > 1e5:
+    if may_be_japan:
+        rivals = ("mas", "e7")
+    elif 1e6 < larger <= 3.6e8 and latitude > 1e5:
         rivals = ("e6", "e7")
     elif larger > MIN_RADIANS and latitude < np.pi / 2 and longitude < np.pi:
         rivals = ("rad", "deg")

@@ -202,7 +202,7 @@ def _role_of(column: Column) -> tuple[str, float]:
         return column.role, -2
     meaning = meaning_of(column.name)
     if meaning is None:
-        return ("t", 100) if column.unit in ("date", "clock") and not column.fault else ("", 0)
+        return ("t", 100) if _is_clock(column) else ("", 0)
     role, unit = meaning.role, spelling_key(written_unit(column))
     if ROLES[role].is_channel or unit in ROLES[role].units or not unit:
         # Lat and Long may also be forces.
@@ -213,6 +213,14 @@ def _role_of(column: Column) -> tuple[str, float]:
     if role == "heading" and unit in units.ANGULAR_RATE:
         return "gyro", 100
     return ("", 0) if unit in units.OTHER_QUANTITIES else (role, meaning.rank)
+
+
+def _is_clock(column: Column) -> bool:
+    """Dates are, under any name. So are times that go back only at midnight, unlike a lap time or a pace."""
+    if column.fault or column.unit != "clock":
+        return column.unit == "date" and not column.fault
+    steps = np.diff(column.values[np.isfinite(column.values)]) % units.DAY_S
+    return bool(steps.any() and steps.max() < units.DAY_S / 2)
 
 
 def _has_values(role: str, column: Column) -> bool:
