@@ -40,6 +40,10 @@ def _fixes():
 FIXES = _fixes()
 
 
+def csv(fixes):
+    return "time,lat,lon,alt\n" + "".join(f"{fix.time},{fix.lat},{fix.lon},{fix.height}\n" for fix in fixes)
+
+
 def gpx(fixes):
     points = "".join(
         f'<trkpt lat="{fix.lat}" lon="{fix.lon}"><ele>{fix.height}</ele>'

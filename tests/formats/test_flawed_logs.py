@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gps_files import FIXES, LAP_M, feature, fit, gpx, kml, kml_track, nmea, tcx, vbo
+from gps_files import FIXES, LAP_M, csv, feature, fit, gpx, kml, kml_track, nmea, tcx, vbo
 
 import trainview as tv
 from trainview.formats.logs.readers import read_records
@@ -17,6 +17,7 @@ WRITERS = {
     "a.nmea": nmea,
     "a.vbo": vbo,
     "a.fit": fit,
+    "a.csv": csv,
 }
 RING = [[fix.lon, fix.lat] for fix in FIXES[:51]]
 

@@ -19,9 +19,6 @@ MAX_PROPERTIES = 200  # more than loggers write. If each point had its own, they
 SAME_POINT_DEG = 1.5e-6  # a little more than is lost by writing six decimals
 MIN_COPIED_SHARE = 0.95  # of a line's points: a copy may have a few fixes that the original lacks
 MIN_LOGGED_POINTS = 3  # two timed points are the pins at a start and an end
-MAX_UNTIMED_SHARE = (
-    0.1  # of a line's points. Untimed ones are dropped, and with more gone its shape would change
-)
 # With the standard channels, the roles that a property may have. One called `x` must not place the line.
 PROPERTY_ROLES = ("date", "speed", "heading", "lap")
 
@@ -73,10 +70,6 @@ class GeoLine:
         if has_heights:
             columns.append(Column("ele", heights, "m", "z"))
         time_name = self.time_name
-        if time_name and self._is_partly_timed(time_name):
-            remarks = [*self.remarks, "its times were left out, because many of its points have none"]
-            properties = {key: cells for key, cells in self.properties.items() if key != time_name}
-            return replace(self, properties=properties, remarks=remarks).to_record(logger, units)
         for key, cells in self.properties.items():
             name, unit = split_heading(key)
             column = _read_column(name, cells, unit or (units or {}).get(name.lower(), ""))
@@ -86,10 +79,6 @@ class GeoLine:
                 columns.append(_as_property(column, has_heights))
         name = " ".join(self.name.split())[:MAX_NAME_LENGTH]
         return Record(columns, name, logger, breaks=self.breaks, remarks=self.remarks)
-
-    def _is_partly_timed(self, time_name: str) -> bool:
-        untimed = self.properties[time_name].count("")
-        return untimed > max(MAX_UNTIMED_SHARE * len(self), 1)
 
 
 def read_coordinates(longitudes: Sequence[str], latitudes: Sequence[str], heights: Sequence[str]) -> Array:

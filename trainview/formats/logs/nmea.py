@@ -12,7 +12,6 @@ import pynmea2
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.cells import MAX_VALUE
-from trainview.formats.logs.placeholders import known_dates
 from trainview.formats.logs.record import Column, Record
 from trainview.formats.logs.units import DAY_S
 
@@ -36,6 +35,8 @@ FIELDS = {
     "GLL": {},
 }
 MAX_LATE_EPOCHS = 4  # a receiver may finish one epoch's sentences after it has begun the next few
+# A receiver knows the time before the date, and until then writes 1980 or 2000.
+MAX_DATE_ERROR_S = 1000 * DAY_S
 UNIX_EPOCH = date(1970, 1, 1)
 DATE_INDEX = pynmea2.RMC.name_to_idx["datestamp"]
 
@@ -155,10 +156,12 @@ def _epoch_at(clock: time | str | None, epochs: list[Epoch]) -> Epoch:
 def _time_column(fixes: list[Epoch]) -> Column:
     """Only RMC has a date. A fix with none is put within half a day of the last one that has, or of the first."""
     time_of_day = np.array([fix.time_of_day for fix in fixes])
-    midnights = known_dates(np.array([fix.midnight for fix in fixes]))
+    midnights = np.array([fix.midnight for fix in fixes])
     dated = np.flatnonzero(np.isfinite(midnights))
     if not len(dated):
         return Column("time", time_of_day, "clock", "t")
+    usual_date = np.quantile(midnights[dated], 0.5, method="higher")
+    dated = dated[np.abs(midnights[dated] - usual_date) < MAX_DATE_ERROR_S]
     anchors: Array = dated[np.maximum(np.searchsorted(dated, np.arange(len(fixes)), "right") - 1, 0)]
     days_after_anchor = np.round((time_of_day[anchors] - time_of_day) / DAY_S)
     return Column("time", midnights[anchors] + DAY_S * days_after_anchor + time_of_day, "date", "t")

@@ -1,52 +1,55 @@
-"""The values that a GPS logger writes before it knows its height, its speed or the date."""
+"""The values that a GPS logger writes before it knows its height or its speed."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from trainview.arrays import Array
+from trainview.formats.logs.names import role_of
 from trainview.formats.logs.record import Column, Record
-from trainview.formats.logs.units import DAY_S
 
-HEIGHT_RANGE_M = (-500, 50_000)  # the lowest land is at −430 m. For "not known", loggers write −9999 or 1e25
+UNKNOWN_HEIGHT = -9999
+UNKNOWN_SPEED = -1  # as iPhones write it
+HEIGHT_RANGE_M = (-500, 50_000)  # the lowest land is at −430 m, and FIT's least value is −500
 MIN_LEAP_M = 5  # from zero to the nearest other height. A path by the sea comes nearer
 MIN_LEAP_STEPS = 3  # likewise, in the usual change of height from point to point
-MAX_DATE_ERROR_S = 1000 * DAY_S  # an unset clock starts in 1970, 1980 or 2000
-UNKNOWN_SPEED = -1  # as iPhones write it
 
 
 def without_placeholders(record: Record) -> Record:
-    """With NaN for them, if its format says that it is on the globe."""
-    if not any(column.role == "lat" for column in record.columns):
+    """With NaN for them, if it is on the globe."""
+    if "lat" not in map(_role, record.columns):
         return record
     return replace(record, columns=list(map(_known, record.columns)))
 
 
-def known_dates(seconds: Array) -> Array:
-    """With NaN for the times that are years from most others."""
-    dates = seconds[np.isfinite(seconds)]
-    if not len(dates):
-        return seconds
-    middle = np.quantile(dates, 0.5, method="higher")
-    return np.where(np.abs(seconds - middle) < MAX_DATE_ERROR_S, seconds, np.nan)
+def _role(column: Column) -> str:
+    """A bare `z` is as likely an accelerometer's."""
+    if column.role is not None:
+        return column.role
+    return "" if column.name.lower() == "z" else role_of(column.name)
 
 
 def _known(column: Column) -> Column:
-    if column.role == "z":
-        return replace(column, values=_known_heights(column.values))
-    if column.role == "t" and column.unit in ("date", "s"):
-        return replace(column, values=known_dates(column.values))
-    if column.name.lower() == "speed" and not (column.values[column.values != UNKNOWN_SPEED] < 0).any():
-        return replace(column, values=np.where(column.values == UNKNOWN_SPEED, np.nan, column.values))
-    return column
+    values = column.values
+    match _role(column):
+        case "z":
+            is_known = _are_heights(values, is_in_metres=column.unit == "m")
+        case "speed":
+            is_known = values != UNKNOWN_SPEED
+            is_known |= (values[is_known] < 0).any()  # the speed has a sign
+        case _:
+            return column
+    return replace(column, values=np.where(is_known, values, np.nan))
 
 
-def _known_heights(heights: Array) -> Array:
-    """With NaN for a height that no land has, and for a zero that the others never come near."""
-    is_known = (HEIGHT_RANGE_M[0] < heights) & (heights < HEIGHT_RANGE_M[1])
-    others = heights[is_known & (heights != 0)]
+def _are_heights(values: Array, is_in_metres: bool) -> Array:
+    """False for a height that no land has, and for a zero that the others never come near."""
+    is_known = np.isfinite(values) & (values != UNKNOWN_HEIGHT)
+    if is_in_metres:
+        is_known &= (HEIGHT_RANGE_M[0] < values) & (values < HEIGHT_RANGE_M[1])
+    others = np.abs(values[is_known & (values != 0)])
     if len(others) > 1:
         usual_step = np.percentile(np.abs(np.diff(others)), 90)
-        if np.abs(others).min() > max(MIN_LEAP_M, MIN_LEAP_STEPS * usual_step):
-            is_known &= heights != 0
-    return np.where(is_known, heights, np.nan)
+        if others.min() > MIN_LEAP_M and others.min() / MIN_LEAP_STEPS > usual_step:
+            is_known &= values != 0
+    return is_known

@@ -15,7 +15,7 @@ from trainview.formats.logs.cells import MAX_VALUE
 from trainview.formats.logs.record import Column, Record
 
 SECTION_TITLE = re.compile(r"\n[ \t]*\[([A-Za-z ]+)\][ \t]*(?=\n|\Z)")
-START_LINE = re.compile(r"^\s*Start" + r"\s+([-+]?\d{1,9}\.\d+)" * 4, re.IGNORECASE | re.MULTILINE)
+START_LINE = re.compile(r"^[ \t]*Start" + r"\s+([-+]?\d{1,9}\.\d+)" * 4, re.IGNORECASE | re.MULTILINE)
 # The columns whose meaning the format fixes, by name.
 ROLES = {
     "time": "t",
