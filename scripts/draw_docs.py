@@ -10,9 +10,8 @@ import numpy as np
 from PIL import Image, ImageOps
 
 import trainview as tv
-from trainview.analysis.comparison import Comparison
 from trainview.cameras.rigs import RIGS
-from trainview.exporting.chart import write_chart
+from trainview.cli.main import main as command
 from trainview.exporting.overlays import write_overlay, write_refusal
 from trainview.loading.api import read_track
 from trainview.options.overrides import Overrides
@@ -70,8 +69,8 @@ def playing() -> None:
             renderer.view_state = replace(renderer.view_state, **view_state)
             return Image.fromarray(renderer.frame(t))
 
-    ocean, runs = tv.load_scene("ocean"), tv.load_scene("sprint", run=["sprint-fast.csv", "sprint-slow.csv"])
-    write_chart(Comparison.of(runs.replays), PICTURES / "chart.png")
+    ocean = tv.load_scene("ocean")
+    command(["compare", "sprint-fast.csv", "sprint-slow.csv", "-o", str(PICTURES / "chart.png")])
     sheet("ocean.jpg", [still(ocean, "drone", 0.5), still(ocean, "drone", 26.5)], 2, (640, 360))
     with TemporaryDirectory() as folder:
         props = [

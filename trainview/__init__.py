@@ -9,11 +9,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from trainview.analysis.runs import Run
     from trainview.drawing.renderer import Renderer
     from trainview.errors import InputError
     from trainview.exporting.clips import export
     from trainview.loading.api import load_run, load_scene, load_track
-    from trainview.motion.runs import Run
+    from trainview.loading.comparing import compare
     from trainview.play.world import Body, World
     from trainview.scene.scene import Scene
     from trainview.tracing.trace import Trace, trace_image
@@ -28,6 +29,7 @@ __all__ = [
     "Trace",
     "Track",
     "World",
+    "compare",
     "export",
     "load_run",
     "load_scene",
@@ -39,11 +41,12 @@ _HOMES = {
     "Body": "play.world",
     "InputError": "errors",
     "Renderer": "drawing.renderer",
-    "Run": "motion.runs",
+    "Run": "analysis.runs",
     "Scene": "scene.scene",
     "Trace": "tracing.trace",
     "Track": "track.spline",
     "World": "play.world",
+    "compare": "loading.comparing",
     "export": "exporting.clips",
     "load_run": "loading.api",
     "load_scene": "loading.api",

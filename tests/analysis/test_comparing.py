@@ -7,9 +7,7 @@ from logs import COURSE, apart, lap, write
 from PIL import Image, ImageColor
 
 import trainview as tv
-from trainview.analysis.comparison import Comparison
 from trainview.cli.main import main
-from trainview.exporting.chart import draw_chart
 from trainview.scene.looks import LOOKS
 from trainview.scene.view_state import ViewState
 from trainview.track.map_matching import map_match
@@ -18,6 +16,12 @@ from trainview.track.map_matching import map_match
 def raced(tmp_path, *logs, course=(), **options):
     paths = [write(tmp_path / f"run{number}.csv", log) for number, log in enumerate(logs, 1)]
     return tv.load_scene(*course, run=paths, **options)
+
+
+def compared(tmp_path, *logs, **options):
+    return tv.compare(
+        *(write(tmp_path / f"run{number}.csv", log) for number, log in enumerate(logs, 1)), **options
+    )
 
 
 @pytest.mark.parametrize("aside", [0, 0.04])
@@ -33,27 +37,30 @@ def test_lost_time_is_found_at_its_place_whatever_the_line_or_the_start(tmp_path
     steady = lap()
     for log in (steady, other):  # both at the same speed in the same place
         log["t"] -= 0.1 * np.sin(6 * np.pi * log["s"] / COURSE.length)
-    entry = Comparison.of(raced(tmp_path, steady, other, course=[COURSE]).replays).entries[1]
-    (stretch,) = entry.stretches
-    assert (stretch.start, stretch.stop) == pytest.approx((6, 8), abs=0.1)
-    assert stretch.seconds == pytest.approx(0.5, abs=0.01)
-    assert np.abs(np.diff(entry.gaps)).max() < 0.01 and entry.gaps[-1] == pytest.approx(0.5, abs=0.01)
+    result = compared(tmp_path, steady, other, track=COURSE)
+    (stretch,) = result["differences"][0]["stretches"]
+    assert (stretch["start"], stretch["stop"]) == pytest.approx((6, 8), abs=0.1)
+    assert stretch["seconds"] == pytest.approx(0.5, abs=0.01)
+    gaps = result["traces"]["laps"]["run2"]["gap"]
+    assert np.abs(np.diff(gaps)).max() < 0.01 and gaps[-1] == pytest.approx(0.5, abs=0.01)
 
 
 def test_several_laps_are_split_at_the_line_and_one_keeps_its_own_start(tmp_path):
     slow = (1.5 * COURSE.length, 1.6 * COURSE.length, 0.7)
-    many, one = raced(tmp_path, lap(laps=3.6, start=-3, slow=slow), lap(start=9), course=[COURSE]).replays
-    np.testing.assert_allclose(
-        [lap.duration for lap in many.laps], COURSE.length / 2 + np.array([0, 0.7, 0]), atol=1e-3
-    )
-    assert many.laps[0].distances[0] == pytest.approx(0, abs=1e-6)
-    assert (one.best.begin, one.best.distances[0]) == pytest.approx((0, 9), abs=1e-3)
+    laps = compared(tmp_path, lap(laps=3.6, start=-3, slow=slow), lap(start=9), track=COURSE)["laps"]
+    assert [(each["lap"], each["reason"]) for each in laps] == [
+        *[(0, "out"), (1, None), (2, None), (3, None), (4, "unfinished")],
+        (1, None),
+    ]
+    times = [each["time"] for each in laps if each["valid"]]
+    np.testing.assert_allclose(times, COURSE.length / 2 + np.array([0, 0.7, 0, 0]), atol=1e-3)
+    assert laps[-1]["start"] == pytest.approx(0, abs=1e-3)
 
 
 def test_waiting_at_the_start_and_the_goal_is_not_part_of_the_lap(tmp_path):
     log = {name: np.pad(values, 300, mode="edge") for name, values in lap().items()}
     log["t"] = np.arange(len(log["t"])) * np.diff(lap()["t"]).mean()
-    assert raced(tmp_path, log).replays[0].best.duration == pytest.approx(COURSE.length / 2, abs=0.02)
+    assert raced(tmp_path, log).replays[0].best.time == pytest.approx(COURSE.length / 2, abs=0.02)
 
 
 @pytest.fixture(scope="module")
@@ -127,21 +134,25 @@ def test_the_command_prints_times_draws_a_chart_and_speaks_json(tmp_path, capsys
 
 
 def test_two_losses_with_a_plateau_between_are_two_stretches():
-    scene = tv.load_scene(run=["sprint-fast.csv", "sprint-slow.csv"])
-    first, second, *_ = Comparison.of(scene.replays).entries[1].stretches
-    assert first.stop < 7 and second.start > 13
+    first, second, *_ = tv.compare("sprint-fast.csv", "sprint-slow.csv")["differences"][0]["stretches"]
+    assert first["stop"] < 7 and second["start"] > 13
 
 
 def test_a_crashed_run_given_first_is_partial_and_not_the_reference(tmp_path):
-    comparison = Comparison.of(raced(tmp_path, lap(laps=0.55), lap()).replays)
-    whole, crashed = comparison.entries
-    assert whole.lap.whole and whole.lap.duration == pytest.approx(COURSE.length / 2, abs=1e-3)
-    assert not crashed.lap.whole and comparison.sectors(crashed.lap)[1:] == [None, None]
+    result = compared(tmp_path, lap(laps=0.55), lap())
+    crashed, whole = result["laps"]
+    assert result["reference"] == "run2" and whole["time"] == pytest.approx(COURSE.length / 2, abs=1e-3)
+    assert (
+        crashed["reason"] == "unfinished"
+        and crashed["gap"] is None
+        and crashed["sectors"][1:] == [None, None]
+    )
+    assert np.isfinite(result["traces"]["laps"]["run1"]["gap"]).mean() == pytest.approx(0.55, abs=0.01)
 
 
 def test_a_lap_with_margins_is_timed_from_line_to_line(tmp_path):
     (only,) = raced(tmp_path, lap(laps=1.07, start=-0.6), course=[COURSE]).replays[0].laps
-    assert only.duration == pytest.approx(COURSE.length / 2, abs=1e-3)
+    assert only.time == pytest.approx(COURSE.length / 2, abs=1e-3)
 
 
 def test_a_steady_loss_is_found_through_noise_and_stray_fixes(tmp_path):
@@ -149,23 +160,11 @@ def test_a_steady_loss_is_found_through_noise_and_stray_fixes(tmp_path):
     for log in logs:
         log["x"], log["y"] = random.normal([log["x"], log["y"]], 0.003)
         log["x"][100::250] += 0.5
-    scene = raced(tmp_path, *logs)
-    stretches = Comparison.of(scene.replays).entries[1].stretches
-    assert "stray fixes" in scene.notes[0] and sum(s.seconds for s in stretches) == pytest.approx(
-        0.4, abs=0.08
-    )
+    stretches = compared(tmp_path, *logs)["differences"][0]["stretches"]
+    assert "stray fixes" in tv.load_run(tmp_path / "run1.csv").note
+    assert sum(stretch["seconds"] for stretch in stretches) == pytest.approx(0.4, abs=0.08)
 
 
 def test_a_run_the_other_way_round_is_refused(tmp_path):
     with pytest.raises(tv.InputError, match="other way"):
         raced(tmp_path, lap(), lap() | {name: lap()[name][::-1] for name in "xy"})
-
-
-def test_the_chart_plots_each_run_s_speed_and_gap_and_names_it(tmp_path):
-    fast = lap()
-    figure = draw_chart(Comparison.of(raced(tmp_path, fast, lap(slow=(6, 8, 0.5))).replays))
-    speed, gap = (next(axes for axes in figure.axes if axes.get_label() == name) for name in ("speed", "gap"))
-    distances, speeds = speed.lines[0].get_data()
-    np.testing.assert_allclose(speeds, np.interp(distances, fast["s"], fast["speed"]), rtol=0.01)
-    np.testing.assert_allclose(np.interp([5, 7, 9], *gap.lines[1].get_data()), [0, 0.25, 0.5], atol=0.01)
-    assert [text.get_text().split()[0] for text in figure.legends[0].texts] == ["run1", "run2"]

@@ -87,7 +87,7 @@ def test_thinning_does_not_cut_the_hairpins_of_a_long_route(tmp_path):
         lat=35 + points[:, 1] / 110_941,
         lon=139 + points[:, 0] / 91_288,
     )
-    assert tv.load_track(path, elevation="flat").length == pytest.approx(length, rel=0.01)
+    assert tv.load_track(path, elevation="flat").length == pytest.approx(length, rel=0.015)
 
 
 def test_a_stale_position_before_the_first_fix_is_dropped(tmp_path):

@@ -163,7 +163,7 @@ def test_counts_with_no_course_close_up_and_compare(tmp_path):
         counts(tmp_path / "b.csv", lap(slow=(3, 5, 1)), 0.98, -0.02),
     ]
     first, second = tv.load_scene(run=runs, columns=COUNTS).replays
-    assert second.best.duration - first.best.duration == pytest.approx(1, abs=0.01)
+    assert second.best.time - first.best.time == pytest.approx(1, abs=0.01)
 
 
 def test_an_array_is_a_run():

@@ -7,9 +7,7 @@ import pytest
 from logs import lap, write
 
 import trainview as tv
-from trainview.analysis.comparison import Comparison
 from trainview.cli.commands import app
-from trainview.exporting.chart import draw_chart
 from trainview.formatting import range_ends
 from trainview.motion.channels import Channel, Channels
 from trainview.scene.line_colours import ColourScale
@@ -163,10 +161,6 @@ def test_all_runs_are_shown_in_the_first_logs_unit(race):
     assert ColourScale.from_subject(race.replays[1], "speed").labels(race.speed_unit)[1].endswith(" km/h")
     for replay in race.replays:
         assert f"{3.6 * replay.run.speed(3):.2f} km/h" in replay.readout(3, race.speed_unit)
-    comparison = Comparison.of(race.replays)
-    plot = draw_chart(comparison, race.speed_unit).axes[0]
-    assert plot.get_ylabel() == "speed (km/h)"
-    assert plot.lines[0].get_ydata() == pytest.approx(3.6 * comparison.entries[0].speeds, nan_ok=True)
 
 
 @pytest.mark.parametrize(("units", "shown"), [(None, "2.00 m/s"), ("KPH", "7.20 km/h"), ("mph", "4.47 mph")])

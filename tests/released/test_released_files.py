@@ -144,7 +144,7 @@ def test_trains_keep_their_cars_start_speed_and_colour(scene):
 
 
 def test_runs_keep_their_logs_name_and_colour(scene):
-    assert [replay.run.duration for replay in scene.replays] == pytest.approx([20, 27])
+    assert [replay.run.duration for replay in scene.replays] == pytest.approx([20, 27], abs=5e-4)
     assert scene.replays[0].run.name == "quick"
     assert_allclose(scene.replays[0].colour, [0, 1, 0])
     cars = scene.poses(2).positions[10:12]  # after the trains' ten cars

@@ -1,1 +1,1 @@
-"""Runs against a track and against each other: fitting, laps, gaps and the chart."""
+"""From trajectories to laps, a course, gaps and corners; and odometry and registration."""

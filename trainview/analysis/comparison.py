@@ -1,144 +1,149 @@
-"""Where one lap gains and loses time on another, measured at the same places on the track."""
+"""Laps side by side: their traces at the same places on the course, their sectors, and their corners."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self, TypeVar
+from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from trainview.analysis.laps import Lap
+from trainview.analysis.corners import Corner, Cornering, find_corners, measure_cornering
+from trainview.analysis.course import course_of
+from trainview.analysis.gaps import Gap, without_jitter
+from trainview.analysis.laps import Lap, best_lap, best_or_longest, gap_between
+from trainview.analysis.runs import Run
+from trainview.analysis.timing import Timing
 from trainview.arrays import Array
-from trainview.colours import Colour
-from trainview.errors import InputError
-from trainview.motion.runs import Run
-from trainview.track.spline import Track
+from trainview.track import polyline
 
 SAMPLES = 2000
-SECTORS = 3
-MAX_STRETCHES = 3
-MINOR = 0.1  # of the largest loss or gain: a smaller one is not worth a line
-TOLL = 0.8  # of the mean change in the gap, which each metre of a stretch costs
-GRAIN = SAMPLES // 40
-TICK = 0.002  # seconds: nor is one smaller than this
-
-
-class TimedRun(Protocol):
-    """A run whose laps on a track are known."""
-
-    run: Run
-    track: Track
-    colour: Colour
-    laps: list[Lap]
-    best: Lap
-
-
-Timed = TypeVar("Timed", bound=TimedRun)
-
-
-def reference_of(runs: Sequence[Timed]) -> Timed:
-    """The first that finishes a lap."""
-    return min(runs, key=lambda run: not run.best.whole)
-
-
-@dataclass(frozen=True)
-class Stretch:
-    start: float
-    """Metres from the reference lap's start."""
-    stop: float
-    seconds: float
-    """Lost, or gained if negative."""
+MAX_OWN_LAPS = 8  # of a single log, that are compared unless others are chosen
+PACE_SIGMA_SAMPLES = 10
+MAX_PACE_MEANS = 5  # at a standing start, an error in place does not cost ever more time
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """One lap against the reference."""
+    """One lap, at the comparison's D distances. Its values are NaN where it was not seen."""
 
     name: str
-    replay: TimedRun
+    run_index: int
+    run: Run
     lap: Lap
-    speeds: Array
-    gaps: Array
-    """At the comparison's distances; NaN where it did not go."""
-    stretches: list[Stretch]
+    distances: Array
+
+    @cached_property
+    def times(self) -> Array:
+        return self._where_seen(self.lap.trace.time_at(self.distances))
+
+    @cached_property
+    def speeds(self) -> Array:
+        return self._where_seen(self.run.speed(self._log_times))
+
+    def channel(self, name: str) -> Array | None:
+        if name not in self.run.channels:
+            return None
+        channel = self.run.channels[name]
+        return self._where_seen(
+            np.where(channel.covers(self._log_times), channel.at(self._log_times), np.nan)
+        )
+
+    def cornering(self, corners: Sequence[Corner]) -> list[Cornering]:
+        pedals = self.channel("brake"), self.channel("throttle")
+        return [measure_cornering(corner, self.distances, self.speeds, *pedals) for corner in corners]
+
+    def gap_to(self, reference: "Entry") -> Gap:
+        """An error of a metre in a place costs the time that a metre takes there."""
+        trace, other = self.lap.trace, reference.lap.trace
+        paces = np.gradient(other.time_at(self.distances), self.distances)
+        paces = gaussian_filter1d(np.minimum(paces, MAX_PACE_MEANS * paces.mean()), PACE_SIGMA_SAMPLES)
+        sigmas = np.hypot(trace.noise, other.noise) * paces
+        seconds = gap_between(trace, other, self.distances)
+        return Gap(self.distances, without_jitter(seconds) if sigmas.any() else seconds, sigmas)
+
+    @cached_property
+    def _log_times(self) -> Array:
+        return np.clip(self.lap.trace.log_time_at(self.distances), 0, self.run.duration)
+
+    def _where_seen(self, values: Array) -> Array:
+        return np.where(self.lap.trace.saw(self.distances), values, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Each run's best lap against that of the first to finish one; or one run's other laps against its best."""
+    """Timed runs, and the laps of theirs that are compared."""
 
-    replays: Sequence[TimedRun]
-    start: float
-    """Where on the track the reference lap starts."""
-    distances: Array
-    """From there."""
-    entries: list[Entry]
-    """The reference comes first."""
+    runs: Sequence[Run]
+    timing: Timing
+    chosen: Sequence[tuple[int, Lap]]
+    """Laps, each with the index of its run."""
+    sector_lines: Array
+    """Distances from the start line to the finish, both included."""
+    is_on_own_course: bool
+    """The course is the middle of the laps. Otherwise it is the track that they were timed on."""
 
-    @classmethod
-    def of(cls, replays: Sequence[TimedRun]) -> Self:
-        first = reference_of(replays)
-        reference = first.best
-        laps = [(replay, replay.best) for replay in sorted(replays, key=lambda replay: replay is not first)]
-        if len(replays) == 1:
-            laps += [(first, lap) for lap in first.laps if lap is not reference][-7:]
-        if len(laps) < 2:
-            raise InputError(
-                f"{first.run.name}: it holds one lap, so there is nothing to compare. Give another log."
-            )
-        at = np.linspace(reference.distances[0], reference.distances[-1], SAMPLES + 1)
-        return cls(
-            replays, float(at[0]), at - at[0], [_entry(replay, lap, reference, at) for replay, lap in laps]
+    @property
+    def length(self) -> float:
+        return self.timing.line.lap_length
+
+    @cached_property
+    def distances(self) -> Array:
+        return np.linspace(0, self.length, SAMPLES + 1)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The reference comes first: it is the first valid lap. With no valid lap, nothing is compared."""
+        reference = next((pair for pair in self.chosen if pair[1].valid), None)
+        if reference is None:
+            return []
+        pairs = [reference, *(pair for pair in self.chosen if pair[1] is not reference[1])]
+        return [
+            Entry(self.name_of(index, lap), index, self.runs[index], lap, self.distances)
+            for index, lap in pairs
+        ]
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """For each entry, to the reference."""
+        return [entry.gap_to(self.entries[0]) for entry in self.entries]
+
+    @cached_property
+    def points(self) -> Array:
+        """The course at the distances, (D, 2)."""
+        timing = self.timing
+        if not (self.is_on_own_course and timing.valid_laps):
+            return timing.track.position(timing.line.at + self.distances)[:, :2]
+        points = course_of(timing).points[:, :2]
+        points = polyline.with_closing_point(
+            points, timing.track.closed and self.length == timing.track.length
         )
+        return polyline.interpolate(self.distances, np.linspace(0, self.length, len(points)), points)
+
+    @cached_property
+    def corners(self) -> list[Corner]:
+        return find_corners(self.distances, self.points, self.entries[0].speeds) if self.entries else []
+
+    def name_of(self, run_index: int, lap: Lap) -> str:
+        name = self.runs[run_index].name
+        return f"{name}, lap {lap.number}" if len(self.timing.runs[run_index].laps) > 1 else name
 
     def sectors(self, lap: Lap) -> list[float | None]:
-        """Its seconds in each equal part of the reference lap; None for a part that it did not finish."""
-        lines = self.start + np.linspace(0, self.distances[-1], SECTORS + 1)
-        beside = lap.beside(self.entries[0].lap)
-        seconds = np.diff(np.where(_covers(beside, lines), beside.time_at(lines), np.nan))
-        if len(beside.times) == len(lap.times) and lap.whole and not np.isnan(seconds).any():
-            seconds[[0, -1]] += (
-                beside.time_at(lines[0]) - beside.times[0],
-                beside.times[-1] - beside.time_at(lines[-1]),
-            )
+        """Its seconds in each sector; None for one whose two lines it was not seen to cross."""
+        lines, trace = self.sector_lines, lap.trace
+        seconds = np.diff(np.where(trace.saw(lines), trace.time_at(lines), np.nan))
         return [None if np.isnan(part) else float(part) for part in seconds]
 
-
-def _covers(lap: Lap, at: Array) -> Array:
-    slack = 0.01 * np.ptp(at)
-    return (at > lap.distances[0] - slack) & (at < lap.distances[-1] + slack)
-
-
-def _entry(replay: TimedRun, lap: Lap, reference: Lap, at: Array) -> Entry:
-    beside = lap.beside(reference)
-    shared = np.clip(at, *beside.distances[[0, -1]])
-    gaps = np.where(_covers(beside, at), beside.time_at(shared) - reference.time_at(shared), np.nan)
-    if np.isfinite(gaps).sum() < SAMPLES / 50:
-        raise InputError(
-            f"{replay.run.name}: it shares no stretch of the track with the first log. Check the logs."
-        )
-    own = lap.time_at(
-        (shared - lap.distances[0] + 1e-9) % lap.loop + lap.distances[0] if lap.loop else shared
-    )
-    speeds = np.where(np.isnan(gaps), np.nan, replay.run.speed(lap.begin + own))
-    name = replay.run.name + (f", lap {replay.laps.index(lap) + 1}" if len(replay.laps) > 1 else "")
-    return Entry(name, replay, lap, speeds, gaps, _stretches(at - at[0], np.nan_to_num(np.diff(gaps))))
+    def ideal_time(self, laps: Sequence[Lap]) -> float | None:
+        """The sum of the best sectors of the valid laps. It is never slower than the best lap."""
+        best = best_lap(laps)
+        if best is None:
+            return None
+        sectors = np.array([self.sectors(lap) for lap in laps if lap.valid], float)
+        return float(min(np.where(np.isnan(sectors), np.inf, sectors).min(axis=0).sum(), best.time))
 
 
-def _stretches(distances: Array, losses: Array) -> list[Stretch]:
-    """The stretches that lose most and gain most. Each metre costs a little, so none trails off into a plateau."""
-    found, gaps = [], np.cumsum(losses)
-    # Judged coarsely, where noise counts for little.
-    toll = TOLL * np.abs(np.diff(gaps[::GRAIN])).mean() / GRAIN
-    noise = np.median(np.abs(np.diff(gaps[:: GRAIN // 5], 2))) / 1.65
-    for sign in (1, -1):
-        worth = sign * losses - toll
-        for _ in range(MAX_STRETCHES):
-            totals = np.r_[0, np.cumsum(worth)]
-            stop = int((totals - np.minimum.accumulate(totals)).argmax())
-            start = int(totals[: stop + 1].argmin())
-            found.append(
-                Stretch(float(distances[start]), float(distances[stop]), float(losses[start:stop].sum()))
-            )
-            worth[start:stop] = -np.abs(losses).sum()
-    least = max(MINOR * max(abs(stretch.seconds) for stretch in found), TICK, 6 * noise)
-    return sorted((stretch for stretch in found if abs(stretch.seconds) > least), key=lambda s: -s.seconds)
+def default_laps(timing: Timing) -> list[tuple[int, Lap]]:
+    """The lap that stands for each run; or of a single run, its quickest valid laps."""
+    if len(timing.runs) > 1:
+        return [(index, best_or_longest(run.laps)) for index, run in enumerate(timing.runs)]
+    return [(0, lap) for lap in sorted(timing.valid_laps, key=lambda lap: lap.time)[:MAX_OWN_LAPS]]

@@ -1,102 +1,124 @@
-"""Laps: when a run reached each place on the track, and how that differs from another lap."""
+"""A lap: its time, whether it counts, and when it reached each place on the course."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from trainview import formatting
 from trainview.arrays import Array
-from trainview.track.spline import Track
-
-# As shares of a lap:
-SAME_PLACE = 0.01  # a log that starts or stops this near the line does so on it
-ONE_LAP = 1.015  # a log that covers less is a single lap
-WHOLE = 0.94  # a lap that covers less was not finished; robots stop at a goal that is short of their start
-STANDING, PARKED = 3e-4, 3e-3  # how far a standing robot may seem to move, and a parked receiver
-WAIT = 0.03  # of a lap's time: standing for longer before the start or after the finish is not timed
 
 
-@dataclass(frozen=True, eq=False)
-class Lap:
-    begin: float
-    """Seconds into its run."""
-    times: Array
-    """From zero."""
+class Reason(StrEnum):
+    """Why a lap is not valid."""
+
+    OUT = "out"
+    IN = "in"
+    PIT = "pit"
+    UNFINISHED = "unfinished"
+    CUT = "cut the course"
+    SPUN_OFF = "spun off"
+    DATA_GAP = "data gap"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LapTrace:
+    """A lap's M samples, each at its first arrival at a place."""
+
     distances: Array
-    """Along the track. They never fall, so a car that backs up loses time where it does so."""
-    loop: float | None
-    """The track's length, if it is closed."""
-    whole: bool
-
-    @property
-    def duration(self) -> float:
-        return float(self.times[-1])
-
-    def time_at(self, distance: Array | float) -> Array:
-        """When it first reached each distance."""
-        return np.asarray(np.interp(distance, *self._arrivals))
+    """(M,) metres along the course from the start line, rising."""
+    elapsed: Array
+    """(M,) seconds on the lap's clock."""
+    log_times: Array
+    """(M,) seconds into the run. They step back once in a single lap that was started away from the line."""
+    points: Array
+    """(M, 2 or 3) positions, with the drift taken out."""
+    is_blind: Array
+    """(M − 1,): whether nothing was logged between each sample and the next."""
+    noise: float = 0
+    """The standard deviation of the error in its distances."""
 
     @cached_property
-    def _arrivals(self) -> tuple[Array, Array]:
-        first = np.r_[True, np.diff(self.distances) > 0]
-        return self.distances[first], self.times[first]
+    def windows(self) -> list[tuple[float, float]]:
+        """The spans of the run's time that it covers, in its own order."""
+        bounds = [0, *(np.flatnonzero(np.diff(self.log_times) < 0) + 1).tolist(), len(self.log_times)]
+        spans = [
+            (float(self.log_times[first]), float(self.log_times[stop - 1]))
+            for first, stop in pairwise(bounds)
+        ]
+        return [(start, stop) for start, stop in spans if stop > start]
 
-    def beside(self, other: "Lap") -> "Lap":
-        """This lap with distances and a clock that compare with another's, wherever each of them started."""
-        ahead = self.distances[0] - other.distances[0]
-        distances = self.distances - (self.loop * round(ahead / self.loop) if self.loop else 0)
-        times, span = self.times, np.ptp(other.distances)
-        if abs(distances[0] - other.distances[0]) > 2 * SAME_PLACE * span:
-            if (
-                self.loop and np.ptp(distances) > (1 - SAME_PLACE) * self.loop
-            ):  # so it can be read from anywhere
-                inside = distances < distances[0] + self.loop
-                rounds = np.array([[-1], [0], [1]])
-                times, distances = (
-                    (times[inside] + rounds * self.duration).ravel(),
-                    (distances[inside] + rounds * self.loop).ravel(),
-                )
-            meeting = max(distances[0], other.distances[0])
-            times = times - np.interp(meeting, distances, times) + other.time_at(meeting)
-        return Lap(self.begin, times, distances, self.loop, self.whole)
+    def time_at(self, distances: ArrayLike) -> Array:
+        """The lap's clock when it reached each distance."""
+        return np.asarray(np.interp(np.asarray(distances), self.distances, self.elapsed))
 
-
-def split_laps(track: Track, times: Array, along: Array) -> list[Lap]:
-    """A run's laps, from its distance along the track at each time. Laps in and out of the pits are left out."""
-    length, loop = track.length, track.length if track.closed else None
-    reached = np.maximum.accumulate(along)
-    pause = WAIT * times[-1] * min(length / max(np.ptp(reached), 1e-30), 1)
-    first = _waited(times, along, length, pause)
-    last = len(times) - 1 - _waited(times[-1] - times[first:][::-1], -along[first:][::-1], length, pause)
-    log = Lap(0, times[first : last + 1], reached[first : last + 1], loop, False)
-    start, stop = log.distances[[0, -1]]
-
-    def lap(near: float, far: float) -> Lap:
-        begin, end = log.time_at(np.array([near, far]))
-        end = log.times[-1] if far >= stop else end
-        inside = slice(np.searchsorted(log.times, begin, "right"), np.searchsorted(log.times, end))
-        distances = np.r_[max(near, start), log.distances[inside], min(far, stop)]
-        return Lap(
-            begin, np.r_[begin, log.times[inside], end] - begin, distances, loop, far - near > WHOLE * length
+    def log_time_at(self, distances: ArrayLike) -> Array:
+        """The run's time when it reached each distance."""
+        (start, stop), *rest = self.windows
+        since_start = (
+            self.time_at(distances) / self.elapsed[-1] * sum(end - begin for begin, end in self.windows)
         )
+        times = start + since_start
+        return np.where(times > stop, times - stop + rest[0][0], times) if rest else times
 
-    if not loop or stop - start < ONE_LAP * length:
-        return [lap(start, stop)]
-    lines = length * np.arange(np.ceil(start / length - SAME_PLACE), stop / length + SAME_PLACE)
-    return [lap(near, far) for near, far in pairwise(lines)] or [lap(start, start + length)]
+    def distance_at(self, log_times: ArrayLike) -> Array:
+        """How far it had come at each of the run's times."""
+        order = self._in_time_order
+        return np.asarray(np.interp(np.asarray(log_times), self.log_times[order], self.distances[order]))
+
+    def saw(self, distances: Array) -> Array:
+        """Whether it was logged at each distance."""
+        slack = 1e-9 * self.distances[-1]
+        steps = np.clip(np.searchsorted(self.distances, distances) - 1, 0, len(self.is_blind) - 1)
+        is_inside = (distances >= self.distances[0] - slack) & (distances <= self.distances[-1] + slack)
+        return np.asarray(is_inside & ~self.is_blind[steps])
+
+    @cached_property
+    def _in_time_order(self) -> Array:
+        return np.argsort(self.log_times, kind="stable")
 
 
-def _waited(times: Array, along: Array, length: float, pause: float) -> int:
-    """The index at which it sets off, after standing for longer than `pause`; or else 0."""
-    reached = np.maximum.accumulate(along)
-    leaves = min(int(np.searchsorted(reached, along[0] + PARKED * length)), len(times) - 2)
-    if leaves < 1 or times[leaves] < pause:
-        return 0
-    standing = along[: max(int(0.7 * leaves), 1)]  # over which a receiver's wander shows
-    edge = standing.max() + max(np.ptp(standing) / 2, STANDING * length)
-    return int(np.clip(np.searchsorted(reached, edge) - 1, 0, leaves))
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Lap:
+    """One lap of a run, or the part of one that was driven."""
+
+    number: int
+    """The logger's own, if it has one. Otherwise the first lap from the line is 1, and an out-lap before it is 0."""
+    start: float
+    """Seconds into its run."""
+    time: float
+    reason: Reason | None
+    """Why it is not valid."""
+    trace: LapTrace
+    drift: complex = 0
+    """The mean offset of the receiver, as x + iy, that was taken out of its positions."""
+
+    @property
+    def valid(self) -> bool:
+        return self.reason is None
+
+    def __repr__(self) -> str:
+        return f"<Lap {self.number}: {formatting.lap_time(self.time)}{f', {self.reason}' if self.reason else ''}>"
 
 
-def best_of(laps: list[Lap]) -> Lap:
-    return min(laps, key=lambda lap: (not lap.whole, lap.duration))
+def gap_between(trace: LapTrace, reference: LapTrace, distances: ArrayLike) -> Array:
+    """Seconds behind the reference at each distance, from the first place that both passed. NaN where not known."""
+    distances = np.asarray(distances)
+    meeting = max(trace.distances[0], reference.distances[0])
+    gaps = trace.time_at(distances) - reference.time_at(distances)
+    gaps = gaps - (trace.time_at(meeting) - reference.time_at(meeting))
+    return np.where(trace.saw(distances) & reference.saw(distances), gaps, np.nan)
+
+
+def best_lap(laps: Sequence[Lap]) -> Lap | None:
+    """The quickest valid lap."""
+    return min((lap for lap in laps if lap.valid), key=lambda lap: lap.time, default=None)
+
+
+def best_or_longest(laps: Sequence[Lap]) -> Lap:
+    """The lap that stands for a run: its best; or with no valid lap, the one that got furthest."""
+    return best_lap(laps) or max(laps, key=lambda lap: np.ptp(lap.trace.distances))

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from trainview.options.comparisons import CompareOptions
 from trainview.options.scenes import SceneOptions
 from trainview.options.tracks import LineOptions, TrackOptions
 from trainview.options.views import ExportOptions, ViewOptions
@@ -23,6 +24,7 @@ LineGroup = Annotated[LineOptions, Parameter(name="*", group="Track")]
 SceneGroup = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
 ViewGroup = Annotated[ViewOptions, Parameter(name="*", group="View")]
 ClipGroup = Annotated[ExportOptions, Parameter(name="*", group="Clip")]
+CompareGroup = Annotated[CompareOptions, Parameter(name="*", group="Comparison")]
 Flag = Annotated[bool, Parameter(negative=())]
 Runs = Annotated[tuple[Path, ...], Parameter(help="Replay a log. Repeat for more.")]
 OneInput = Annotated[Path, Parameter(name="INPUT")]
@@ -123,31 +125,31 @@ def compare(
     track: Path | None = None,
     output: Output = None,
     json: Flag = False,
-    units: str | None = None,
-    options: TrackGroup = TrackOptions(),
+    options: CompareGroup = CompareOptions(),
+    line: TrackGroup = TrackOptions(),
 ) -> None:
-    """Print lap times and sector times. Show where time is gained and lost.
+    """Print lap times and sector times. Show in which corners time is gained and lost, and why.
 
     For example:
       trainview compare sprint-fast.csv sprint-slow.csv
       trainview compare session.csv -o chart.pdf
+      trainview compare session.csv --lap 3,5 --sectors 4
 
     Parameters
     ----------
     logs
-        The logs. The reference is the best lap of the first log that has a full lap.
+        The logs. The reference is the best lap of the first log that has a valid lap.
     track
-        The course. Default: the path of the first log that has a full lap.
+        The course. Default: the middle of the valid laps.
     output
-        The chart: a .png, .svg or .pdf file. Default: a new comparison.png, or none with --json.
+        A chart (.png, .svg or .pdf), or the traces by distance (.csv). Default: a new comparison.png, or none
+        with --json.
     json
         Print the results as JSON, in metres and seconds.
-    units
-        Show the chart's speeds in km/h, mph or m/s. Default: the unit of the first log, or m/s.
     """
     from trainview.cli import comparing
 
-    comparing.compare(logs, track, output, json, units, options)
+    comparing.compare(logs, track, output, json, options, line)
 
 
 @app.command

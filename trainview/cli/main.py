@@ -14,6 +14,7 @@ from trainview.errors import InputError, require_known
 
 NUMBER = r"-?\d+\.?\d*(?:e-?\d+)?"
 JOINED_NUMBERS = re.compile(rf"{NUMBER}([xX×,]{NUMBER})+")
+LIST_OPTIONS = ("--lap", "--sectors")  # these take their list as one word
 GC_THRESHOLD = 100_000  # starting up makes many objects and little garbage
 
 
@@ -39,8 +40,8 @@ def _with_numbers_split(arguments: Sequence[str]) -> list[str]:
     result: list[str] = []
     for argument in arguments:
         option, _, value = argument.partition("=")
-        follows_option = bool(result) and result[-1].startswith("--")
-        if option.startswith("--") and JOINED_NUMBERS.fullmatch(value):
+        follows_option = bool(result) and result[-1].startswith("--") and result[-1] not in LIST_OPTIONS
+        if option.startswith("--") and option not in LIST_OPTIONS and JOINED_NUMBERS.fullmatch(value):
             result += [option, *re.findall(NUMBER, value)]
         elif follows_option and JOINED_NUMBERS.fullmatch(argument):
             result += re.findall(NUMBER, argument)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trainview.bundled import locate
 from trainview.cli.console import say
-from trainview.cli.loading import marking_trace_errors
+from trainview.cli.trace_errors import marking_trace_errors
 from trainview.errors import InputError
 from trainview.exporting.overlays import write_overlay
 from trainview.exporting.track_table import write_points

@@ -7,9 +7,13 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from trainview.analysis.matching import MAX_SAMPLES, along_track
+from trainview.analysis.course import course_of
+from trainview.analysis.guides import Guide, find_guide
+from trainview.analysis.matching import MAX_SAMPLES, along_track, extent_of
 from trainview.analysis.odometry import close_loop, fit_dead_reckoned
 from trainview.analysis.registration import register_course
+from trainview.analysis.runs import Run
+from trainview.analysis.timing import Timing, time_runs
 from trainview.arrays import Array, norm
 from trainview.errors import InputError, error_context, printable
 from trainview.formatting import metres
@@ -17,53 +21,71 @@ from trainview.loading.point_tracks import track_from_log
 from trainview.loading.resolve import ResolvedRun
 from trainview.loading.runs import log_from_run, needs_course, run_from_log
 from trainview.loading.track_source import TrackSource
-from trainview.motion.runs import Run
 from trainview.options.tracks import LineSpec, RunSpec
 from trainview.track.centre_line import fit_centre_line
+from trainview.track.geodesy import local_metres
 from trainview.track.spline import Track
 
-MAX_DISTANCE = 0.05  # of the course's extent: a run that is mostly further off than this is on another course
+MAX_DISTANCE = (
+    0.05  # of the course's extent: a run that is nearly all further off than this is on another course
+)
 MAX_BACKWARD = 0.1  # of a lap: a run that ends further back than this goes the other way
-NEARLY_ALL = 0.9  # of a lap, or of the longest run
+NEARLY_ALL = 0.9  # of a lap
 CHECK_SAMPLES = 5000  # of a run, for checks that need only its rough path
 PROFILE_SAMPLES = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """A course and its runs, in one frame."""
+    """A course and its runs in one frame, with their laps."""
 
     course_name: str
     """The input that the course came from."""
     course: TrackSource
     runs: list[Run]
+    """One for each log. A log that was asked for twice is here once."""
+    timing: Timing
+    requests: list[tuple[RunSpec, int]]
+    """What was asked for, each with the index of its run."""
 
 
-def align(spec: LineSpec, course: TrackSource | None, runs: Sequence[ResolvedRun]) -> Alignment:
-    """With no course, the run that best knows its way gives one. `spec` holds the course's options."""
-    placed = {run: place_run(run, None) for run in runs if not _needs_course(run)}
-    name = spec.track
+def align(spec: LineSpec, course: TrackSource | None, requested: Sequence[ResolvedRun]) -> Alignment:
+    """With no course, the middle of the runs' valid laps is one. `spec` holds the course's options."""
+    keys = [(id(run.recording), run.spec.name) for run in requested]
+    distinct = list(dict.fromkeys(keys))
+    resolved = [requested[keys.index(key)] for key in distinct]
+    requests = [(run.spec, distinct.index(key)) for run, key in zip(requested, keys)]
+
+    placed = {run: place_run(run, None) for run in resolved if not _needs_course(run)}
+    name, guide_run = spec.track, None
     if course is None:
-        guide = _guide(placed) if placed else runs[0]
-        path = placed.get(guide) or place_run(guide, None)
-        placed[guide] = close_loop(path) if path.dead_reckoned else path
-        name = guide.spec.log
-        with error_context(name):
-            course = track_from_log(log_from_run(placed[guide]), spec)
-            course = replace(course, note=f"the path of {path.name}").oriented(spec)
-    elif placed:
-        path = placed[_guide(placed)]
-        if course.is_drawing or not path.dead_reckoned:
+        placed = placed or {resolved[0]: place_run(resolved[0], None)}  # which says why it cannot be placed
+        guide, guide_run = _guide(placed, spec.closed)
+        name, track = guide_run.spec.log, guide.track
+        if _is_one_lap(placed[guide_run], guide):
+            placed[guide_run] = close_loop(placed[guide_run])
+        start_at = _start_point(spec, placed[guide_run])
+    else:
+        if placed and (course.is_drawing or not all(run.dead_reckoned for run in placed.values())):
+            guide, owner = _guide(placed, None)
             with error_context(name):
-                course = _following(course, path, keep_start=spec.start_at is not None)
-    aligned = []
-    for resolved in runs:
-        run = placed.get(resolved) or place_run(resolved, course.track)
-        with error_context(resolved.spec.log):
-            run = fit_dead_reckoned(run, course.track) if run.dead_reckoned else run
-            _require_on(course.track, run)
-        aligned.append(run)
-    return Alignment(name, course, _named_apart(aligned, [run.spec for run in runs]))
+                course = _following(course, placed[owner], guide.track)
+        track = course.track
+        start_at = None if spec.start_at is None else track.position(0)[:2]
+
+    runs = _named_apart(
+        [_on(track, run, placed.get(run)) for run in resolved], [run.spec for run in resolved]
+    )
+    with error_context(name):
+        timing = time_runs(runs, track, start_at=start_at, has_start=course is not None and course.has_start)
+    _require_on_course(resolved, timing, guide_run)
+    if course is None:
+        assert guide_run
+        with error_context(name):
+            course = _own_course(runs[resolved.index(guide_run)], timing, spec)
+    elif track.closed and not course.has_start:
+        course = course.starting_at(timing.line.at)
+    return Alignment(name, course, runs, timing, requests)
 
 
 def place_run(resolved: ResolvedRun, course: Track | None) -> Run:
@@ -85,41 +107,51 @@ def _needs_course(run: ResolvedRun) -> bool:
     return not isinstance(run.recording, Run) and needs_course(run.recording)
 
 
-def _guide(placed: dict[ResolvedRun, Run]) -> ResolvedRun:
-    """The run that best knows the course: the first that goes right round, or else the longest.
+def _on(track: Track, resolved: ResolvedRun, run: Run | None) -> Run:
+    """The run in the track's frame, if it has none of its own."""
+    run = run or place_run(resolved, track)
+    with error_context(resolved.spec.log):
+        return fit_dead_reckoned(run, track) if run.dead_reckoned else run
 
-    Dead-reckoned runs rank last, because their paths drift.
-    """
+
+def _guide(placed: dict[ResolvedRun, Run], closed: bool | None) -> tuple[Guide, ResolvedRun]:
+    """The lap that best shows the course, and its run. Dead-reckoned runs rank last, because their paths drift."""
     ranked = [key for key, run in placed.items() if not run.dead_reckoned] or list(placed)
-    max_length = max(placed[key].length for key in ranked)
-    longest = next(key for key in ranked if placed[key].length > NEARLY_ALL * max_length)
-    if longest is ranked[0]:
-        return longest
-    return next((key for key in ranked if _is_loop(placed[key])), longest)
+    paths = [close_loop(run) if run.dead_reckoned else run for run in map(placed.__getitem__, ranked)]
+    with error_context(ranked[0].spec.log):
+        guide = find_guide(paths, closed)
+    return guide, ranked[guide.index]
 
 
-def _is_loop(run: Run) -> bool:
-    run = run.thinned(MAX_SAMPLES)
-    try:
-        return fit_centre_line(run.points[:, :2], run.times, None).closed
-    except InputError:
-        return False
+def _is_one_lap(run: Run, guide: Guide) -> bool:
+    """Whether a dead-reckoned run is all of its guide, and so needs no fitting to it."""
+    return run.dead_reckoned and NEARLY_ALL * run.length < guide.track.length
 
 
-def _following(course: TrackSource, run: Run, keep_start: bool) -> TrackSource:
+def _start_point(spec: LineSpec, run: Run) -> Array | None:
+    if spec.start_at is None:
+        return None
+    return local_metres(*spec.start_at, run.origin) if run.origin else np.array(spec.start_at)
+
+
+def _own_course(run: Run, timing: Timing, spec: LineSpec) -> TrackSource:
+    course = course_of(timing)
+    source = track_from_log(log_from_run(run), spec, course)
+    return replace(source, note=course.remark or f"the path of {run.name}")
+
+
+def _following(course: TrackSource, run: Run, guide: Track) -> TrackSource:
     """The course as the run found it: in its place if it is a drawing, in its direction, and with its heights."""
     run = run.thinned(MAX_SAMPLES)
     if course.is_drawing and not _was_driven_on(course.track, run):
-        course = _registered(course, run)
-    along = along_track(course.track, run)
-    if along[-1] < along[0]:
-        along = course.track.length - along
+        course = _registered(course, run.name, guide)
+    along = along_track(course.track, Run(times=guide.nodes, points=guide.points))
+    if along.argmax() < along.argmin():
         course = course.reversed()
     knows_heights = run.points.shape[1] == 3 and np.ptp(along) > NEARLY_ALL * course.track.length
     if knows_heights and (run.road or not course.has_heights):
-        course = replace(course, track=_with_heights(course.track, along, run.points[:, 2]), has_heights=True)
-    if course.track.closed and not (course.has_start or keep_start):
-        course = course.starting_at(along_track(course.track, run)[0])
+        track = _with_heights(course.track, along_track(course.track, run), run.points[:, 2])
+        course = replace(course, track=track, has_heights=True)
     return replace(course, is_drawing=False)
 
 
@@ -128,10 +160,10 @@ def _was_driven_on(track: Track, run: Run) -> bool:
     return run.road is not None and bool(distances_from(track, run).max() < run.road.width)
 
 
-def _registered(drawing: TrackSource, run: Run) -> TrackSource:
-    lap = fit_centre_line(run.points[:, :2], run.times, None)
+def _registered(drawing: TrackSource, name: str, guide: Track) -> TrackSource:
+    lap = fit_centre_line(guide.points[:, :2], guide.nodes, guide.closed)
     fit = register_course(drawing.track, lap.points, lap.closed)
-    note = f"{drawing.note.partition(',')[0]}, and fitted to {run.name} within {metres(fit.error)}"
+    note = f"{drawing.note.partition(',')[0]}, and fitted to {name} within {metres(fit.error)}"
     return replace(drawing.transformed(fit.factor, fit.shift), note=note)
 
 
@@ -148,17 +180,25 @@ def _with_heights(track: Track, along: Array, heights: Array) -> Track:
     return track.transformed(lambda points: np.c_[points[:, :2], node_heights])
 
 
-def _require_on(track: Track, run: Run) -> None:
-    distance = float(np.median(distances_from(track, run)))
-    extent = np.hypot(*np.ptp(track.points[:, :2], axis=0))
-    if distance > max(MAX_DISTANCE * extent, track.width or 0):
+def _require_on_course(runs: Sequence[ResolvedRun], timing: Timing, guide: ResolvedRun | None) -> None:
+    track = timing.track
+    directions = []
+    for run, timed in zip(runs, timing.runs):
+        with error_context(run.spec.log):
+            if run is not guide and timed.distance_off > max(
+                MAX_DISTANCE * extent_of(track), track.width or 0
+            ):
+                raise InputError(
+                    f"it lies {metres(timed.distance_off)} from the track. Check that both have the same units "
+                    "and origin, or leave the track out."
+                )
+            directions.append(timed.progress < -MAX_BACKWARD * track.length)
+            if directions[-1] != directions[0]:
+                raise InputError("it goes round the other way from the first run. Replay it by itself.")
+    if directions[0]:
         raise InputError(
-            f"it lies {metres(distance)} from the track. Check that both have the same units and origin, "
-            "or leave the track out."
+            f"{runs[0].spec.log}: it goes the other way from the track. Add --reverse, or leave it out."
         )
-    along = along_track(track, run.thinned(CHECK_SAMPLES))
-    if along[-1] - along[0] < -MAX_BACKWARD * track.length:
-        raise InputError("it goes round the other way from the first run. Replay it by itself.")
 
 
 def _named_apart(runs: Sequence[Run], specs: Sequence[RunSpec]) -> list[Run]:

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 
+from trainview.analysis.runs import Run
 from trainview.errors import error_context
 from trainview.formats.scene_file import is_scene_file
 from trainview.loading.align import align, place_run
@@ -10,7 +11,6 @@ from trainview.loading.building_tracks import build_track, fit_default_car
 from trainview.loading.resolve import ResolvedRun, SceneRequest, input_names, resolve
 from trainview.loading.sources import Input, Sources, only
 from trainview.loading.track_source import TrackSource
-from trainview.motion.runs import Run
 from trainview.options.overrides import Overrides
 from trainview.options.tracks import LineSpec, RunSpec, TrackOptions
 from trainview.options.validation import validated

@@ -1,21 +1,21 @@
 """Step 3 of loading: build the scene from what was read and aligned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from trainview.analysis.runs import Run
 from trainview.cameras.rigs import DIRECTOR
 from trainview.errors import InputError, printable, require_known, suggestion
-from trainview.formatting import metres
 from trainview.loading.align import Alignment
 from trainview.loading.habitat import build_sea, with_habitat
 from trainview.loading.lines import build_lines
+from trainview.loading.notes import run_notes, track_note
+from trainview.loading.replays import choose_replays
 from trainview.loading.resolve import Resolved, ResolvedLine
 from trainview.loading.rigs import build_rigs
 from trainview.motion.channels import STANDARD_CHANNELS
-from trainview.motion.runs import Run
 from trainview.motion.speed_units import parse_speed_unit
-from trainview.options.tracks import RunSpec
 from trainview.scene.looks import LOOKS
 from trainview.scene.props import prop_groups
 from trainview.scene.scene import Scene
@@ -28,18 +28,21 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     look = spec.look or "day"
     require_known("look", look, LOOKS)
     given_lines = list(resolved.lines)
-    runs = []
+    replays = []
     if alignment:
         course_spec = replace(resolved.course_spec, track=alignment.course_name)
         given_lines[:1] = [ResolvedLine(course_spec, alignment.course, resolved.course_model)]
-        runs = list(zip(spec.run, alignment.runs))
-    colour_by = _colouring(spec.colour_by or "speed", [run for _, run in runs])
+        replays = choose_replays(alignment)
+    runs = alignment.runs if alignment else []
+    colour_by = _colouring(spec.colour_by or "speed", runs)
     chosen_channels = () if colour_by in BUILT_IN_COLOURINGS else (colour_by,)
-    logged_unit = runs[0][1].speed_unit if runs else "m/s"
+    logged_unit = runs[0].speed_unit if runs else "m/s"
     speed_unit = parse_speed_unit(spec.units or logged_unit)
-    lines = build_lines(given_lines, runs, LOOKS[look], (*chosen_channels, *STANDARD_CHANNELS))
+    lines = build_lines(given_lines, replays, LOOKS[look], (*chosen_channels, *STANDARD_CHANNELS))
     first_run = sum(len(line.trains) for line in lines) if runs else 0
-    names = [Path(name).stem for name in resolved.names] or [run.name for _, run in runs]
+    names = [Path(name).stem for name in resolved.names] or [run.name for run in runs]
+    notes = [track_note(line.spec.track, line.source) for line in given_lines if resolved.lines]
+    notes += run_notes(alignment, [replay.remark for replay in replays]) if alignment else ()
     scene = Scene(
         title=printable(", ".join(names) if spec.title is None else spec.title),
         look=LOOKS[look],
@@ -58,7 +61,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         speed_unit=speed_unit,
         sky=resolved.sky,
         sources=tuple(resolved.files),
-        notes=tuple(_notes(given_lines if resolved.lines else [], runs)),
+        notes=tuple(notes),
     )
     scene = with_habitat(scene, spec, resolved.flock_models)
     _check_references(scene)
@@ -75,15 +78,6 @@ def _colouring(name: str, runs: Sequence[Run]) -> str:
     channels = (channel.lower() for run in runs for channel in run.channels)
     known = dict.fromkeys([*BUILT_IN_COLOURINGS, *channels])
     raise InputError(f"there is no channel called {name!r:.60} to colour by. {suggestion(name, known)}")
-
-
-def _notes(lines: Sequence[ResolvedLine], runs: Sequence[tuple[RunSpec, Run]]) -> Iterator[str]:
-    """A line for each input, which says what was understood of it."""
-    for line in lines:
-        part = f" ({line.source.name})" if line.source.name else ""
-        yield f"{Path(line.spec.track).name}{part}: {line.source.summary}"
-    for spec, run in runs:
-        yield f"{Path(spec.log).name}: {run.note}; {run.duration:,.3f} s, {metres(run.length)}"
 
 
 def _check_references(scene: Scene) -> None:

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
+from trainview.analysis.runs import Run
 from trainview.arrays import UP
 from trainview.colours import parse_colour
 from trainview.errors import InputError, error_context
 from trainview.loading.align import distances_from
 from trainview.loading.building_tracks import build_track, fit_default_car
+from trainview.loading.replays import Replayed
 from trainview.loading.resolve import ResolvedLine
 from trainview.loading.trains import build_trains
-from trainview.motion.runs import Run
 from trainview.options.bounds import MAX_CARS
-from trainview.options.tracks import RunSpec
 from trainview.scene.looks import Look
 from trainview.scene.replays import Replay, with_rivals
 from trainview.scene.scene import Line
@@ -31,14 +31,14 @@ ROAD_PERCENTILE = 95  # of a run's distances from the middle, which the road hol
 
 
 def build_lines(
-    lines: Sequence[ResolvedLine], runs: Sequence[tuple[RunSpec, Run]], look: Look, channels: tuple[str, ...]
+    lines: Sequence[ResolvedLine], runs: Sequence[Replayed], look: Look, channels: tuple[str, ...]
 ) -> tuple[Line, ...]:
     """Runs go on the first line, which then keeps its true shape and has no trains unless it lists them.
 
     `channels` are the names of those that the scene can draw.
     """
     if runs:
-        lines = [_under_runs(lines[0], [run for _, run in runs]), *lines[1:]]
+        lines = [_under_runs(lines[0], [replayed.run for replayed in runs]), *lines[1:]]
     lines = [_made_drivable(line) for line in lines]
     has_trains = [index > 0 or not runs or bool(line.spec.trains) for index, line in enumerate(lines)]
     tracks, car_lengths = _tracks_and_cars(lines, has_trains)
@@ -137,14 +137,21 @@ def _stacked(lines: Sequence[ResolvedLine], tracks: Sequence[Track], car_length:
 
 
 def _replays(
-    runs: Sequence[tuple[RunSpec, Run]],
+    runs: Sequence[Replayed],
     track: Track,
     car_length: float,
     palette: Iterator[str],
     channels: tuple[str, ...],
 ) -> tuple[Replay, ...]:
     replays = [
-        Replay(run, track, car_length, parse_colour(spec.colour or next(palette)), shown_channels=channels)
-        for spec, run in runs
+        Replay(
+            replayed.run,
+            track,
+            car_length,
+            parse_colour(replayed.spec.colour or next(palette)),
+            replayed.laps,
+            shown_channels=channels,
+        )
+        for replayed in runs
     ]
     return with_rivals(replays) if replays else ()

@@ -3,24 +3,27 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from trainview.arrays import Array, as_points, cross, norm, ragged
+from trainview.analysis.course import Course, find_circuit
+from trainview.arrays import Array, cross, norm
 from trainview.errors import InputError
+from trainview.loading.arcs import along_arcs
 from trainview.loading.logs.log import Log
+from trainview.loading.paths import trajectory_from_log
 from trainview.loading.track_source import TrackSource
 from trainview.options.tracks import TrackOptions
 from trainview.track import polyline
-from trainview.track.centre_line import MAX_AIMED_GAP_SHARE, fit_centre_line
+from trainview.track.centre_line import fit_centre_line
 from trainview.track.spline import Track
 
 GPS_NOISE_M = 1.0
 MIN_SITE_NOISES = 300  # on a smaller site a receiver must be a better one, or its log is of no use
-ARC_STEP_RAD = np.radians(4)
-MIN_LINE_POINTS = 200  # along arcs, so that straights have some too
-MAX_ARC_POINTS = 1_000_000
+MAX_AVERAGED_LAPS = 9  # what is left of a receiver's error after so many laps is the same in all
+MAX_BRIDGED_GAP = 0.1  # of the path's length: a longer gap is no tunnel, and the track ends at it
 MIN_UP_LENGTH = 0.5  # of a unit up vector, and of its part that is square to the line
 
 
-def track_from_log(log: Log, options: TrackOptions) -> TrackSource:
+def track_from_log(log: Log, options: TrackOptions, course: Course | None = None) -> TrackSource:
+    """The line of a log's points, once round. `course` is that of its laps, if they have been timed already."""
     if options.picture_width or options.line_width:
         raise InputError("picture_width and line_width scale pictures. Use length for a table.")
     if "x y" not in log and "curvature" not in log:
@@ -32,7 +35,19 @@ def track_from_log(log: Log, options: TrackOptions) -> TrackSource:
     is_from_receiver = log.origin and ("t" in log or "z" in log)
     accuracy = min(GPS_NOISE_M, side / MIN_SITE_NOISES) if is_from_receiver else 0
     closed = False if options.closed is None and log.is_open else options.closed
-    line = fit_centre_line(points, log["t"] if "t x y" in log else None, closed, accuracy)
+    is_logged, noise = "t" in log, 0.0
+    if course is None and closed is not False and "x y" in log and side:
+        path = trajectory_from_log(log)
+        is_logged, noise = is_logged or bool(path.noise), path.noise
+        course = find_circuit(path, is_drawn=not is_logged)
+    if course:
+        accuracy /= np.sqrt(min(course.laps, MAX_AVERAGED_LAPS))
+        times = polyline.distances(course.points) if is_logged else None
+        line = fit_centre_line(course.points, times, course.closed, accuracy, min_noise=noise / 2)
+        remark = course.remark
+    else:
+        part, remark = _longest_part(log, points)
+        line = fit_centre_line(points[part], log["t"][part] if "t x y" in log else None, closed, accuracy)
     track = Track.from_points(line.points, line.closed, _width(log), _banking(log, points, line.points))
     if options.length:
         scale = options.length / track.plan_length
@@ -40,36 +55,24 @@ def track_from_log(log: Log, options: TrackOptions) -> TrackSource:
     return TrackSource(
         track=track,
         has_heights="z" in log,
-        note="; ".join([log.note, *line.remarks]),
+        note="; ".join(filter(None, [log.note, *line.remarks, remark])),
         name=log.name,
         origin=log.origin,
         channels={name: column.unit for name, column in log.columns},
     )
 
 
-def along_arcs(log: Log) -> Array:
-    """Points (N, 2) along a list of arcs that sets out east from the origin. If it all but closes, it is made to."""
-    lengths = log["length"] if "length" in log else np.diff(log["distance"])
-    curvatures = log["curvature"][: len(lengths)]
-    total = lengths.sum()
-    counts: Array = np.ceil(
-        np.abs(lengths * curvatures) / ARC_STEP_RAD + MIN_LINE_POINTS * lengths / max(total, 1e-30)
-    )
-    if lengths.min() < 0 or not 0 < counts.sum() < MAX_ARC_POINTS:
-        raise InputError(
-            "its lengths are negative, or it winds too far. Give metres, and curvatures in rad/m."
-        )
-    arc, _ = ragged(counts.astype(int))
-    steps: Array = lengths[arc] / counts[arc]
-    turns = steps * curvatures[arc]
-    chords = steps * np.sinc(turns / (2 * np.pi)) * np.exp(1j * (np.cumsum(turns) - turns / 2))
-    points = np.r_[0, np.cumsum(chords)]
-    gap = points[-1]
-    faces_start = np.cos(turns.sum()) > 0.9
-    is_beside_start = abs(gap.imag) > abs(gap.real) / 4  # a gap straight ahead is a robot's stop at its goal
-    if faces_start and is_beside_start and abs(gap) < MAX_AIMED_GAP_SHARE / 3 * total:
-        points -= gap * np.r_[0, np.cumsum(steps)] / total
-    return as_points(points)
+def _longest_part(log: Log, points: Array) -> tuple[slice, str]:
+    """The rows between two gaps that are too long to bridge, and a remark if that is not all of them."""
+    if "t x y" not in log or not len(log.gaps):
+        return slice(None), ""
+    distances = polyline.distances(points[:, :2])
+    resumes = np.searchsorted(log["t"], log.gaps[:, 1])
+    skipped = distances[resumes] - distances[resumes - 1]
+    bounds = np.r_[0, resumes[skipped > MAX_BRIDGED_GAP * (distances[-1] - skipped.sum())], len(points)]
+    longest = (distances[bounds[1:] - 1] - distances[bounds[:-1]]).argmax()
+    remark = f"the longest of its {len(bounds) - 1} parts is kept" if len(bounds) > 2 else ""
+    return slice(bounds[longest], bounds[longest + 1]), remark
 
 
 def _width(log: Log) -> float | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Self
 
+from trainview.analysis.runs import Run
 from trainview.bundled import STAGES
 from trainview.errors import InputError
 from trainview.formats.models.meshes import read_model
@@ -12,12 +13,12 @@ from trainview.formats.scene_file import is_scene_file, read_scene_file
 from trainview.formats.skies import read_sky
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.sky import Sky
+from trainview.loading.lap_choices import with_laps
 from trainview.loading.logs.log import Log
 from trainview.loading.logs.roles import suits
 from trainview.loading.runs import is_run
 from trainview.loading.sources import Input, Sources
 from trainview.loading.track_source import TrackSource
-from trainview.motion.runs import Run
 from trainview.options.bounds import MAX_LINES, MAX_RUNS
 from trainview.options.overrides import Overrides
 from trainview.options.scenes import SceneOptions, SceneSpec
@@ -152,6 +153,8 @@ def _description(request: SceneRequest, names: Sequence[str], sources: Sources) 
     if not (has_scene_file or runs) and all(_replays_by_default(line, sources) for line in lines):
         runs = list(map(_as_run, lines))
         lines = []
+    if spec.lap is not None:
+        runs = with_laps(runs, spec.lap)
     _require_count("runs", len(runs), MAX_RUNS)
     return replace(spec, line=tuple(lines), run=tuple(runs))
 

@@ -6,20 +6,20 @@ from itertools import product
 import numpy as np
 
 from trainview.analysis.odometry import dead_reckon, integrate
+from trainview.analysis.runs import Run
 from trainview.arrays import Array, as_complex, norm
 from trainview.errors import InputError
+from trainview.loading.arcs import along_arcs
 from trainview.loading.logs.log import Log
-from trainview.loading.point_tracks import along_arcs
+from trainview.loading.paths import logged_laps, trajectory_from_log
 from trainview.motion.channels import Channel, Channels
-from trainview.motion.runs import Run
-from trainview.track.noise import denoised_path, estimate_noise, without_pauses
 from trainview.track.spline import Track
 
 DURATION_RANGE_S = (1e-3, 1e8)
-MIN_NOISE_STEPS = 0.02  # less noise than this share of a step is left alone
 MIN_SPEED_SHARE = 0.01  # of the top speed: the least at which a step is timed, so that a standing start ends
 LAP_ROWS = 2000  # that a log of distances is given for each lap, or it would cut the corners
 MAX_DENSE_ROWS = 200_000
+MAX_SLIP = 0.1  # marks that lie further than this from a lap apart are not lap ends
 
 HEADING_SAMPLES = 5000
 # How a logged angle becomes ours: its sign, and the heading of its zero.
@@ -39,8 +39,14 @@ def is_run(log: Log) -> bool:
 
 
 def log_from_run(run: Run) -> Log:
-    values = {**dict(zip("xyz", run.points.T)), "t": run.times}
-    return Log(values=values, note=run.note, origin=run.origin, gaps=run.gaps)
+    return Log(
+        values={**dict(zip("xyz", run.points.T)), "t": run.times},
+        note=run.note,
+        origin=run.origin,
+        gaps=run.gaps,
+        lap_marks=run.logged_laps.marks,
+        start_line=run.logged_laps.start_line,
+    )
 
 
 def run_from_log(log: Log, name: str, course: Track | None = None) -> Run:
@@ -69,6 +75,7 @@ def run_from_log(log: Log, name: str, course: Track | None = None) -> Run:
         note=log.note + run.note,
         origin=log.origin,
         channels=_channels(log),
+        logged_laps=logged_laps(log),
         speed_unit=log.speed_unit,
     )
 
@@ -98,18 +105,14 @@ def _channels(log: Log) -> Channels:
 
 
 def _from_positions(log: Log) -> Run:
-    times, points = log["t"], log.stacked("x y z")
-    noise = estimate_noise(points[:, :2])
-    if noise and noise > MIN_NOISE_STEPS * np.median(norm(np.diff(points, axis=0))):
-        bounds = np.searchsorted(times, log.gaps[:, 1])
-        pieces = zip(np.split(without_pauses(times), bounds), np.split(points, bounds))
-        points = np.vstack([denoised_path(*piece, noise) for piece in pieces])
+    path = trajectory_from_log(log)
     return Run(
-        times=times,
-        points=points,
-        headings=_headings(log, points) if "heading" in log else None,
+        times=path.times,
+        points=path.points,
+        headings=_headings(log, path.points) if "heading" in log else None,
         speeds=np.abs(log["speed"]) if "speed" in log else None,
-        gaps=log.gaps,
+        gaps=path.gaps,
+        noise=path.noise,
     )
 
 
@@ -154,6 +157,8 @@ def _from_distances(log: Log, course: Track | None) -> Run:
         raise InputError("it holds only distances along a course. Give the track too.")
     elif course.closed and (np.diff(along) < -course.length / 2).any():
         along = _counted_on(times, along, course.length)
+    elif course.closed and (laps := _laps_counted(log, along, course.length)) is not None:
+        along, note = laps * course.length, "; slip taken out at its lap marks"
     elif course.closed and np.ptp(along) > 1.5 * course.length:
         note = f"; {np.ptp(along) / course.length:.2f} laps by its own count, so any slip is in its lap times"
     rows = int(min(np.abs(np.diff(along)).sum() / course.length * LAP_ROWS, MAX_DENSE_ROWS))
@@ -164,6 +169,21 @@ def _from_distances(log: Log, course: Track | None) -> Run:
         return Run(times=dense_times, points=points, note=note)
     headings = np.unwrap(np.angle(np.gradient(as_complex(points))))
     return Run(times=dense_times, points=points, headings=headings, dead_reckoned=True)
+
+
+def _laps_counted(log: Log, along: Array, lap_length: float) -> Array | None:
+    """Its progress in laps, if its logger marked their ends. The wheels' count is stretched to fit between them."""
+    ends = np.interp(log.lap_marks.mean(axis=1), log["t"], along)
+    if len(ends) and abs((ends[0] - along[0]) / lap_length - 1) < MAX_SLIP:
+        ends = np.r_[along[0], ends]  # it set out from the line
+    counted = np.diff(ends) / lap_length
+    whole = counted.round()
+    if not len(counted) or (np.abs(counted - whole) > MAX_SLIP * whole).any():
+        return None
+    first = np.ceil((ends[0] - along[0]) / lap_length)
+    scale = whole.sum() / counted.sum() / lap_length
+    beyond = along - np.clip(along, ends[0], ends[-1])
+    return np.interp(along, ends, first + np.r_[0, np.cumsum(whole)]) + scale * beyond
 
 
 def _counted_on(times: Array, along: Array, lap_length: float) -> Array:

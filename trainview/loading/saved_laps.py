@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from trainview import formatting
+from trainview.analysis.runs import Road, Run
 from trainview.arrays import Array, norm
 from trainview.formats import lap_file
 from trainview.formats.lap_file import HEADING_STEP_RAD, POSITION_STEP_CARS, TICK_S, LapHeader
-from trainview.motion.runs import Road, Run
 from trainview.options.validation import validated
 from trainview.track.spline import Track
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from trainview.analysis.runs import Run
 from trainview.arrays import Array
 from trainview.bundled import locate
 from trainview.errors import InputError, error_context
@@ -22,7 +23,6 @@ from trainview.loading.point_tracks import track_from_log
 from trainview.loading.runs import log_from_run
 from trainview.loading.saved_laps import SavedLap
 from trainview.loading.track_source import TrackSource
-from trainview.motion.runs import Run
 from trainview.options.bounds import MAX_LINES
 from trainview.options.tracks import LineSpec, LogOptions, RunSpec, TrackOptions
 from trainview.track.geodesy import Origin

@@ -122,6 +122,9 @@ class SceneOptions:
     """Colour a run's line by speed, gap, none, or a channel of its log, such as throttle. Default: speed."""
     units: str | None = None
     """Show speeds in km/h, mph or m/s. Default: the unit of the first log, or m/s."""
+    lap: str | int | None = None
+    """The lap to replay: best, all or a number. 3,5 gives one for each log, or two of one log.
+    Default: best for several logs, and all for one."""
 
 
 @dataclass(frozen=True, kw_only=True)

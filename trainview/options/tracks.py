@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval, MinLen
 
-from trainview.options.bounds import MAX_CARS, Latitude, Longitude, Metres, Ordinal, Speed
+from trainview.options.bounds import MAX_CARS, Index, Latitude, Longitude, Metres, Ordinal, Speed
 from trainview.options.cameras import Spot
 
 CarCount = Annotated[int, Interval(ge=1, le=MAX_CARS)]
+LapChoice = Literal["best", "all"] | Index
 Grade = Annotated[float, Interval(ge=-0.149, le=0.149)]
 
 
@@ -112,3 +113,4 @@ class RunSpec(LogOptions):
     log: str
     name: str | None = None
     colour: str | None = None
+    lap: LapChoice | None = None

@@ -12,8 +12,8 @@ from math import pi
 import numpy as np
 from scipy.ndimage import minimum_filter1d
 
+from trainview.analysis.runs import Run
 from trainview.arrays import Array
-from trainview.motion.runs import Run
 from trainview.play.course import Course
 from trainview.play.handling import STEERING_RAD_PER_S, Controls, Preset
 from trainview.play.race import Race

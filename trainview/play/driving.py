@@ -8,10 +8,11 @@ from math import inf
 import numpy as np
 
 from trainview import formatting
+from trainview.analysis.runs import Run
+from trainview.analysis.timing import time_runs
 from trainview.colours import parse_colour
 from trainview.errors import InputError, printable
 from trainview.loading.saved_laps import SavedLap
-from trainview.motion.runs import Run
 from trainview.play.autopilot import autopilot_lap
 from trainview.play.course import CAR_LENGTH, Course
 from trainview.play.ghosts import GHOST_MODES, Ghost
@@ -87,7 +88,7 @@ class Drive:
         if not fastest:
             return clock
         distance = min(race.timer.progress, race.s % race.course.length) * race.course.unit
-        gap = elapsed - float(fastest.best.time_at(distance))
+        gap = elapsed - float(fastest.best.trace.time_at(distance))
         return f"{clock}  ·  {formatting.gap(gap)}"
 
     def next_preset(self) -> str:
@@ -181,7 +182,8 @@ class Drive:
 
     def _replay(self, run: Run) -> Replay:
         course = self.race.course
-        return Replay(run, course.track, course.car_length, self.car.colour)
+        laps = time_runs([run], course.track, has_start=True).runs[0].laps
+        return Replay(run, course.track, course.car_length, self.car.colour, laps)
 
     def _set_podium(self, replays: list[Replay]) -> None:
         """Give the fastest replays to the ghosts, in order."""

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from trainview.analysis.runs import Run
 from trainview.errors import InputError, error_context
 from trainview.formats.lap_file import SUFFIX
 from trainview.loading.saved_laps import SavedLap
-from trainview.motion.runs import Run
 from trainview.outputs import atomic_write
 
 MAX_WORD_LENGTH = 40  # characters of a track's or preset's name in a file name, which keeps paths short

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from trainview.motion.runs import Run
+from trainview.analysis.runs import Run
 from trainview.options.scenes import PropSpec
 from trainview.play.course import BODY_HEIGHT, CAR_LENGTH, Course
 from trainview.play.handling import Controls, Preset, add_car, apply_controls

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trainview.motion.runs import Road, Run
+from trainview.analysis.runs import Road, Run
 from trainview.play.course import Course
 from trainview.play.world import STEP
 

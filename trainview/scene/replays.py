@@ -3,21 +3,19 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from trainview import formatting
-from trainview.analysis.comparison import reference_of
-from trainview.analysis.laps import Lap, best_of, split_laps
-from trainview.analysis.matching import MAX_SAMPLES, along_track
+from trainview.analysis.laps import Lap, Reason, best_or_longest, gap_between
+from trainview.analysis.matching import MAX_SAMPLES, along_track, first_arrivals
+from trainview.analysis.runs import Run
 from trainview.arrays import Array, norm, unit
 from trainview.colours import Colour
 from trainview.formats.logs.units import Unit
 from trainview.motion.channels import STANDARD_CHANNELS, Channels
 from trainview.motion.racers import Motion, Racer
-from trainview.motion.runs import Run
 from trainview.motion.speed_units import METRES_PER_SECOND, format_speed
 from trainview.motion.subjects import heading_vectors
 from trainview.track import polyline
@@ -28,10 +26,13 @@ CREEPING = 0.04  # of its pace: any slower, the way that it moves says little of
 
 @dataclass(eq=False)
 class Replay(Racer):
+    """A car that follows a run, on the surface of the track."""
+
     run: Run
     track: Track
     car_length: float
     colour: Colour
+    laps: Sequence[Lap]
     rival: "Replay | None" = field(default=None, repr=False)
     """The run whose best lap the gap is measured to."""
     shown_channels: tuple[str, ...] = STANDARD_CHANNELS
@@ -47,8 +48,7 @@ class Replay(Racer):
         self.times = np.union1d(run.times, between) if len(between) > len(run.times) else run.times
         dense = Run(times=self.times, points=run.position(self.times)[:, : run.points.shape[1]])
         self.along = along_track(self.track, dense)
-        self.laps = split_laps(self.track, self.times, self.along)
-        self.best = best_of(self.laps)
+        self.best = best_or_longest(self.laps)
         velocities = run.velocity(self.times)
         moving = norm(velocities) >= min(CREEPING * self.cruise_speed, norm(velocities).max())
         self._forwards = polyline.interpolate(
@@ -64,19 +64,22 @@ class Replay(Racer):
             forward = heading_vectors(np.interp(t, run.times, run.headings))
         return Motion(run.position(t), forward, np.asarray(along))
 
+    def lap_at(self, t: float) -> Lap:
+        """The lap that it is on; or between laps, the last one."""
+        return self.laps[max(bisect_right(self.laps, t, key=lambda lap: lap.start) - 1, 0)]
+
     def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
-        index = max(bisect_right(self.laps, t, key=lambda lap: lap.begin) - 1, 0)
-        lap = self.laps[index]
-        clock = float(np.clip(t - lap.begin, 0, lap.duration))
-        figures = [
-            self.run.name,
-            *([f"lap {index + 1}"] if len(self.laps) > 1 else []),
-            formatting.lap_time(clock),
-        ]
+        lap = self.lap_at(t)
+        figures = [self.run.name]
+        if len(self.laps) > 1:
+            figures.append(f"lap {lap.number} ({lap.reason})" if lap.reason else f"lap {lap.number}")
+        clock = lap.time if t >= self.period else float(np.clip(t - lap.start, 0, lap.time))
+        figures.append(formatting.lap_time(clock))
         figures.append(format_speed(float(self.run.speed(t)), self.cruise_speed, speed_unit))
-        if (other := self._rival_laps(index)) is not None:
-            gap = clock - other.time_at(np.interp(clock, lap.times, lap.distances))
-            figures.append(f"{formatting.gap(float(gap))} to {self.rival.run.name if self.rival else 'best'}")
+        if other := self._rival_lap:
+            gap = float(gap_between(lap.trace, other.trace, lap.trace.distance_at(t)))
+            if np.isfinite(gap) and lap.reason is not Reason.OUT:
+                figures.append(f"{formatting.gap(gap)} to {self.rival.run.name if self.rival else 'best'}")
         return figures
 
     def shades(self, kind: str, at: Array) -> Array | None:
@@ -84,20 +87,19 @@ class Replay(Racer):
 
         They are NaN where nothing is known. The result is None for a channel that it lacks, and for a gap to nothing.
         """
-        lap, reach = self.best, self.car_length
-        at = (at - lap.distances[0]) % lap.loop + lap.distances[0] if lap.loop else at
-        before, after = (np.clip(at + way * reach, *lap.distances[[0, -1]]) for way in (-1, 1))
-        times = lap.begin + lap.time_at(at)
-        is_known = (after > before) & ~self.run.in_gap(times)
+        times = self._best_times(at)
+        is_known = np.isfinite(times) & ~self.run.in_gap(times)
+        times = np.nan_to_num(times)
         if kind == "speed":
             shades = self.run.speed(times)
-        elif kind == "gap":
-            other = self._rival_laps(self.laps.index(lap))
-            if other is None:
-                return None
-            lost = lap.time_at(after) - lap.time_at(before) - other.time_at(after) + other.time_at(before)
-            shades = lost / np.maximum(after - before, 1e-12)
-        elif kind in self.run.channels:
+        elif kind == "gap" and (other := self._rival_lap):
+            trace = self.best.trace
+            reach = self.car_length * np.array([-1, 1])
+            around = np.clip(trace.distance_at(times)[..., None] + reach, *trace.distances[[0, -1]])
+            shades = (np.diff(gap_between(trace, other.trace, around)) / np.maximum(np.diff(around), 1e-12))[
+                ..., 0
+            ]
+        elif kind in self.run.channels and kind != "gap":
             channel = self.run.channels[kind]
             shades = channel.at(times)
             is_known &= channel.covers(times)
@@ -111,22 +113,29 @@ class Replay(Racer):
         shown = Channels(logged[name] for name in self.shown_channels if name in logged)
         return vars(self) | {"run": replace(self.run, channels=shown)}
 
-    def _rival_laps(self, index: int) -> Lap | None:
-        if index not in self._beside:
-            other = self.rival.best if self.rival else self.best if len(self.laps) > 1 else None
-            self._beside[index] = other and other.beside(self.laps[index])
-        return self._beside[index]
+    @property
+    def _rival_lap(self) -> Lap | None:
+        """The valid lap that its gap is measured to: its rival's best, or with none its own."""
+        lap = self.rival.best if self.rival else self.best
+        return lap if lap.valid and (self.rival or len(self.laps) > 1) else None
 
-    @cached_property
-    def _beside(self) -> dict[int, Lap | None]:
-        return {}
+    def _best_times(self, at: Array) -> Array:
+        """When its best lap first reached each distance along the track, or NaN."""
+        log_times = self.best.trace.log_times
+        times = np.unique(np.r_[log_times.min(), log_times.max(), self.times])
+        times = times[(times >= log_times.min()) & (times <= log_times.max())]
+        along = np.interp(times, self.times, self.along)
+        arrivals = first_arrivals(along)
+        at = (at - along[0]) % self.track.length + along[0] if self.track.closed else at
+        is_reached = (at > along[0] - self.car_length) & (at < along.max() + self.car_length)
+        return np.where(is_reached, np.interp(at, along[arrivals], times[arrivals]), np.nan)
 
 
 def with_rivals(replays: Sequence[Replay]) -> tuple[Replay, ...]:
-    """Each is measured against the reference, and the reference against the first of the others."""
-    reference = reference_of(replays)
-    for other in reversed(replays):
-        if other is not reference:
-            other.rival = reference
-            reference.rival = other
+    """Each is measured against the first that has a valid lap, and that one against the next that has."""
+    reference, *others = sorted(replays, key=lambda replay: not replay.best.valid)
+    for other in others:
+        other.rival = reference
+    if others and others[0].best.valid:
+        reference.rival = others[0]
     return tuple(replays)

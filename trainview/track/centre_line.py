@@ -1,4 +1,4 @@
-"""One smooth track from points that may be noisy, stand still, turn back or go round several times.
+"""One smooth track from points that may be noisy, stand still or turn back.
 
 A line's extent is the diagonal of its bounding box. Noise is a standard deviation, in the points' units.
 """
@@ -6,28 +6,26 @@ A line's extent is the diagonal of its bounding box. Noise is a standard deviati
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import KDTree
 
 from trainview.arrays import Array, dot, norm, unit
 from trainview.errors import InputError
 from trainview.track import log_cleaning, polyline
 from trainview.track.corners import without_overshoot
-from trainview.track.map_matching import map_match
 from trainview.track.noise import MIN_SMOOTHED_POINTS, estimate_noise
-from trainview.track.spline import Track
 
 MAX_DUPLICATE_STEPS = 1e-4  # of the mean step: points this close are one point, written twice
 MIN_SCRIBBLE_POINTS = 100  # so many points that mostly turn back are not a drawing
 MAX_DRAWN_TURN_RAD = np.radians(178)  # a sharper turn is a dead end, which no spline can round
 MIN_REMARKED_NOISE_EXTENTS = 1e-4  # less smoothing than this cannot be seen
 
-# How far laps may differ and still be the same lap:
-DRAWN_LAP_TOLERANCE_EXTENTS = 0.003
-LOGGED_LAP_TOLERANCE_EXTENTS = 0.03
-LAP_TOLERANCE_NOISES = 3
-MIN_AVERAGED_LAPS = 1.5  # with fewer, most of the lap has nothing to be averaged with
-MIN_REMARKED_LAPS = 1.05  # less is only an overlap at the seam
+MAX_CLEANED_EXTENT_M = (
+    2000  # a longer route has corners as tight as a shorter one's, so it is cleaned as finely
+)
+
+# How far the way back may lie from the way out, and still be the same way:
+DRAWN_RETURN_EXTENTS = 0.001
+LOGGED_RETURN_EXTENTS = 0.01
 
 # The gap from the last point back to the first, in a loop. Shares are of the line's length.
 MAX_AIMED_GAP_SHARE = 0.06  # a loop may stop this share short, if it is heading for its start
@@ -51,41 +49,50 @@ class CentreLine:
 
 
 def fit_centre_line(
-    points: Array, times: Array | None, closed: bool | None, accuracy: float = 0
+    points: Array,
+    times: Array | None,
+    closed: bool | None,
+    accuracy: float = 0,
+    *,
+    min_noise: float = 0,
+    one_way: bool = True,
 ) -> CentreLine:
     """The line that points (N, 2 or 3) follow. Points that have times (N,) or noise are cleaned as a log.
 
-    With `closed` None, the points decide. `accuracy` is the least noise to assume, as for GPS, whose
-    errors drift too slowly to be measured.
+    With `closed` None, the points decide. `accuracy` is that of a GPS receiver, whose errors drift too slowly
+    to be measured. `min_noise` is what is left in points that were smoothed before, which cannot be measured
+    either. With `one_way`, a line that goes out and back ends where it turns.
     """
     points, times = _without_duplicates(points, times)
     if len(points) < 2:
         raise InputError("all its points are in one place. Check that x and y are the right columns.")
     extent = float(norm(np.ptp(points, axis=0)))
+    cleaned_extent = min(extent, MAX_CLEANED_EXTENT_M)
     noise = estimate_noise(points[:, :2])
     if len(points) > MIN_SMOOTHED_POINTS:
-        noise = max(noise, accuracy)
+        noise = max(noise, accuracy, min_noise)
     if not noise:
         _refuse_scribble(points)
 
     is_log = bool(noise) or times is not None
     if is_log:
-        points = log_cleaning.denoise_and_thin(points, times, noise, extent)
-    smoothing_remarks = ["smoothed"] if noise > MIN_REMARKED_NOISE_EXTENTS * extent else []
+        points = log_cleaning.denoise_and_thin(points, times, noise, cleaned_extent)
+    remarks = ["smoothed"] if noise > MIN_REMARKED_NOISE_EXTENTS * extent else []
 
-    tolerance_extents = LOGGED_LAP_TOLERANCE_EXTENTS if is_log else DRAWN_LAP_TOLERANCE_EXTENTS
-    tolerance = max(tolerance_extents * extent, LAP_TOLERANCE_NOISES * noise)
-    line = _single_pass(points, closed, tolerance)
-    points = _without_repeated_start(line.points) if line.closed else line.points
+    tolerance = max(noise, extent * (LOGGED_RETURN_EXTENTS if is_log else DRAWN_RETURN_EXTENTS))
+    if one_way and not closed and (far_end := _turning_point(points, tolerance)):
+        points, closed = points[: far_end + 1], False
+        remarks.append("out and back, so one way is kept")
+    closed = is_loop(points) if closed is None else closed
+    points = _without_repeated_start(points) if closed else points
 
     if accuracy and points.shape[1] == 3:
-        points = log_cleaning.smooth_heights(points, line.closed, accuracy)
+        points = log_cleaning.smooth_heights(points, closed, accuracy)
     if is_log:
-        points = log_cleaning.remove_kinks(points, line.closed, noise, extent)
+        points = log_cleaning.remove_kinks(points, closed, noise, cleaned_extent)
     else:
-        _refuse_dead_end(points, line.closed)
-    remarks = (*smoothing_remarks, *line.remarks)
-    return CentreLine(without_overshoot(points, line.closed), line.closed, remarks)
+        _refuse_dead_end(points, closed)
+    return CentreLine(without_overshoot(points, closed), closed, tuple(remarks))
 
 
 def is_loop(points: Array) -> bool:
@@ -132,76 +139,11 @@ def _refuse_dead_end(points: Array, closed: bool) -> None:
         raise InputError(f"it doubles back on itself at ({x:g}, {y:g}). Remove the points of that dead end.")
 
 
-def _single_pass(points: Array, closed: bool | None, tolerance: float) -> CentreLine:
-    """The line travelled once: one lap of several, one way of an out-and-back line, or else all of it."""
-    lap = None if closed is False else _one_lap(points, tolerance)
-    if lap is not None:
-        laps = polyline.distances(points)[-1] / polyline.distances(lap, True)[-1]
-        if laps > MIN_AVERAGED_LAPS:
-            lap = _averaged(lap, points, tolerance)
-        remarks = (f"{laps:.1f} laps made one",) if laps > MIN_REMARKED_LAPS else ()
-        return CentreLine(lap, True, remarks)
-    far_end = 0 if closed else _turning_point(points, tolerance / 3)
-    if far_end:
-        return CentreLine(points[: far_end + 1], False, ("out and back, so one way is kept",))
-    return CentreLine(points, is_loop(points) if closed is None else closed, ())
-
-
 def _evenly(points: Array, tolerance: float) -> tuple[Array, Array]:
     """Evenly spaced points on the line, about four for each `tolerance`, and their distances along it."""
     along = polyline.distances(points)
     at = polyline.stations(along[-1], max(tolerance / 4, along[-1] / 500_000), False)
     return polyline.interpolate(at, along, points), at
-
-
-def _one_lap(points: Array, tolerance: float) -> Array | None:
-    """The points of the first lap, if the line comes round to where it has been and then keeps to it.
-
-    A lap ends where the line crosses its start again in the same direction. The gap that is left
-    between its two ends is shared out along it.
-    """
-    even, at = _evenly(points, tolerance)
-    along, onward = polyline.distances(points), polyline.tangents(even, False)
-    for start in (0, len(even) // 8, len(even) // 4):  # a log may set out from the pits
-        ahead = dot(even[start:] - even[start], onward[start])
-        back = (norm(even[start:] - even[start]) < tolerance) & (onward[start:] @ onward[start] > 0.5)
-        for index in np.flatnonzero(back[1:] & (ahead[:-1] < 0) & (ahead[1:] >= 0))[:5]:
-            stop = start + index + 1
-            rest = even[stop : stop + 3 * index]
-            if index < 24 or (start and len(rest) < index / 2):
-                continue
-            apart, beside = KDTree(even[start:stop]).query(rest)
-            alike = dot(onward[start + beside], onward[stop : stop + len(rest)])
-            if (
-                np.percentile(apart, 80) < tolerance
-                and np.median(apart) < tolerance / 2
-                and np.median(alike) > 0.8
-            ):
-                end = np.interp(0, ahead[index : index + 2], at[stop - 1 : stop + 1])
-                inside = (along >= at[start]) & (along < end - 0.2 * np.median(np.diff(along)))
-                gap = np.subtract(*polyline.interpolate(np.array([at[start], end]), along, points))
-                if inside.sum() > 3:
-                    return points[inside] + np.outer((along[inside] - at[start]) / (end - at[start]), gap)
-    return None
-
-
-def _averaged(lap: Array, points: Array, tolerance: float) -> Array:
-    """The lap, moved to the mean of all laps: `points` are map-matched to it, and their offsets averaged in bins."""
-    track = Track.from_points(without_overshoot(lap, True), True)
-    points = polyline.resample(
-        points, False, max(track.length / 2000, polyline.distances(points)[-1] / 50_000)
-    )
-    places = map_match(track, points)
-    misses = points - track.position(places)[:, : points.shape[1]]
-    near, bins = norm(misses) < tolerance, (places / track.length * 400).astype(int) % 400
-    *sums, counts = (
-        gaussian_filter1d(np.bincount(bins, part * near, 400), 1.5, mode="wrap") for part in (*misses.T, 1.0)
-    )
-    along = polyline.distances(lap, True)
-    share, middles = along[:-1] / along[-1], (np.arange(400) + 0.5) / 400
-    return lap + np.stack(
-        [np.interp(share, middles, part / (counts + 1e-9), period=1) for part in sums], axis=1
-    )
 
 
 def _turning_point(points: Array, tolerance: float) -> int:

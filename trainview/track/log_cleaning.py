@@ -104,6 +104,9 @@ def _without_cusps(points: Array, closed: bool, max_step: float) -> Array:
         if not is_spurious.any():
             break
         points = np.delete(points, true_spans(is_spurious)[:, 0], axis=0)
+        points = points[
+            np.r_[True, norm(np.diff(points, axis=0)) > 1e-6 * max_step]
+        ]  # its neighbours may coincide
     return points
 
 

@@ -26,6 +26,8 @@ class Log:
     """(K, 2): the times between which nothing is known."""
     lap_marks: Array = field(default_factory=lambda: np.empty((0, 2)))
     """(K, 2): for each lap end that the logger saw, the earliest and the latest time that it can have been."""
+    lap_numbers: Array | None = None
+    """(K + 1,): the logger's number for the lap before the first mark, and for the lap after each."""
     start_line: Array | None = None
     """The middle of the logger's start line, as x and y."""
     run_fault: str = ""

@@ -63,7 +63,8 @@ def log_from_record(record: Record, columns: str | None, origin: Origin | None) 
         row_times=row_times,
     )
     if row_times is not None:
-        log = replace(log, lap_marks=_lap_marks(record, fields.get("lap"), row_times))
+        marks = _lap_marks(record, fields.get("lap"), row_times)
+        log = replace(log, lap_marks=marks, lap_numbers=_lap_numbers(marks, fields.get("lap"), row_times))
     if "x y" not in log:
         return log
     if np.abs(log.stacked("x y z")).max() > MAX_COORDINATE_M:
@@ -147,6 +148,16 @@ def _lap_marks(record: Record, lap: Field | None, row_times: Array) -> Array:
     known = np.flatnonzero(np.isfinite(lap.values + row_times))
     changes = np.flatnonzero(np.diff(lap.values[known]))
     return np.c_[row_times[known[changes]], row_times[known[changes + 1]]]
+
+
+def _lap_numbers(marks: Array, lap: Field | None, row_times: Array) -> Array | None:
+    """The lap column's value midway between each two marks, and before the first and after the last."""
+    known = np.flatnonzero(np.isfinite(lap.values + row_times)) if lap else np.empty(0, int)
+    if lap is None or not len(known) or lap.values[known].min() < 0 or (lap.values[known] % 1).any():
+        return None
+    times = row_times[known]
+    middles = (np.r_[times[0], marks[:, 1]] + np.r_[marks[:, 0], times[-1]]) / 2
+    return lap.values[known[np.minimum(np.searchsorted(times, middles), len(known) - 1)]]
 
 
 def _with_gaps(log: Log, record: Record, rows: Array) -> Log:

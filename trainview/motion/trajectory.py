@@ -1,32 +1,35 @@
-"""A run: where something was at each moment, from a log or from a drive."""
+"""A trajectory: where something was at each moment."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import CubicHermiteSpline
 
 from trainview.arrays import Array, norm
-from trainview.formatting import metres
-from trainview.motion.channels import Channels
 
 # The spline's speed at a sample, as a multiple of the slower chord beside it. Fritsch and Carlson (1980) show
 # that a cubic does not overshoot while this is at most 3.
 MAX_TANGENT_RATIO = 2.5
 
 
-@dataclass(frozen=True)
-class Road:
-    """The road that a lap was driven on, in metres."""
+@dataclass(frozen=True, eq=False)
+class LoggedLaps:
+    """What a logger says of its own laps."""
 
-    car_length: float
-    width: float
+    marks: Array = field(default_factory=lambda: np.empty((0, 2)))
+    """(K, 2): for each lap end that it saw, the earliest and the latest time that it can have been."""
+    numbers: Array | None = None
+    """(K + 1,): its number for the lap before the first mark, and for the lap after each."""
+    start_line: Array | None = None
+    """The middle of its start line, as x and y."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Run:
-    """A trajectory of N samples, in metres and seconds, interpolated by a cubic Hermite spline.
+class Trajectory:
+    """N samples, in metres and seconds, interpolated by a cubic Hermite spline.
 
     Before its start and after its end it stands still. In a gap it stays at the last place that is known.
     """
@@ -41,17 +44,11 @@ class Run:
     """(N,) logged speeds, if any. A GPS receiver measures speed better than position."""
     gaps: Array = field(default_factory=lambda: np.empty((0, 2)))
     """(K, 2): pairs of neighbouring `times` between which nothing is known."""
-    channels: Channels = field(default_factory=Channels)
-    speed_unit: str = "m/s"
-    """The one that its speeds were logged in, and are shown in by default."""
-    name: str = ""
-    note: str = ""
-    """How its file was interpreted, for the user to read."""
     origin: tuple[float, float] | None = None
-    """The latitude and longitude of x = y = 0."""
-    dead_reckoned: bool = False
-    """It was integrated from odometry, so it drifts, and its starting pose is unknown."""
-    road: Road | None = None
+    """The latitude and longitude of x = y = 0, if the positions come from a GPS receiver."""
+    noise: float = 0
+    """The standard deviation of the noise that is left in its positions after smoothing."""
+    logged_laps: LoggedLaps = field(default_factory=LoggedLaps)
 
     @property
     def duration(self) -> float:
@@ -89,23 +86,18 @@ class Run:
         is_running = np.abs(self._last_known(t) - t) <= 1e-9
         return np.interp(t, times, speeds) * is_running
 
-    def __repr__(self) -> str:
-        return f"<Run {self.name!r}: {self.duration:.3f} s, {metres(self.length)}>"
-
-    def thinned(self, max_samples: int) -> "Run":
-        """The run with at most this many samples, evenly chosen. Its ends and those of its gaps are kept."""
+    def thinned(self, max_samples: int) -> Self:
+        """With at most this many samples, evenly chosen. Its ends and those of its gaps are kept."""
         if len(self.times) <= max_samples:
             return self
         kept = np.linspace(0, len(self.times) - 1, max_samples).round().astype(int)
         kept = np.union1d(kept, np.r_[self.gap_steps, self.gap_steps + 1])
-        channels = (channel.between(0, self.duration, max_samples) for channel in self.channels.values())
         return replace(
             self,
             times=self.times[kept],
             points=self.points[kept],
             headings=None if self.headings is None else self.headings[kept],
             speeds=None if self.speeds is None else self.speeds[kept],
-            channels=Channels(channels),
         )
 
     def _last_known(self, t: ArrayLike) -> Array:

@@ -1,0 +1,69 @@
+"""The corners that matter most, in words that a driver can act on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from trainview.analysis.comparison import Comparison
+from trainview.analysis.corners import Corner, Cornering
+from trainview.formats.logs.units import Unit
+
+MAX_FINDINGS = 3
+MINOR = 0.1  # of the largest gain or loss: a smaller one does not matter
+MIN_SPEED_SHARE = 0.015  # a smaller difference in speed is not felt, and may not be real
+MIN_DISTANCE_LAPS = 0.0015  # likewise, in a braking point
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One corner of one lap, against the reference."""
+
+    corner: Corner
+    seconds: float
+    """Lost, or gained if negative."""
+    text: str
+
+
+def findings(comparison: Comparison, index: int, speed_unit: Unit) -> list[Finding]:
+    """For the entry with this index, the largest gain or loss first."""
+    corners, gap = comparison.corners, comparison.gaps[index]
+    entry, reference = comparison.entries[index], comparison.entries[0]
+    min_distance = max(
+        MIN_DISTANCE_LAPS * comparison.length, 2 * (entry.lap.trace.noise + reference.lap.trace.noise)
+    )
+    found = []
+    for corner, own, other in zip(corners, entry.cornering(corners), reference.cornering(corners)):
+        seconds, _ = gap.lost_between(corner.start, corner.stop)
+        if seconds:
+            decimals = 3 if abs(seconds) < 0.02 else 2
+            change = (
+                f"Turn {corner.number}: {abs(seconds):.{decimals}f} s {'lost' if seconds > 0 else 'gained'}"
+            )
+            causes = ", ".join(_causes(own, other, min_distance, speed_unit))
+            found.append(Finding(corner, seconds, f"{change}; {causes}" if causes else change))
+    found.sort(key=lambda finding: -abs(finding.seconds))
+    return [
+        finding for finding in found[:MAX_FINDINGS] if abs(finding.seconds) > MINOR * abs(found[0].seconds)
+    ]
+
+
+def _causes(own: Cornering, reference: Cornering, min_distance: float, unit: Unit) -> Iterator[str]:
+    def places(here: float | None, there: float | None) -> Sequence[str]:
+        if here is None or there is None or abs(here - there) < min_distance:
+            return ()
+        return [f"{_rounded(abs(here - there))} m {'earlier' if here < there else 'later'}"]
+
+    def speeds(here: float | None, there: float | None) -> Sequence[str]:
+        if here is None or there is None or abs(here - there) < MIN_SPEED_SHARE * there:
+            return ()
+        return [
+            f"{_rounded(abs(here - there) / unit.size)} {unit.symbol} {'slower' if here < there else 'faster'}"
+        ]
+
+    yield from (f"brakes {text}" for text in places(own.braking_point, reference.braking_point))
+    yield from (f"{text} at the apex" for text in speeds(own.lowest_speed, reference.lowest_speed))
+    yield from (f"on the throttle {text}" for text in places(own.throttle_point, reference.throttle_point))
+    yield from (f"{text} at the exit" for text in speeds(own.exit_speed, reference.exit_speed))
+
+
+def _rounded(value: float) -> str:
+    return f"{value:.0f}" if value >= 2 else f"{value:.2g}"

@@ -1,0 +1,180 @@
+"""Choosing the start line, which all runs share, and finding when a run waits at its ends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from trainview.analysis.matching import Match
+from trainview.analysis.usual_lap import UsualLap
+from trainview.arrays import Array, norm
+from trainview.errors import InputError
+from trainview.motion.trajectory import LoggedLaps
+from trainview.track.spline import Track
+
+# As shares of a lap:
+SAME_PLACE = 0.01  # a log that starts or stops this near the line does so on it
+SAME_LINE = 0.02  # a logger's marks that lie this near each other are at one line
+GOAL_SHARE = (
+    0.94  # where no run goes right round, one that covers this much has reached a goal before its start
+)
+STAGGERED_START = 0.1  # on an open course, runs that start within this share are timed from the latest start
+STANDING, PARKED = 3e-4, 3e-3  # how far a standing robot may seem to move, and a parked receiver
+WAIT = 0.03  # of a lap's time: standing for longer before the start or after the finish is not timed
+
+MAX_LINE_MARGINS = 8  # a logger's line that is further from the course belongs to another circuit
+# A receiver that starts on the move starts at a chance place, often in a corner. With this many laps, a line on a
+# straight is worth the lap that it may cost.
+MANY_LAPS = 10
+GATE_SIGMA = 0.01  # of a lap: a gate needs a stretch about this long to be fast and straight
+
+
+@dataclass(frozen=True)
+class StartLine:
+    """Where laps begin and end, in metres along the track."""
+
+    at: float
+    lap_length: float
+    """To the finish. It is the track's length, unless the runs stop at a goal before that."""
+    source: str
+    """Why it is there, in words for the user."""
+    is_loggers: bool = False
+    is_users: bool = False
+
+
+def choose_start_line(
+    runs: Sequence[tuple[LoggedLaps, Sequence[Match]]],
+    usual: UsualLap,
+    start_at: Array | None,
+    has_start: bool,
+) -> StartLine:
+    """The user's start comes first, then a logger's, then the track's, and then one that the paths suggest."""
+    track = usual.track
+    matches = [match for _, stints in runs for match in stints]
+    spans = np.array([(match.along[moving_span(match, track)[0]], match.along.max()) for match in matches])
+    chosen = None if start_at is None else _nearest_place(start_at, usual)
+    if start_at is not None and chosen is None:
+        raise InputError(
+            "start_at is not on the course. Give a point on it: LAT,LON for a GPS log, or else X,Y."
+        )
+    if not track.closed:
+        return _ends_of_open_course(spans, track, chosen or 0)
+    length = track.length
+    if chosen is not None:
+        return StartLine(chosen, length, "where you put it", is_users=True)
+    for logged, stints in runs:
+        if (at := line_of_marks(logged, stints, track)) is not None:
+            return StartLine(at, length, "at the logger's lap marks", is_loggers=True)
+    for logged, _ in runs:
+        if logged.start_line is not None and (at := _nearest_place(logged.start_line, usual)) is not None:
+            return StartLine(at, length, "the logger's own", is_loggers=True)
+
+    covered = np.diff(spans)[:, 0]
+    whole_laps = (spans[:, 1] / length + SAME_PLACE) // 1 - np.ceil(spans[:, 0] / length - SAME_PLACE)
+    if has_start and whole_laps.max() >= 1 and covered.max() >= length:
+        return StartLine(0, length, "the track's own")
+    first = int((covered >= min(covered.max(), length) - SAME_PLACE * length).argmax())
+    sets_out = spans[first, 0] % length
+    if covered.max() < length:
+        is_goal = covered.max() > GOAL_SHARE * length
+        return StartLine(sets_out, covered.max() if is_goal else length, "where the path sets out")
+    passes, is_clean = _passes(matches, usual)
+    station = round(sets_out / usual.stations[1]) % len(usual.stations)
+    match = matches[first]
+    set_off, _ = moving_span(match, track)
+    is_on_course = abs(usual.strays(match)[set_off]) < usual.margin
+    is_by_chance = match.stint.is_gps and set_off == 0 and covered.max() > MANY_LAPS * length
+    if is_on_course and is_clean[station] and not is_by_chance:
+        return StartLine(sets_out, length, "where the path sets out")
+    return StartLine(_gate(passes, is_clean, usual), length, "on a fast, straight stretch")
+
+
+def line_of_marks(logged: LoggedLaps, matches: Sequence[Match], track: Track) -> float | None:
+    """Where a logger's marks lie, if most lie at one place. Others mark distances, or presses of a button."""
+    places, tolerances = [], []
+    for match in matches:
+        times = match.times
+        marks = logged.marks[(logged.marks[:, 0] >= times[0]) & (logged.marks[:, 1] < times[-1])]
+        along = np.interp(marks, times, match.along)
+        places += along.mean(axis=1).tolist()
+        tolerances += (SAME_LINE * track.length + np.ptp(along, axis=1) / 2).tolist()
+    if not places:
+        return None
+    apart = wrapped(np.subtract.outer(places, places), track.length)
+    is_near = np.abs(apart) < tolerances
+    best = is_near.sum(axis=1).argmax()
+    if is_near[best].mean() <= 0.5:
+        return None
+    return float((places[best] - np.median(apart[best, is_near[best]])) % track.length)
+
+
+def wrapped(distances: Array, lap_length: float) -> Array:
+    """The same places on a loop, within half a lap of zero."""
+    return (distances + lap_length / 2) % lap_length - lap_length / 2
+
+
+def moving_span(match: Match, track: Track) -> tuple[int, int]:
+    """The first and the last sample, leaving out a wait at either end."""
+    times, along = match.times, match.along
+    pause = WAIT * np.ptp(times) * min(track.length / max(np.ptp(along), 1e-30), 1)
+    first = _set_off(times - times[0], along, track.length, pause)
+    last = (
+        len(times) - 1 - _set_off(times[-1] - times[first:][::-1], -along[first:][::-1], track.length, pause)
+    )
+    return first, last
+
+
+def _set_off(times: Array, along: Array, length: float, pause: float) -> int:
+    """The index at which it sets off, after standing for longer than `pause`; or else 0."""
+    reached = np.maximum.accumulate(along)
+    leaves = min(int(np.searchsorted(reached, along[0] + PARKED * length)), len(times) - 2)
+    if leaves < 1 or times[leaves] < pause:
+        return 0
+    standing = along[times <= 0.7 * times[leaves]]  # over which a receiver's wander shows
+    edge = standing.max() + max(np.ptp(standing) / 2, STANDING * length)
+    return int(np.clip(np.searchsorted(reached, edge) - 1, 0, leaves))
+
+
+def _ends_of_open_course(spans: Array, track: Track, earliest: float) -> StartLine:
+    """From the latest of the starts, to where most runs get. `spans` (N, 2) are where each stint sets off and ends."""
+    starts, stops = np.clip(spans, earliest, track.length).T
+    is_early = starts <= starts.min() + STAGGERED_START * track.length
+    start = starts[is_early].max()
+    finishes = np.sort(stops[stops >= min(GOAL_SHARE * track.length, stops.max())])
+    finish = finishes[len(finishes) // 2]
+    if finish - start < (GOAL_SHARE - STAGGERED_START) * (track.length - earliest):
+        start, finish = earliest, track.length
+    return StartLine(float(start), float(finish - start), "where the runs set out")
+
+
+def _nearest_place(point: Array, usual: UsualLap) -> float | None:
+    """The distance along the track that is nearest to a point, unless that is far from it."""
+    stations = usual.track.stations(usual.track.length / 20_000)
+    distances = norm(usual.track.position(stations)[:, :2] - point)
+    return float(stations[distances.argmin()]) if distances.min() < MAX_LINE_MARGINS * usual.margin else None
+
+
+def _passes(matches: Sequence[Match], usual: UsualLap) -> tuple[Array, Array]:
+    """For each station: how often it is passed on the line and in sight, and whether it is never passed otherwise."""
+    count, spacing = len(usual.stations), usual.stations[1]
+    clean, unclean = np.zeros(count), np.zeros(count)
+    for match in matches:
+        along = match.along[match.arrivals]
+        crossed = np.arange(np.ceil(along[0] / spacing), along[-1] / spacing)
+        samples = match.arrivals[np.minimum(np.searchsorted(along, crossed * spacing), len(along) - 1)]
+        is_clean = (np.abs(usual.strays(match)[samples]) < usual.margin) & ~match.stint.is_blind[samples - 1]
+        clean += np.bincount(crossed.astype(int) % count, is_clean, count)
+        unclean += np.bincount(crossed.astype(int) % count, ~is_clean, count)
+    return clean, unclean == 0
+
+
+def _gate(passes: Array, is_clean: Array, usual: UsualLap) -> float:
+    """The fastest and straightest place among those that are passed most often, where an error costs least time."""
+    sigma = GATE_SIGMA * len(passes)
+    steady_passes = gaussian_filter1d(passes + is_clean / 2, sigma, mode="wrap")
+    pace = gaussian_filter1d(usual.pace, sigma, mode="wrap")
+    bend = gaussian_filter1d(usual.track.curvature(usual.stations), sigma, mode="wrap")
+    costs = pace / pace.mean() + bend / max(bend.mean(), 1e-12)
+    is_busiest = steady_passes >= steady_passes.max() - 0.1
+    return float(usual.stations[np.where(is_busiest, costs, np.inf).argmin()])

@@ -1,0 +1,142 @@
+"""Timing runs. Laps come first, and the course is then the middle of the valid ones.
+
+trajectories ─▶ stints ─▶ one typical lap ─▶ matches, free of drift ─▶ start line ─▶ laps ─▶ course
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from trainview.analysis.crossings import Crossing, as_the_logger_saw, find_crossings
+from trainview.analysis.drift import without_drift
+from trainview.analysis.guides import find_guide
+from trainview.analysis.lap_splitting import split_laps
+from trainview.analysis.laps import Lap, Reason
+from trainview.analysis.matching import Match
+from trainview.analysis.position_noise import position_noise
+from trainview.analysis.start_line import SAME_LINE, StartLine, choose_start_line, line_of_marks, wrapped
+from trainview.analysis.stints import split_stints
+from trainview.analysis.usual_lap import UsualLap
+from trainview.arrays import Array
+from trainview.formatting import metres
+from trainview.motion.trajectory import LoggedLaps, Trajectory
+from trainview.track.spline import Track
+
+NEAR_PERCENTILE = 25  # of a path's distances from the track. The rest may be a road in and out
+
+
+@dataclass(frozen=True, eq=False)
+class TimedRun:
+    """What timing found in one run."""
+
+    laps: Sequence[Lap]
+    times: Array
+    drift: Array
+    """The receiver's error at each of `times`, as x + iy."""
+    remarks: Sequence[str]
+    """Where the laps differ from the logger's, in words for the user."""
+    progress: float
+    """Metres along the track from its start to its end. It is negative for a run that goes the other way."""
+    distance_off: float
+    """How far from the track it lies, where it is nearest."""
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    """Runs on one track, with one start line."""
+
+    track: Track
+    line: StartLine
+    runs: Sequence[TimedRun]
+
+    @cached_property
+    def valid_laps(self) -> list[Lap]:
+        return [lap for run in self.runs for lap in run.laps if lap.valid]
+
+
+def time_runs(
+    trajectories: Sequence[Trajectory],
+    track: Track | None = None,
+    *,
+    start_at: Array | None = None,
+    has_start: bool = False,
+) -> Timing:
+    """With no track, one of their own laps serves as one.
+
+    `start_at` is the user's start, as x and y. `has_start` says that the track's own start is a start line.
+    """
+    track = track or find_guide(trajectories).track
+    stints = [split_stints(trajectory) for trajectory in trajectories]
+    matches, usual = without_drift([Match.from_stint(stint, track) for own in stints for stint in own], track)
+    bounds = np.cumsum([0, *map(len, stints)])
+    by_run = [matches[first:stop] for first, stop in pairwise(bounds)]
+    logged = [trajectory.logged_laps for trajectory in trajectories]
+    line = choose_start_line(list(zip(logged, by_run)), usual, start_at, has_start)
+    return Timing(track, line, [_timed(*run, usual, line) for run in zip(trajectories, by_run)])
+
+
+def _timed(trajectory: Trajectory, matches: Sequence[Match], usual: UsualLap, line: StartLine) -> TimedRun:
+    logged, remarks = trajectory.logged_laps, []
+    own_line = line_of_marks(logged, matches, usual.track) if usual.track.closed else None
+    apart = 0.0 if own_line is None else abs(float(wrapped(np.array(own_line - line.at), usual.track.length)))
+    has_marks = line.is_loggers and own_line is not None and apart < SAME_LINE * usual.track.length
+    if line.is_loggers and own_line is not None and not has_marks:
+        remarks.append(
+            f"Its logger's line is {metres(apart)} from the one that is used, so its lap times differ."
+        )
+
+    laps, missed = [], []
+    for match in matches:
+        crossings = find_crossings(match, usual, line)
+        if line.is_loggers:
+            crossings = as_the_logger_saw(
+                crossings, match, usual, logged.marks if has_marks else logged.marks[:0]
+            )
+            missed += _missed(crossings)
+        strays = usual.strays(match)
+        for lap in split_laps(match, usual, line, crossings):
+            noise = position_noise(lap.trace, trajectory, match, strays)
+            laps.append(replace(lap, trace=replace(lap.trace, noise=noise)))
+    laps = _numbered(laps, logged if has_marks else LoggedLaps())
+    for before, after in pairwise(laps):
+        if after.start in missed and (before.valid or after.valid):
+            remarks.append(
+                f"Its logger missed the line between laps {before.number} and {after.number}. They were split."
+            )
+    return TimedRun(
+        laps=tuple(laps),
+        times=np.concatenate([match.times for match in matches]),
+        drift=np.concatenate([match.drift for match in matches]),
+        remarks=remarks,
+        progress=sum(match.along[-1] - match.along[0] for match in matches),
+        distance_off=min(map(_distance_off, matches)),
+    )
+
+
+def _distance_off(match: Match) -> float:
+    travelled = match.stint.travelled
+    offsets = np.interp(np.linspace(0, travelled[-1], 1000), travelled, match.offsets)
+    return float(np.percentile(np.abs(offsets), NEAR_PERCENTILE))
+
+
+def _missed(crossings: Sequence[Crossing]) -> list[float]:
+    """The times of the crossings that have no mark, between two that have."""
+    marked = [index for index, crossing in enumerate(crossings) if crossing.is_marked]
+    between = crossings[marked[0] : marked[-1]] if marked else ()
+    return [crossing.time for crossing in between if not crossing.is_marked]
+
+
+def _numbered(laps: Sequence[Lap], logged: LoggedLaps) -> list[Lap]:
+    """With the logger's numbers, as long as they rise; or else counted."""
+    numbered: list[Lap] = []
+    number = -1 if len(laps) > 1 and laps[0].reason is Reason.OUT and laps[0].trace.distances[0] > 0 else 0
+    for lap in laps:
+        number += 1
+        if logged.numbers is not None:
+            own = int(logged.numbers[np.searchsorted(logged.marks[:, 1], lap.start + lap.time / 2)])
+            number = max(number, own) if numbered else own
+        numbered.append(replace(lap, number=number))
+    return numbered
