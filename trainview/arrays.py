@@ -53,6 +53,16 @@ def as_points(numbers: ArrayLike) -> Array:
     return np.stack([np.real(numbers), np.imag(numbers)], axis=-1)
 
 
+def side_by_side(*columns: Array) -> Array:
+    """Columns (N,) as (N, K), each kept whole in memory. NumPy then reduces them many times as fast."""
+    return np.array(columns).T
+
+
+def rows_where(table: Array, flags: Array) -> Array:
+    """`table[flags]`, without a copy where every row is kept, as in most long logs."""
+    return table if flags.all() else table[flags]
+
+
 def ragged(counts: Array) -> tuple[Array, Array]:
     """For groups of the given sizes, each member's group and its rank within it.
 

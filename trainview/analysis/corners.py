@@ -56,11 +56,16 @@ def find_corners(distances: Array, points: Array, speeds: Array) -> list[Corner]
     if not bends:
         return []
     bounds = [0]
-    for (_, _, exit_, _), (entry, _, _, _) in pairwise(bends):
+    for (_, apex, exit_, _), (entry, _, _, _) in pairwise(bends):
         between = np.nan_to_num(speeds[exit_ : entry + 1])
         braking = exit_ + int(np.flatnonzero(between >= TOP_SPEED_SHARE * between.max())[-1])
-        bounds.append(round(braking - APPROACH_SHARE * (braking - exit_)))
+        start = round(braking - APPROACH_SHARE * (braking - exit_))
+        bounds.append(max(_before_slowing(speeds, start), apex + 1))
     bounds.append(len(distances) - 1)
+    # A corner ends where the braking for the next one begins, though it may still be turning.
+    bends = [
+        (entry, apex, min(exit_, stop), sign) for (entry, apex, exit_, sign), stop in zip(bends, bounds[1:])
+    ]
     return [
         Corner(
             number, "left" if sign > 0 else "right", *distances[[start, entry, apex, exit_, stop]].tolist()
@@ -79,7 +84,7 @@ def measure_cornering(
     if np.isnan(speeds[entry : exit_ + 1]).any():
         return Cornering()
     slowest = entry + int(speeds[entry : exit_ + 1].argmin())
-    approach = slice(_before_slowing(speeds, start), slowest + 1)
+    approach = slice(max(_before_slowing(speeds, start) - 2, 0), slowest + 1)
     braking = _braking_index(speeds[approach], None if brake is None else _pedal(brake)[approach])
     opening = (
         None if throttle is None else _throttle_index(_pedal(throttle)[start : stop + 1], slowest - start)
@@ -133,7 +138,7 @@ def _before_slowing(speeds: Array, start: int) -> int:
     reach = max(int(LOOK_BACK_LAPS * len(speeds)), 1)
     while start > 0 and speeds[max(start - reach, 0)] > speeds[start] * 1.005:
         start = max(start - reach, 0)
-    return max(start - reach, 0) if np.isfinite(speeds[max(start - reach, 0)]) else start
+    return start
 
 
 def _braking_index(speeds: Array, brake: Array | None) -> int | None:

@@ -50,7 +50,9 @@ def _causes(own: Cornering, reference: Cornering, min_distance: float, unit: Uni
     def places(here: float | None, there: float | None) -> Sequence[str]:
         if here is None or there is None or abs(here - there) < min_distance:
             return ()
-        return [f"{_rounded(abs(here - there))} m {'earlier' if here < there else 'later'}"]
+        apart = abs(here - there)
+        length = f"{_rounded(apart)} m" if apart >= 0.5 else f"{_rounded(100 * apart)} cm"
+        return [f"{length} {'earlier' if here < there else 'later'}"]
 
     def speeds(here: float | None, there: float | None) -> Sequence[str]:
         if here is None or there is None or abs(here - there) < MIN_SPEED_SHARE * there:
@@ -66,4 +68,4 @@ def _causes(own: Cornering, reference: Cornering, min_distance: float, unit: Uni
 
 
 def _rounded(value: float) -> str:
-    return f"{value:.0f}" if value >= 2 else f"{value:.2g}"
+    return f"{value:.0f}" if value >= 2 else f"{value:.1f}" if value >= 0.2 else f"{value:.2f}"

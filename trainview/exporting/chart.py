@@ -194,7 +194,7 @@ def _mark_stretches(plot: Axes, comparison: Comparison) -> None:
     labels = []
     for stretch in sorted(comparison.gaps[1].stretches(), key=lambda stretch: stretch.start):
         colour = RAMPS["gap"][-1 if stretch.seconds > 0 else 0]
-        plot.axvspan(stretch.start, stretch.stop, color=colour, alpha=0.09, linewidth=0)
+        plot.axvspan(stretch.start, stretch.stop, 0.975, 1, color=colour, linewidth=0)
         decimals = 3 if abs(stretch.seconds) < 0.02 else 2
         labels.append(((stretch.start + stretch.stop) / 2, f"{stretch.seconds:+.{decimals}f} s", colour))
     _label_above(plot, labels)

@@ -22,8 +22,10 @@ def star_field(sky: Sky) -> tuple[Array, Array]:
     random = np.random.default_rng(1)
     candidates = unit(random.normal(size=(CANDIDATES_PER_STAR * STAR_COUNT, 3)))
     keys = random.random(len(candidates)) / (_brightness(sky, candidates) + MIN_DENSITY)
-    directions = random.permutation(candidates[np.argsort(keys)[:STAR_COUNT]])
-    coolness = random.beta(2, 2.4, STAR_COUNT)[:, None]
+    # Each keeps its own place in the order, so a sky that is decoded a shade darker has all but a few of the same.
+    chosen = np.sort(np.argsort(keys)[:STAR_COUNT])
+    directions = candidates[chosen]
+    coolness = random.beta(2, 2.4, len(candidates))[chosen, None]
     colours = np.minimum(HOT_COLOUR + coolness * HOT_TO_COOL, 1) * WHITE_BALANCE
     return directions, colours
 

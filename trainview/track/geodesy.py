@@ -22,4 +22,4 @@ def local_metres(latitude: Array | float, longitude: Array | float, origin: Orig
             f"a point is more than {MAX_RANGE_M // 1000:,} km from the origin. "
             "Give latitude and then longitude, and remove stray points."
         )
-    return np.stack([east, north], axis=-1)
+    return np.moveaxis(np.array([east, north]), 0, -1)

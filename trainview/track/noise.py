@@ -4,7 +4,7 @@ import numpy as np
 from scipy import fft
 from scipy.interpolate import Akima1DInterpolator
 
-from trainview.arrays import Array, dot, norm, unit
+from trainview.arrays import Array, dot, norm, rows_where, unit
 from trainview.track import polyline
 
 MEDIAN_ABS_NORMAL = 0.6745  # the median of |x| for a standard normal x
@@ -35,7 +35,7 @@ def estimate_noise(points: Array) -> float:
     It is the median absolute deviation (MAD) of the points from the cubics through their neighbours.
     """
     has_moved = np.r_[True, np.diff(points, axis=0).any(axis=1)]
-    points = points[has_moved]
+    points = rows_where(points, has_moved)
     if len(points) < MIN_NOISY_POINTS:
         return 0.0
     distances = polyline.distances(points)

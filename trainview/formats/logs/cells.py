@@ -94,7 +94,7 @@ class ColumnReader:
 
     def column(self, name: str, unit: str) -> Column:
         ways = max(len(block) if block.ndim > 1 else 1 for block in self._blocks)
-        readings = np.hstack([np.resize(block, (ways, block.shape[-1])) for block in self._blocks])
+        readings = np.hstack([_for_each_way(block, ways) for block in self._blocks])
         self._blocks.clear()
         fault = self._fault(name, readings[0])
         unit = next(iter(self._units), unit)
@@ -142,9 +142,13 @@ class ColumnReader:
             return f"{where} has {self._first_bad!r:.40} for a number. Mend or delete that row."
         if len(self._units) > 1:
             return f"{where} mixes the units {' and '.join(list(self._units)[:2])}. Use one."
-        if (np.abs(values) > MAX_VALUE).any():
+        if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > MAX_VALUE:
             return f"{where} has a number that is infinite or too large. Mend or delete that row."
         return ""
+
+
+def _for_each_way(block: Array, ways: int) -> Array:
+    return block[None] if ways == block.ndim == 1 else np.resize(block, (ways, block.shape[-1]))
 
 
 def _plain(digits: str) -> float:

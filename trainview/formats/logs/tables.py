@@ -27,7 +27,7 @@ MAX_ROWS = 5_000_000
 MAX_CELLS = 100_000_000
 MAX_LINE = 100_000  # characters
 HEAD_LINES = 400  # in which the header and some rows must be
-BLOCK_LINES = 20_000
+BLOCK_LINES = 5000
 TAIL_LINES = 20  # by which the last row is judged
 LINE_END = re.compile(r"\r\n?|\n")
 LABEL = re.compile(r"\s*[^\W\d_]{2}")  # as in "Average" or "Lap 2"
@@ -48,7 +48,7 @@ class Table:
 def read_table(text: str) -> Table:
     text = text.replace("\0", "").replace("\x1a", "")  # the padding of loggers, and of DOS
     text = from_serial_monitor(text)
-    row_count = max(text.count("\n"), text.count("\r"))
+    row_count = text.count("\n") or text.count("\r")
     if row_count > MAX_ROWS:
         raise InputError(f"it has more than {MAX_ROWS:,} rows. Keep only the part that you need.")
     layout = find_layout(list(islice(_lines(text, len(text)), HEAD_LINES)))
@@ -85,14 +85,18 @@ def _reader(name: str, layout: Layout) -> ColumnReader:
 
 def _lines(text: str, end: int) -> Iterator[str]:
     """The lines up to `end`, without making a list of them all."""
+    return chain.from_iterable(_blocks_of_lines(text, end))
+
+
+def _blocks_of_lines(text: str, end: int) -> Iterator[list[str]]:
     start = 0
     while start < end:
-        line_end = LINE_END.search(text, start + 10 * MAX_LINE, end)
+        line_end = LINE_END.search(text, start + MAX_LINE, end)
         stop = line_end.end() if line_end else end
         lines = text[start:stop].splitlines(keepends=True)
-        if max(map(len, lines)) > MAX_LINE:
+        if len(lines[-1]) > MAX_LINE:  # no other can be
             raise InputError(f"a row of it is longer than {MAX_LINE:,} characters. Give a point on each row.")
-        yield from lines
+        yield lines
         start = stop
 
 

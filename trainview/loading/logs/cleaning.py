@@ -6,7 +6,7 @@ Nothing here depends on the path's units, except where a name says so.
 import numpy as np
 from scipy.ndimage import median_filter
 
-from trainview.arrays import Array, norm
+from trainview.arrays import Array, norm, rows_where, side_by_side
 from trainview.errors import InputError
 from trainview.track import polyline
 
@@ -23,6 +23,7 @@ MIN_JUMP_EXTENT = 0.02
 MIN_EXTENT_STEPS = 12  # white noise spans about five of its own steps
 MAX_VEHICLES = 6  # that are looked for in one file
 MAX_SAMPLES = 5000
+MAX_PERCENTILE_SAMPLES = 200_000
 MIN_GPS_EXTENT_M = 15  # a parked receiver wanders over less
 MIN_STANDING_TURN_RAD = 0.6  # from each step to the next. Anything that travels turns less
 
@@ -58,7 +59,7 @@ def strays(points: Array, times: Array) -> Array:
     # A receiver with no fix may repeat its last position for minutes, so only distinct fixes count.
     fixes = np.add.reduceat(np.r_[1, np.diff(points, axis=0).any(axis=1)], bounds[:-1])
     is_stray = np.repeat(fixes <= min(max(MAX_STRAY_SHARE * fixes.max(), 1), fixes.max() - 1), sizes)
-    is_stray[~is_stray] = _spikes(points[~is_stray])
+    is_stray[~is_stray] = _spikes(rows_where(points, ~is_stray))
     return is_stray
 
 
@@ -119,14 +120,17 @@ def _never_moves(points_m: Array, is_gps: bool) -> bool:
 
 def _usual(values: Array) -> float:
     """A high value among those of the rows that move."""
+    values = values[:: len(values) // MAX_PERCENTILE_SAMPLES * 2 + 1]
     moving = values[values > 0]
     return float(np.percentile(moving, 90)) if len(moving) else 0.0
 
 
 def _spikes(points: Array) -> Array:
     """A Hampel filter: fixes that lie off the running median by more than a few of their neighbours' steps."""
-    medians = np.stack([median_filter(axis, 5, mode="nearest") for axis in points.T], axis=1)
     steps = np.pad(norm(np.diff(points, axis=0)), (0, 1), mode="edge")
+    if 2 * steps.max() <= SPIKE * _usual(steps):  # a median is never more than two steps away
+        return np.zeros(len(points), bool)
+    medians = side_by_side(*(median_filter(axis, 5, mode="nearest") for axis in points.T))
     distances = norm(points - medians)
     if not (distances > SPIKE * _usual(steps)).any():
         return np.zeros(len(points), bool)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from trainview.arrays import Array
+from trainview.arrays import Array, side_by_side
 from trainview.errors import InputError
 from trainview.formats.logs.record import Column
 from trainview.formats.logs.units import GEOGRAPHIC, Unit
@@ -55,18 +55,19 @@ def _signed(field: Field, columns: Sequence[Column], letters: str) -> Field:
 def plan_of(placing: Placing, values: Mapping[str, Array]) -> Array:
     """Positions (N, 2) in the log's own unit; or, from degrees, in metres by an equirectangular projection."""
     if not placing.is_geographic:
-        return np.c_[values["x"], values["y"]]
+        return side_by_side(values["x"], values["y"])
     latitudes, longitudes = (
         (placing.fields[role].unit or GEOGRAPHIC["deg"]).to_base(values[role]) for role in placing.needed
     )
     middle = len(latitudes) // 2
-    east = (longitudes - longitudes[middle] + 180) % 360 - 180
-    return METRES_PER_DEGREE * np.c_[east * np.cos(np.radians(np.median(latitudes[::11]))), latitudes]
+    east = longitudes - longitudes[middle]
+    east -= 360 * np.round(east / 360)
+    return METRES_PER_DEGREE * side_by_side(east * np.cos(np.radians(np.median(latitudes[::11]))), latitudes)
 
 
 def _fixes(first: Field, second: Field) -> Array:
     """The rows that have a position, (N, 2)."""
-    points = np.c_[first.values, second.values]
+    points = side_by_side(first.values, second.values)
     return points[np.isfinite(first.values + second.values) & (first.values != 0)]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from trainview.arrays import Array
+from trainview.arrays import Array, side_by_side
 from trainview.formats.logs.record import Column
 from trainview.track.geodesy import Origin
 
@@ -51,7 +51,7 @@ class Log:
 
     def stacked(self, roles: str) -> Array:
         """Those of the roles that it has, side by side."""
-        return np.stack([self[role] for role in roles.split() if role in self], axis=1)
+        return side_by_side(*(self[role] for role in roles.split() if role in self))
 
     def subset(self, which: Array | slice) -> "Log":
         values = {role: values[which] for role, values in self.values.items()}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from trainview.arrays import Array
+from trainview.arrays import Array, rows_where, side_by_side
 from trainview.errors import InputError
 from trainview.loading.logs import cleaning
 from trainview.loading.logs.clock import Clock
@@ -50,7 +50,7 @@ def good_rows(placing: Placing, clock: Clock | None) -> Rows:
         cleaning.require_one_vehicle(points)
         is_fresh = cleaning.fresh_fixes(points)
         rows.drop(~is_fresh)
-        rows.drop(cleaning.strays(points[is_fresh], clock.times[rows.index]), "stray fixes")
+        rows.drop(cleaning.strays(rows_where(points, is_fresh), clock.times[rows.index]), "stray fixes")
     if len(rows.index) < 2:
         raise InputError(f"it has fewer than two rows with {roles}. Give more.")
     return rows
@@ -59,12 +59,13 @@ def good_rows(placing: Placing, clock: Clock | None) -> Rows:
 def values_at(rows: Array, role: str, field: Field, clock: Clock | None) -> Array:
     """A field's values at these rows. One that was logged at other moments is interpolated."""
     values = field.values
-    if not np.isnan(values[rows]).any():
-        return values[rows]
+    kept = values if len(rows) == len(values) else values[rows]
+    if not np.isnan(kept).any():
+        return kept
     axis = clock.times if clock else np.arange(len(values))
     known = np.isfinite(values + axis)
     if not known.any():
-        return values[rows]
+        return kept
     samples = values[known]
     if role == "heading":
         in_degrees = field.unit.symbol == "deg" if field.unit else np.ptp(samples) > MAX_SPAN_RAD
@@ -73,12 +74,12 @@ def values_at(rows: Array, role: str, field: Field, clock: Clock | None) -> Arra
 
 
 def _drop_zeros(rows: Rows, placing: Placing, is_timed: bool) -> None:
-    points = np.stack([placing.fields[role].values[rows.index] for role in placing.needed], axis=1)
+    points = side_by_side(*(placing.fields[role].values[rows.index] for role in placing.needed))
     if not points.any():
         raise InputError(
             "all its positions are zero: it never moved, or none were logged. Export it with positions."
         )
     if placing.is_geographic:
-        rows.drop(np.count_nonzero(points, axis=1) == 0, "rows at 0,0")
+        rows.drop(np.asarray(~points.any(axis=1)), "rows at 0,0")
     elif is_timed:
         rows.drop(cleaning.lost_at_zero(points), "rows at 0,0")
