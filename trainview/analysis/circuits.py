@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from trainview.analysis.stints import Stint
 from trainview.arrays import Array, dot, norm, unit
@@ -176,7 +176,8 @@ def _returns(stint: Stint, reach: float) -> _Returns:
     tangents = polyline.tangents(points, False)
     stride = max(len(points) // PROBES, 1)
 
-    pairs = KDTree(points[::stride]).sparse_distance_matrix(KDTree(points), reach, output_type="ndarray")
+    probe_tree, path_tree = scipy.spatial.KDTree(points[::stride]), scipy.spatial.KDTree(points)
+    pairs = probe_tree.sparse_distance_matrix(path_tree, reach, output_type="ndarray")
     probes, places, distances = pairs["i"] * stride, pairs["j"], pairs["v"]
     is_return = at[places] - at[probes] > MIN_LAP_REACHES * reach
     is_return &= dot(tangents[probes], tangents[places]) > MIN_HEADING_COSINE
@@ -245,7 +246,9 @@ def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float)
         return loops[0]
     total = sum(stint.travelled[-1] for stint in stints)
     spacing = max(radius / 2, total / MAX_SAMPLES)
-    tree = KDTree(np.vstack([polyline.resample(stint.plan, False, spacing) for stint in stints]))
+    tree = scipy.spatial.KDTree(
+        np.vstack([polyline.resample(stint.plan, False, spacing) for stint in stints])
+    )
     radius = max(radius, 2 * spacing)
 
     def score(rank: int) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy
 
 from trainview.arrays import Array, true_spans
 
@@ -79,5 +79,5 @@ def without_jitter(values: Array) -> Array:
     smooth = values.copy()
     for first, stop in true_spans(np.isfinite(values)):
         padded = np.pad(values[first:stop], pad, mode="reflect", reflect_type="odd")
-        smooth[first:stop] = gaussian_filter1d(padded, sigma)[pad:-pad]
+        smooth[first:stop] = scipy.ndimage.gaussian_filter1d(padded, sigma)[pad:-pad]
     return smooth

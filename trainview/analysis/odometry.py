@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy
 
 from trainview.analysis.runs import Run
 from trainview.analysis.slow_fit import fit_slow_errors
@@ -250,4 +250,5 @@ def _midway(values: Array) -> Array:
 def _low_pass(values: Array) -> Array:
     """The slow part of evenly spaced values. Odd reflection keeps their trend at both ends."""
     pad = int(4 * DRIFT_SIGMA) + 1
-    return gaussian_filter1d(np.pad(values, pad, mode="reflect", reflect_type="odd"), DRIFT_SIGMA)[pad:-pad]
+    padded = np.pad(values, pad, mode="reflect", reflect_type="odd")
+    return scipy.ndimage.gaussian_filter1d(padded, DRIFT_SIGMA)[pad:-pad]

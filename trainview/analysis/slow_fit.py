@@ -1,8 +1,7 @@
 """Fitting errors that change slowly, such as a receiver's drift or a wheel's slip, to what they leave behind."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import spsolve
+import scipy
 
 from trainview.arrays import Array
 from trainview.track import polyline
@@ -33,7 +32,7 @@ def fit_slow_errors(
     count = jacobian.shape[1]
     design = _design_matrix(at, jacobian, knots)
     steps = polyline.differences(len(knots), 1, False)
-    roughness = steps.T @ steps + RIDGE * sparse.eye_array(len(knots))
+    roughness = steps.T @ steps + RIDGE * scipy.sparse.eye_array(len(knots))
     step_sizes = step_range[1]
     misses = residuals
     for _ in range(ITERATIONS):
@@ -41,22 +40,22 @@ def fit_slow_errors(
         weights = (1 + (misses / (OUTLIER_SIGMAS * sigma)) ** 2) ** -2 / (samples_per_observation * sigma**2)
         weighted = design.T * weights
         information = weighted @ design
-        system = information + sparse.kron(roughness, sparse.diags_array(step_sizes**-2.0))
-        solution = spsolve(system.tocsc(), weighted @ residuals)
+        system = information + scipy.sparse.kron(roughness, scipy.sparse.diags_array(step_sizes**-2.0))
+        solution = scipy.sparse.linalg.spsolve(system.tocsc(), weighted @ residuals)
         misses = residuals - design @ solution
         errors = solution.reshape(-1, count)
         step_sizes = np.clip(_step_sizes(errors, information, step_sizes), *step_range)
     return errors
 
 
-def _step_sizes(errors: Array, information: sparse.csr_array, assumed: Array) -> Array:
+def _step_sizes(errors: Array, information: "scipy.sparse.csr_array", assumed: Array) -> Array:
     """MacKay's evidence update: the fitted steps' squares, over the share of them that the data determine."""
     precisions = information.diagonal().reshape(errors.shape).mean(axis=0) * assumed**2
     determined = np.sqrt(precisions / (precisions + 4))  # for a long random walk that is observed evenly
     return np.sqrt(np.mean(np.diff(errors, axis=0) ** 2, axis=0) / np.maximum(determined, 1e-6))
 
 
-def _design_matrix(at: Array, jacobian: Array, knots: Array) -> sparse.csr_array:
+def _design_matrix(at: Array, jacobian: Array, knots: Array) -> "scipy.sparse.csr_array":
     """(N, K × C): each residual depends on the errors at the knots on either side of it."""
     samples, count = jacobian.shape
     places = (at - knots[0]) / (knots[1] - knots[0])
@@ -65,6 +64,6 @@ def _design_matrix(at: Array, jacobian: Array, knots: Array) -> sparse.csr_array
     values = np.hstack([(1 - shares) * jacobian, shares * jacobian])
     columns = count * before[:, None] + np.arange(2 * count)
     row_starts = 2 * count * np.arange(samples + 1)
-    return sparse.csr_array(
+    return scipy.sparse.csr_array(
         (values.ravel(), columns.ravel(), row_starts), shape=(samples, count * len(knots))
     )

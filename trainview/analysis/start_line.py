@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy
 
 from trainview.analysis.matching import Match
 from trainview.analysis.usual_lap import UsualLap
@@ -172,9 +172,9 @@ def _passes(matches: Sequence[Match], usual: UsualLap) -> tuple[Array, Array]:
 def _gate(passes: Array, is_clean: Array, usual: UsualLap) -> float:
     """The fastest and straightest place among those that are passed most often, where an error costs least time."""
     sigma = GATE_SIGMA * len(passes)
-    steady_passes = gaussian_filter1d(passes + is_clean / 2, sigma, mode="wrap")
-    pace = gaussian_filter1d(usual.pace, sigma, mode="wrap")
-    bend = gaussian_filter1d(usual.track.curvature(usual.stations), sigma, mode="wrap")
+    steady_passes = scipy.ndimage.gaussian_filter1d(passes + is_clean / 2, sigma, mode="wrap")
+    pace = scipy.ndimage.gaussian_filter1d(usual.pace, sigma, mode="wrap")
+    bend = scipy.ndimage.gaussian_filter1d(usual.track.curvature(usual.stations), sigma, mode="wrap")
     costs = pace / pace.mean() + bend / max(bend.mean(), 1e-12)
     is_busiest = steady_passes >= steady_passes.max() - 0.1
     return float(usual.stations[np.where(is_busiest, costs, np.inf).argmin()])

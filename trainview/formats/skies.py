@@ -8,8 +8,8 @@ from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy import ndimage
 
 from trainview.arrays import Array
 from trainview.errors import InputError, error_context
@@ -98,7 +98,7 @@ def _from_equirectangular(panorama: Image.Image) -> Sky:
     rows = polar_angle / np.pi * height - 0.5
     columns = (0.5 - azimuth / (2 * np.pi)) * width + 0.5  # −0.5 to the pixel's centre, +1 for the padding
     channels = [
-        ndimage.map_coordinates(channel, [rows, columns], order=1, mode="nearest")
+        scipy.ndimage.map_coordinates(channel, [rows, columns], order=1, mode="nearest")
         for channel in np.moveaxis(wrapped, -1, 0)
     ]
     return Sky.from_faces(map(Image.fromarray, np.stack(channels, axis=-1)), size)

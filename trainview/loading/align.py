@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy
 
 from trainview.analysis.course import course_of
 from trainview.analysis.guides import Guide, find_guide
@@ -175,7 +175,7 @@ def _with_heights(track: Track, along: Array, heights: Array) -> Track:
     first_lap = advances & (along < along[0] + track.length)
     profile = np.interp(stations, along[first_lap], heights[first_lap], period=period)
     sigma = max(PROFILE_SAMPLES / first_lap.sum(), 2)
-    profile = gaussian_filter1d(profile, sigma, mode="wrap" if track.closed else "nearest")
+    profile = scipy.ndimage.gaussian_filter1d(profile, sigma, mode="wrap" if track.closed else "nearest")
     node_heights = np.interp(track.nodes, stations, profile, period=period)
     return track.transformed(lambda points: np.c_[points[:, :2], node_heights])
 

@@ -1,22 +1,23 @@
 """Loading tracks, runs and scenes."""
 
 from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 from trainview.analysis.runs import Run
 from trainview.errors import error_context
 from trainview.formats.scene_file import is_scene_file
 from trainview.loading.align import align, place_run
-from trainview.loading.build import build_scene
-from trainview.loading.building_tracks import build_track, fit_default_car
 from trainview.loading.resolve import ResolvedRun, SceneRequest, input_names, resolve
 from trainview.loading.sources import Input, Sources, only
 from trainview.loading.track_source import TrackSource
 from trainview.options.overrides import Overrides
 from trainview.options.tracks import LineSpec, RunSpec, TrackOptions
 from trainview.options.validation import validated
-from trainview.scene.scene import Scene
 from trainview.track.car import default_length
 from trainview.track.spline import Track
+
+if TYPE_CHECKING:
+    from trainview.scene.scene import Scene
 
 
 def load_track(source: Input, **options: object) -> Track:
@@ -39,7 +40,7 @@ def load_run(source: Input, *, track: Input | None = None, **options: object) ->
     return align(line, course, [ResolvedRun(spec, sources.recording(spec))]).runs[0]
 
 
-def load_scene(*sources: Input, **options: object) -> Scene:
+def load_scene(*sources: Input, **options: object) -> "Scene":
     """A scene from one scene file, or from tracks that become its lines.
 
     `options` are keys of a scene file, or of its lines, and override the file's; `run` adds logs to
@@ -50,6 +51,8 @@ def load_scene(*sources: Input, **options: object) -> Scene:
 
 def read_track(source: Input, overrides: Overrides[TrackOptions] | None = None) -> tuple[TrackSource, Track]:
     """The track as its file gives it, and with its elevation. Its corners stay as they were drawn."""
+    from trainview.loading.building_tracks import build_track, fit_default_car
+
     sources = Sources()
     spec = LineSpec(track=sources.register(source))
     spec = overrides.over(spec) if overrides else spec
@@ -64,8 +67,10 @@ def read_track(source: Input, overrides: Overrides[TrackOptions] | None = None) 
         return given, fit_default_car(default_length(given.track), build)
 
 
-def read_scene(request: SceneRequest) -> Scene:
+def read_scene(request: SceneRequest) -> "Scene":
     """Resolve, align and build, once each."""
+    from trainview.loading.build import build_scene  # slow to import, and a run alone does not need it
+
     sources = Sources()
     names = input_names(request, sources)
     scene_file = next(filter(is_scene_file, names), None)

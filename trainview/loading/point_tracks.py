@@ -1,7 +1,7 @@
 """Tracks from logs: through their points, or along their arcs."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from trainview.analysis.course import Course, find_circuit
 from trainview.arrays import Array, cross, norm
@@ -92,6 +92,6 @@ def _banking(log: Log, given: Array, points: Array) -> Array | None:
         raise InputError(
             "its up vectors are zero, or lie along the line. Export it again, or delete those columns."
         )
-    distances, nearest = map(np.asarray, KDTree(given).query(points, 2))
+    distances, nearest = map(np.asarray, scipy.spatial.KDTree(given).query(points, 2))
     weights = distances[:, ::-1] + 1e-30
     return np.einsum("nk,nkd->nd", weights / weights.sum(axis=1, keepdims=True), ups[nearest])

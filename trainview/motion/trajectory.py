@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.interpolate import CubicHermiteSpline
 
 from trainview.arrays import Array, norm
 
@@ -116,14 +116,14 @@ class Trajectory:
         return np.delete(middles, self.gap_steps), np.delete(speeds, self.gap_steps)
 
     @cached_property
-    def _spline(self) -> CubicHermiteSpline:
+    def _spline(self) -> "scipy.interpolate.CubicHermiteSpline":
         """Tangents are central differences, limited so that the curve never overshoots a standstill."""
         tangents = np.gradient(self.points, self.times, axis=0)
         chord_speeds = norm(np.diff(self.points, axis=0)) / np.diff(self.times)
         chord_speeds = np.pad(chord_speeds, 1, mode="edge")
         max_speeds = MAX_TANGENT_RATIO * np.minimum(chord_speeds[:-1], chord_speeds[1:])
         scales = np.minimum(max_speeds / (norm(tangents) + 1e-30), 1)
-        return CubicHermiteSpline(self.times, self.points, tangents * scales[:, None])
+        return scipy.interpolate.CubicHermiteSpline(self.times, self.points, tangents * scales[:, None])
 
 
 def _with_z(vectors: Array) -> Array:

@@ -6,7 +6,7 @@ A line's extent is the diagonal of its bounding box. Noise is a standard deviati
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from trainview.arrays import Array, dot, norm, unit
 from trainview.errors import InputError
@@ -152,7 +152,7 @@ def _turning_point(points: Array, tolerance: float) -> int:
     if norm(points[-1] - points[0]) > 4 * tolerance:
         return 0
     out, back = np.array_split(even, 2)
-    apart, beside = KDTree(out, balanced_tree=False).query(back[:: len(back) // 60 + 1])
+    apart, beside = scipy.spatial.KDTree(out, balanced_tree=False).query(back[:: len(back) // 60 + 1])
     if np.percentile(apart, 90) > tolerance or np.median(np.diff(beside)) >= 0:
         return 0
     middle = np.flatnonzero(np.abs(polyline.distances(points) - at[-1] / 2) < 0.03 * at[-1])

@@ -1,7 +1,7 @@
 """Rounding corners: in sparse points, so that a spline does not overshoot; in a track, so that cars fit."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+import scipy
 
 from trainview.arrays import Array, cross, norm, ragged, unit
 from trainview.errors import NoRoomError
@@ -78,8 +78,8 @@ def _smoothed_near(track: Track, distances: Array, step: float) -> Track:
     mode = polyline.filter_mode(track.closed)
     blend: Array = np.zeros(len(s))
     blend[np.searchsorted(s, distances, side="right") - 1] = 1
-    blend = maximum_filter1d(blend, ROUNDING_WINDOW_SAMPLES, mode=mode)
-    blend = gaussian_filter1d(blend, ROUNDING_REACH_SAMPLES, mode=mode)
+    blend = scipy.ndimage.maximum_filter1d(blend, ROUNDING_WINDOW_SAMPLES, mode=mode)
+    blend = scipy.ndimage.gaussian_filter1d(blend, ROUNDING_REACH_SAMPLES, mode=mode)
     points = track.position(s)
     smoothed = polyline.smooth(points, track.closed, ROUNDING_REACH_SAMPLES, order=2)
     return track.resampled(s, points + blend[:, None] * (smoothed - points))

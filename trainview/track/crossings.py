@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from trainview.arrays import Array, dot
 from trainview.track import polyline
@@ -59,7 +59,7 @@ def crossing_positions(track: Track) -> Array:
 
 def _nearby_pairs(midpoints: Array, step: float, closed: bool) -> tuple[Array, Array]:
     """The indices i < j of segments that are near enough to intersect, and are not neighbours along the line."""
-    i, j = KDTree(midpoints).query_pairs(1.01 * step, output_type="ndarray").T
+    i, j = scipy.spatial.KDTree(midpoints).query_pairs(1.01 * step, output_type="ndarray").T
     separation = j - i
     if closed:
         separation = np.minimum(separation, len(midpoints) - separation)

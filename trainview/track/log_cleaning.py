@@ -6,8 +6,7 @@
 from math import dist
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.spatial import KDTree
+import scipy
 
 from trainview.arrays import Array, as_complex, as_points, norm, ragged, true_spans, unit
 from trainview.track import polyline
@@ -71,7 +70,7 @@ def smooth_heights(points: Array, closed: bool, accuracy: float) -> Array:
     grid = polyline.stations(length, max(sigma / 4, length / MAX_HEIGHT_SAMPLES), closed)
     heights = np.interp(grid, distances, polyline.with_closing_point(points[:, 2], closed))
     sigma_samples = min(sigma / grid[1], len(grid) / MIN_LINE_SIGMAS)
-    heights = gaussian_filter1d(heights, sigma_samples, mode=polyline.filter_mode(closed))
+    heights = scipy.ndimage.gaussian_filter1d(heights, sigma_samples, mode=polyline.filter_mode(closed))
     return np.c_[points[:, :2], np.interp(distances[: len(points)], grid, heights)]
 
 
@@ -95,7 +94,7 @@ def _without_cusps(points: Array, closed: bool, max_step: float) -> Array:
 
     Dropping a cusp can make another. Only those near a first one go, or a whole dead end would be lost.
     """
-    first_cusps = KDTree(points[_is_cusp(points, closed)])
+    first_cusps = scipy.spatial.KDTree(points[_is_cusp(points, closed)])
     while len(points) > 4 and first_cusps.n:
         steps = norm(np.roll(points, -1, axis=0) - points)
         has_short_step = np.minimum(steps, np.roll(steps, 1)) < max_step

@@ -6,7 +6,7 @@ Markov map matching through noise and sparseness" (2009).
 """
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from trainview.arrays import Array, dot, norm
 from trainview.track import polyline
@@ -73,7 +73,7 @@ def _candidates(track: Track, stations: Array, points: Array, wrong_way_cost: fl
     """For points (M, D): the places (M, K) at which the track passes nearest, and their costs in metres."""
     dimensions = points.shape[1]
     places = track.position(stations)[:, :dimensions]
-    distances, nearest = map(np.asarray, KDTree(places).query(points, NEIGHBOUR_COUNT))
+    distances, nearest = map(np.asarray, scipy.spatial.KDTree(places).query(points, NEIGHBOUR_COUNT))
     is_local_minimum = np.ones(nearest.shape, bool)
     for side in (-1, 1):
         beside = places.take(nearest + side, axis=0, mode="wrap" if track.closed else "clip")

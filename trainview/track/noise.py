@@ -1,8 +1,7 @@
 """Measuring the noise in logged points, and taking it out. Clean points are left exactly as they are."""
 
 import numpy as np
-from scipy import fft
-from scipy.interpolate import Akima1DInterpolator
+import scipy
 
 from trainview.arrays import Array, dot, norm, rows_where, unit
 from trainview.track import polyline
@@ -107,7 +106,7 @@ def _denoised(at: Array, values: Array, noise: float, oversmoothing: float) -> A
     samples = _resampled(grid, at, values)
     # The sine transform needs zeros at both ends.
     trend = np.linspace(samples[0], samples[-1], len(grid))
-    spectrum = fft.dst((samples - trend)[1:-1], 1, axis=0, norm="ortho")
+    spectrum = scipy.fft.dst((samples - trend)[1:-1], 1, axis=0, norm="ortho")
     half_frequencies = np.pi / 2 * np.arange(1, len(grid) - 1) / (len(grid) - 1)
     penalties = (2 * np.sin(half_frequencies)) ** PENALTY_POWER
 
@@ -124,7 +123,7 @@ def _denoised(at: Array, values: Array, noise: float, oversmoothing: float) -> A
 
     filtered = spectrum * _whittaker_gains(bandwidth, penalties)[:, None]
     smoothed = trend.copy()
-    smoothed[1:-1] += fft.idst(filtered, 1, axis=0, norm="ortho")
+    smoothed[1:-1] += scipy.fft.idst(filtered, 1, axis=0, norm="ortho")
     return _resampled(at, grid, smoothed)
 
 
@@ -134,7 +133,7 @@ def _even_grid(at: Array) -> Array:
     if np.ptp(steps) < MAX_EVEN_JITTER * steps.mean() and len(at) < MAX_AKIMA_POINTS:
         return at
     count = int(min(np.ptp(at) / np.median(steps), MAX_UPSAMPLING * len(at), MAX_GRID_SAMPLES))
-    return np.linspace(at[0], at[-1], fft.next_fast_len(count, real=True) + 1)
+    return np.linspace(at[0], at[-1], scipy.fft.next_fast_len(count, real=True) + 1)
 
 
 def _whittaker_gains(bandwidth: float, penalties: Array) -> Array:
@@ -157,5 +156,5 @@ def _fit_statistics(spectrum: Array, penalties: Array, bandwidths: Array) -> tup
 def _resampled(at: Array, known: Array, values: Array) -> Array:
     """Modified Akima interpolation, because straight lines between sparse points would cut the corners."""
     if len(known) < MAX_AKIMA_POINTS:
-        return Akima1DInterpolator(known, values, method="makima")(at, extrapolate=True)
+        return scipy.interpolate.Akima1DInterpolator(known, values, method="makima")(at, extrapolate=True)
     return polyline.interpolate(at, known, values)

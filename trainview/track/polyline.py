@@ -6,8 +6,7 @@ A closed polyline does not repeat its first point.
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import spsolve
+import scipy
 
 from trainview.arrays import Array, dot, norm, unit
 
@@ -66,14 +65,14 @@ def filter_mode(closed: bool) -> Literal["wrap", "nearest"]:
     return "wrap" if closed else "nearest"
 
 
-def differences(count: int, order: int, closed: bool) -> sparse.csr_array:
+def differences(count: int, order: int, closed: bool) -> "scipy.sparse.csr_array":
     """The matrix that takes finite differences of `count` values, round the seam if closed."""
     rows = np.arange(count if closed else count - order)
     columns = (rows[:, None] + np.arange(order + 1)) % count
     stencil = np.diff(np.eye(order + 1), order, axis=0)[0]
     values = np.tile(stencil, len(rows))
     indices = rows.repeat(order + 1), columns.ravel()
-    return sparse.csr_array((values, indices), shape=(len(rows), count))
+    return scipy.sparse.csr_array((values, indices), shape=(len(rows), count))
 
 
 def smooth(points: Array, closed: bool, reach: float, trust: Array | None = None, order: int = 3) -> Array:
@@ -85,7 +84,7 @@ def smooth(points: Array, closed: bool, reach: float, trust: Array | None = None
     """
     weights = np.ones(len(points)) if trust is None else trust
     roughness = differences(len(points), order, closed)
-    system = sparse.diags_array(weights) + reach ** (2 * order) * (roughness.T @ roughness)
+    system = scipy.sparse.diags_array(weights) + reach ** (2 * order) * (roughness.T @ roughness)
     centroid = points.mean(axis=0)  # far from the origin, the solution would lose its precision
-    solution = spsolve(system.tocsc(), weights[:, None] * (points - centroid))
+    solution = scipy.sparse.linalg.spsolve(system.tocsc(), weights[:, None] * (points - centroid))
     return solution.reshape(points.shape) + centroid

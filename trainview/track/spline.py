@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.interpolate import CubicSpline
 
 from trainview.arrays import Array, axes_from, cross, dot, norm, ragged, unit
 from trainview.errors import InputError
@@ -33,7 +33,7 @@ class Track:
 
     knots: Array
     """(N,) distances of the spline's knots, from 0 to the length."""
-    spline: CubicSpline
+    spline: "scipy.interpolate.CubicSpline"
     """Position as a function of distance."""
     closed: bool
     width: float | None = None
@@ -61,7 +61,9 @@ class Track:
             points[-1] = points[0]
 
         chord_lengths = polyline.distances(points)
-        chord_spline = CubicSpline(chord_lengths, points, bc_type="periodic" if closed else "natural")
+        chord_spline = scipy.interpolate.CubicSpline(
+            chord_lengths, points, bc_type="periodic" if closed else "natural"
+        )
         parameters = _subdivided(chord_spline, chord_lengths)
         samples = np.vstack([chord_spline(parameters[:-1]), points[-1]])
         knots = _arc_lengths(chord_spline, parameters)
@@ -151,7 +153,7 @@ class Track:
         return polyline.stations(self.length, step, self.closed)
 
     @cached_property
-    def up_spline(self) -> CubicSpline:
+    def up_spline(self) -> "scipy.interpolate.CubicSpline":
         """The up vector as a function of distance."""
         if self.banking is None:
             ups = up_vectors(self.tangent(self.knots), self.knots, self.closed)
@@ -192,11 +194,11 @@ def _is_distinct(points: Array) -> Array:
     return np.r_[True, np.diff(distances) > MIN_SPACING_SHARE * distances[-1]]
 
 
-def _interpolating_spline(knots: Array, values: Array, closed: bool) -> CubicSpline:
-    return CubicSpline(knots, values, bc_type="periodic" if closed else "not-a-knot")
+def _interpolating_spline(knots: Array, values: Array, closed: bool) -> "scipy.interpolate.CubicSpline":
+    return scipy.interpolate.CubicSpline(knots, values, bc_type="periodic" if closed else "not-a-knot")
 
 
-def _subdivided(spline: CubicSpline, knots: Array) -> Array:
+def _subdivided(spline: "scipy.interpolate.CubicSpline", knots: Array) -> Array:
     """The knots, with each span divided evenly into parts that turn by less than `MAX_SPAN_TURN_RAD`."""
     spans = np.diff(knots)
     ends_and_middles = knots[:-1, None] + spans[:, None] * [0, 0.5, 1]
@@ -208,7 +210,7 @@ def _subdivided(spline: CubicSpline, knots: Array) -> Array:
     return np.r_[knots[span] + spans[span] * part / part_counts[span], knots[-1]]
 
 
-def _arc_lengths(spline: CubicSpline, parameters: Array, dimensions: int = 3) -> Array:
+def _arc_lengths(spline: "scipy.interpolate.CubicSpline", parameters: Array, dimensions: int = 3) -> Array:
     """The arc length (N,) up to each parameter, by Gauss–Legendre quadrature. Two `dimensions` measure in plan."""
     nodes, weights = np.polynomial.legendre.leggauss(QUADRATURE_POINTS)
     half_spans = np.diff(parameters) / 2

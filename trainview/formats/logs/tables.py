@@ -46,7 +46,8 @@ class Table:
 
 
 def read_table(text: str) -> Table:
-    text = text.replace("\0", "").replace("\x1a", "")  # the padding of loggers, and of DOS
+    for padding in "\0\x1a":  # of loggers, and of DOS
+        text = text.replace(padding, "") if padding in text else text
     text = from_serial_monitor(text)
     row_count = text.count("\n") or text.count("\r")
     if row_count > MAX_ROWS:

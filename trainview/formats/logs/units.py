@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from math import pi
 
 import numpy as np
@@ -30,6 +31,7 @@ class Unit:
         return plain if self.size == 1 else plain * self.size
 
 
+@lru_cache(maxsize=4096)
 def spelling_key(text: str) -> str:
     """Lower-case letters and digits alone, so that spellings of one name or unit compare equal."""
     text = text.translate(WESTERN_LETTERS)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy
 
 from trainview.arrays import Array, dot
 from trainview.errors import InputError, require_known
@@ -75,7 +75,7 @@ def _local_matrices(node: Json, index: int, animation: Animation) -> Array:
     rotation = animation.values(index, "rotation", node.get("rotation", [0, 0, 0, 1]))
     scale = animation.values(index, "scale", node.get("scale", [1, 1, 1]))
     matrices = np.tile(np.eye(4), repeats)
-    matrices[:, :3, :3] = Rotation.from_quat(rotation).as_matrix() * scale[:, None]
+    matrices[:, :3, :3] = scipy.spatial.transform.Rotation.from_quat(rotation).as_matrix() * scale[:, None]
     matrices[:, :3, 3] = translation
     return matrices
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy
 
 from trainview.arrays import Array
 from trainview.errors import InputError, error_context, require_max_size
@@ -14,10 +14,13 @@ from trainview.formats.models.gltf_document import MAX_FILE_BYTES
 from trainview.formats.models.obj_stl import read_obj_or_stl
 from trainview.geometry.mesh import Mesh
 
-FROM_Y_UP = Rotation.from_euler(
-    "xz", [90, 90], degrees=True
-)  # +y becomes +z, and glTF's front, +z, becomes +x
-TO_BODY_AXES = {".glb": FROM_Y_UP, ".gltf": FROM_Y_UP, ".obj": FROM_Y_UP, ".stl": Rotation.identity()}
+FROM_Y_UP = np.array([[0, 0, 1], [1, 0, 0], [0, 1, 0]])  # +y becomes +z, and glTF's front, +z, becomes +x
+TO_BODY_AXES = {
+    ".glb": FROM_Y_UP,
+    ".gltf": FROM_Y_UP,
+    ".obj": FROM_Y_UP,
+    ".stl": np.eye(3),
+}
 
 MAX_COORDINATE = 1e30  # in the file's units; well inside float32's range
 MIN_LENGTH = 1e-30  # in the file's units; it only prevents division by zero
@@ -42,11 +45,11 @@ def read_model(path: Path, turn: float, creature: bool = False, clip: str | None
             raise InputError("it has no triangles to draw. Export it as a mesh.")
 
         to_body_axes = TO_BODY_AXES[suffix]
-        length, width, _ = np.ptp(to_body_axes.apply(model.vertices), axis=0)
+        length, width, _ = np.ptp(model.vertices @ to_body_axes.T, axis=0)
         if not creature and width > MIN_SIDEWAYS_RATIO * length:
             turn += 90
-        rotation = Rotation.from_euler("z", turn, degrees=True) * to_body_axes
-        frames = _normalised(model.posed @ rotation.as_matrix().T, centred=creature)
+        rotation = scipy.spatial.transform.Rotation.from_euler("z", turn, degrees=True).as_matrix()
+        frames = _normalised(model.posed @ (rotation @ to_body_axes).T, centred=creature)
         if np.abs(frames).max() > MAX_REACH_LENGTHS:
             raise InputError("its animation flings it far from its own size. Export it again.")
     return replace(

@@ -4,7 +4,7 @@ Nothing here depends on the path's units, except where a name says so.
 """
 
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy
 
 from trainview.arrays import Array, norm, rows_where, side_by_side
 from trainview.errors import InputError
@@ -130,8 +130,10 @@ def _spikes(points: Array) -> Array:
     steps = np.pad(norm(np.diff(points, axis=0)), (0, 1), mode="edge")
     if 2 * steps.max() <= SPIKE * _usual(steps):  # a median is never more than two steps away
         return np.zeros(len(points), bool)
-    medians = side_by_side(*(median_filter(axis, 5, mode="nearest") for axis in points.T))
+    medians = side_by_side(*(scipy.ndimage.median_filter(axis, 5, mode="nearest") for axis in points.T))
     distances = norm(points - medians)
     if not (distances > SPIKE * _usual(steps)).any():
         return np.zeros(len(points), bool)
-    return distances > SPIKE * np.maximum(median_filter(steps, 9, mode="nearest"), _usual(steps))
+    return distances > SPIKE * np.maximum(
+        scipy.ndimage.median_filter(steps, 9, mode="nearest"), _usual(steps)
+    )

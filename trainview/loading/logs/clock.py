@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy
 
 from trainview.arrays import Array
 from trainview.errors import InputError
@@ -166,7 +166,7 @@ def _in_order(values: Array, field: Field) -> Array:
     """Which rows keep the clock running forward. One time that is far ahead is the stray, not all that follow it."""
     if np.diff(values).min() >= 0:
         return np.ones(len(values), bool)
-    neighbours = median_filter(values, 5, mode="mirror")
+    neighbours = scipy.ndimage.median_filter(values, 5, mode="mirror")
     is_ahead = values - neighbours > 10 * np.median(np.abs(np.diff(values)))
     is_ahead[-2:] = False
     latest = np.maximum.accumulate(np.where(is_ahead, -np.inf, values))

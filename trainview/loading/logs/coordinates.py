@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from trainview.arrays import Array, side_by_side
+from trainview.arrays import Array, rows_where, side_by_side
 from trainview.errors import InputError
 from trainview.formats.logs.record import Column
 from trainview.formats.logs.units import GEOGRAPHIC, Unit
@@ -68,7 +68,7 @@ def plan_of(placing: Placing, values: Mapping[str, Array]) -> Array:
 def _fixes(first: Field, second: Field) -> Array:
     """The rows that have a position, (N, 2)."""
     points = side_by_side(first.values, second.values)
-    return points[np.isfinite(first.values + second.values) & (first.values != 0)]
+    return rows_where(points, np.isfinite(first.values + second.values) & (first.values != 0))
 
 
 def _roles_as_degrees(x: Field, y: Field) -> tuple[str, str] | None:
@@ -93,10 +93,10 @@ def _roles_as_degrees(x: Field, y: Field) -> tuple[str, str] | None:
 
 def _unit_from_values(lat: Field, lon: Field) -> Unit:
     """Degrees, unless the values are far out of that range, or would be in the open sea off Africa."""
-    fixes = np.abs(_fixes(lat, lon))
+    fixes = _fixes(lat, lon)
     if not len(fixes):
         return GEOGRAPHIC["deg"]
-    fixes = fixes[:: len(fixes) // MAX_SAMPLES + 1]
+    fixes = np.abs(fixes[:: len(fixes) // MAX_SAMPLES + 1])
     latitude, longitude = np.median(fixes, axis=0)
     larger = max(latitude, longitude)
     may_be_japan = (
