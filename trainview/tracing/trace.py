@@ -12,15 +12,9 @@ from trainview.colours import parse_colour
 from trainview.errors import InputError, error_context
 from trainview.options.tracks import TraceOptions
 from trainview.options.validation import validated
-from trainview.tracing.false_crossings import undo_false_crossings
-from trainview.tracing.markers import find_start
-from trainview.tracing.palette import Palette
+from trainview.tracing.line import Line, Refusal
 from trainview.tracing.picture import Picture, read_picture
-from trainview.tracing.refinement import refine_centre_line
-from trainview.tracing.scoring import Candidate
-from trainview.tracing.search import find_candidates
-from trainview.tracing.selection import enclosing_candidate
-from trainview.tracing.validation import HINT_ADVICE, find_problems
+from trainview.tracing.steering import find_line
 
 MIN_SIDE_PX = 16  # at the working size: a narrower picture has no room for a line and its two sides
 MIN_ROAD_WIDTH_SHARE = 0.012  # of the course's diagonal: pens and tape are thinner, and published roads wider
@@ -73,42 +67,25 @@ def trace_with(path: Path, hints: TraceOptions) -> Trace:
     waypoints = np.reshape(hints.through or (), (-1, 2))
     colour = 255 * np.array(parse_colour(hints.line_colour)) if hints.line_colour else None
 
-    found = find_candidates(Palette(picture.image), picture.to_working(waypoints), colour)
-    if not found:
-        if len(waypoints):
-            message = "no line passes through all the given points. Move them onto it."
-        else:
-            message = f"no line was found in it. Check that it shows a track. {HINT_ADVICE}"
-        raise TraceError(message, path, page, waypoints)
-
-    best = enclosing_candidate(found[0], found)
-    problem = next(find_problems(best, found, len(waypoints)), None)
-    if problem:
-        places = picture.to_source(problem.places)
+    try:
+        line = find_line(picture.image, picture.to_working(waypoints), colour)
+    except Refusal as refusal:
+        places = picture.to_source(refusal.places)
         where = " and ".join(f"({x:.0f}, {y:.0f})" for x, y in places)
-        raise TraceError(f"{problem.cause.format(where)}. {problem.remedy}", path, page, places)
-    return _refined_trace(best, picture)
+        raise TraceError(f"{refusal.cause.format(where)}. {refusal.remedy}", path, page, places) from None
+    return _in_own_pixels(line, picture)
 
 
-def _refined_trace(line: Candidate, picture: Picture) -> Trace:
-    """Centre the chosen route, look for its start, and convert it to the picture's own pixels."""
-    foreground = line.foreground
-    points = line.layer.to_pixels(line.route.points)
-    points = undo_false_crossings(points, line.closed, line.width, foreground.mask)
-    points, width = refine_centre_line(points, line.closed, line.width, foreground.coverage)
-    start = None
-    if line.closed and not foreground.is_between_edges:
-        start = find_start(points, width, foreground.coverage)
-
+def _in_own_pixels(line: Line, picture: Picture) -> Trace:
     zoom = float(picture.zoom.mean())
-    diagonal = np.hypot(*np.ptp(points, axis=0))
-    is_wide = width > MIN_ROAD_WIDTH_SHARE * diagonal and width * zoom > MIN_ROAD_WIDTH_PX
+    diagonal = np.hypot(*np.ptp(line.points, axis=0))
+    is_wide = line.width > MIN_ROAD_WIDTH_SHARE * diagonal and line.width * zoom > MIN_ROAD_WIDTH_PX
     return Trace(
-        pixels=picture.to_source(start.points if start else points),
+        pixels=picture.to_source(line.points),
         closed=line.closed,
-        width=width * zoom,
+        width=line.width * zoom,
         size=picture.size,
-        is_road=bool(is_wide or foreground.is_between_edges) and not start,
-        pixels_per_metre=start.pixels_per_metre * zoom if start else None,
+        is_road=bool(is_wide or line.is_between_edges) and not line.pixels_per_metre,
+        pixels_per_metre=line.pixels_per_metre and line.pixels_per_metre * zoom,
         image=picture.image,
     )

@@ -1,11 +1,11 @@
 """Reasons not to believe the best route. A refusal that points at the trouble is better than a wrong track."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from trainview.arrays import Array, norm
+from trainview.tracing.line import Refusal
 from trainview.tracing.links import log_width_ratio
 from trainview.tracing.matching import find_routes
 from trainview.tracing.sampling import sample_nearest
@@ -57,18 +57,7 @@ FLAWS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """Why a route is refused."""
-
-    cause: str
-    """With `{}` where the places are named."""
-    remedy: str
-    places: Array
-    """(K, 2), in working pixels."""
-
-
-def find_problems(best: Candidate, found: list[Candidate], waypoint_count: int) -> Iterator[Problem]:
+def find_problems(best: Candidate, found: list[Candidate], waypoint_count: int) -> Iterator[Refusal]:
     """What is wrong with `best`, the most basic first. One waypoint picks a line, and two pick a way along it."""
     yield from _check_quality(best, is_guided=waypoint_count > 0)
     if waypoint_count < 2:
@@ -80,7 +69,7 @@ def find_problems(best: Candidate, found: list[Candidate], waypoint_count: int) 
         yield from _check_rivals(best, found)
 
 
-def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Problem]:
+def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Refusal]:
     """The route must look like a track."""
     min_quality = MIN_LOOP_QUALITY if best.closed else MIN_OPEN_QUALITY
     if is_guided:
@@ -92,7 +81,7 @@ def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Problem]:
     else:
         return
     cause = "nothing in it looks like a track: the likeliest line, at {}, " + flaw
-    yield Problem(cause, HINT_ADVICE, best.midpoint)
+    yield Refusal(cause, HINT_ADVICE, best.midpoint)
 
 
 def _is_photo_clutter(line: Candidate) -> bool:
@@ -105,14 +94,14 @@ def _is_photo_clutter(line: Candidate) -> bool:
     return bool(is_minor or is_small or is_straight)
 
 
-def _check_ends(best: Candidate) -> Iterator[Problem]:
+def _check_ends(best: Candidate) -> Iterator[Refusal]:
     """An open route must not end on its own middle, as the figure 6 does."""
     if best.closed:
         return
     places = [points[0] for points in (best.points, best.points[::-1]) if _starts_on_itself(points, best)]
     if places:
         remedy = "Erase the stub, or join it up smoothly."
-        yield Problem("the line runs into itself at {}", remedy, np.array(places))
+        yield Refusal("the line runs into itself at {}", remedy, np.array(places))
 
 
 def _starts_on_itself(points: Array, line: Candidate) -> bool:
@@ -143,7 +132,7 @@ def _side_routes(best: Candidate) -> Iterator[Candidate]:
             yield line
 
 
-def _check_side_route(best: Candidate, side: Candidate) -> Iterator[Problem]:
+def _check_side_route(best: Candidate, side: Candidate) -> Iterator[Refusal]:
     """A side route must not be another way to go, nor the route's continuation after a break."""
     distances = best.distances(side.points)
     junctions = _junctions(best, side, distances)
@@ -154,14 +143,14 @@ def _check_side_route(best: Candidate, side: Candidate) -> Iterator[Problem]:
     if len(junctions):
         nearest = norm(best.points - junctions[:, None]).argmin(axis=1)
         remedy = "Mark the way with --through X,Y on each arm to take, or erase the others."
-        yield Problem("the line branches at {}, so there is no single route", remedy, best.points[nearest])
+        yield Refusal("the line branches at {}, so there is no single route", remedy, best.points[nearest])
     if not side.closed:
         ends = best.points[[0, -1]]
         gaps = norm(side.points[[0, -1], None] - ends).min(axis=0)
         is_break = gaps < MAX_BREAK_SIDES * best.foreground.longer_side
         if is_break.any():
             cause = "the line breaks off at {}, too far from where it may go on"
-            yield Problem(cause, f"Draw it in. Or: {HINT_ADVICE}", ends[is_break])
+            yield Refusal(cause, f"Draw it in. Or: {HINT_ADVICE}", ends[is_break])
 
 
 def _junctions(best: Candidate, side: Candidate, distances: Array) -> Array:
@@ -177,7 +166,7 @@ def _junctions(best: Candidate, side: Candidate, distances: Array) -> Array:
     return np.empty((0, 2))
 
 
-def _check_road_edge(best: Candidate, found: list[Candidate]) -> Iterator[Problem]:
+def _check_road_edge(best: Candidate, found: list[Candidate]) -> Iterator[Refusal]:
     """The route must not be one edge of a road that was found only in stretches."""
     beside_road = np.zeros(len(best.points), bool)
     for road in found:
@@ -189,10 +178,10 @@ def _check_road_edge(best: Candidate, found: list[Candidate]) -> Iterator[Proble
             beside_road |= road.distances(best.points) < ROAD_RADIUS_WIDTHS * road.width + best.width
     if beside_road.mean() > MAX_BESIDE_ROAD_SHARE:
         cause = "it shows a road whose two edges cannot be followed near {}"
-        yield Problem(cause, "Mend them there.", best.points[[beside_road.argmin()]])
+        yield Refusal(cause, "Mend them there.", best.points[[beside_road.argmin()]])
 
 
-def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Problem]:
+def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Refusal]:
     """No separate line may be nearly as likely."""
     for other in found:
         is_comparable = (
@@ -207,4 +196,4 @@ def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Problem]:
             apart = other.points[is_apart]
             places = np.vstack([best.midpoint, apart[len(apart) // 2]])
             cause = "it has more than one line that could be the track, such as at {}"
-            yield Problem(cause, HINT_ADVICE, places)
+            yield Refusal(cause, HINT_ADVICE, places)
