@@ -28,7 +28,7 @@ def build_track(source: TrackSource, spec: LineSpec, car_length: float, min_radi
     if not solves_heights and (spec.heights or spec.grades or spec.swap):
         raise InputError('heights, grades and swap need solved elevation. Set elevation to "bridges".')
     if source.has_heights and not source.keeps_heights(spec):
-        track = Track.from_points(track.points[:, :2], track.closed, track.width)
+        track = Track.from_points(track.points[:, :2], track.closed, track.edges(track.nodes))
     if spec.road:
         track = _as_road(track, car_length)
     if min_radius is not None:

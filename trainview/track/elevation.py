@@ -141,4 +141,4 @@ def _raised(plan: Track, basis: ProfileBasis, coefficients: Array) -> Track:
     is_apart = np.diff(s) > MIN_POINT_SPACING_SPANS * basis.span
     s = s[np.r_[is_apart, not plan.closed]]
     points = np.c_[plan.position(s)[:, :2], basis.height_matrix(s) @ coefficients]
-    return Track.from_points(points, plan.closed, plan.width)
+    return plan.resampled(s, points)

@@ -21,6 +21,8 @@ MIN_SPACING_SHARE = 1e-9  # of the length: points closer than this are one point
 MIN_CURVATURE = 1e-12  # per metre: stands in for that of a straight line, whose radius is infinite
 FRAME_TABLE_ROWS = 40_000  # so close together that linear interpolation cannot be seen
 QUADRATURE_POINTS = 3  # for each span; the speed hardly changes within one
+WIDTH_SAMPLES = 4001  # evenly spaced, for a median by distance; an odd number has a middle one
+SAME_EDGE_SHARE = 1e-9  # of the width: edges that differ by less differ only by rounding
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,21 +39,26 @@ class Track:
     """Position as a function of distance."""
     closed: bool
     width: float | None = None
-    """A road's width. A drawn stroke has none, and becomes rails."""
+    """A road's median width. A drawn stroke has none, and becomes rails."""
     banking: Array | None = None
     """(N, 3) up vectors at the knots, where a file gives them. Otherwise cars stay as level as they can."""
+    edge_shares: Array | None = None
+    """(N, 2) `edges` at the knots, as shares of `width`. None where both are a half all the way."""
 
     @classmethod
     def from_points(
-        cls, points: ArrayLike, closed: bool, width: float | None = None, ups: Array | None = None
+        cls, points: ArrayLike, closed: bool, width: ArrayLike | None = None, ups: Array | None = None
     ) -> Self:
         """The spline through (N, 2) or (N, 3) points, in order, banked by up vectors (N, 3) if given.
+
+        A road's `width` is one number, widths (N,), or distances (N, 2) to its left and right edges.
 
         A first spline is parametrised by chord length. It is sampled finely, and the samples are
         fitted again at their arc lengths.
         """
         points = np.asarray(points, float)
         points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
+        edges = None if width is None else _as_edges(width, len(points))
         points = polyline.with_closing_point(points, closed)
         is_distinct = _is_distinct(points)
         points = points[is_distinct]
@@ -68,22 +75,37 @@ class Track:
         samples = np.vstack([chord_spline(parameters[:-1]), points[-1]])
         knots = _arc_lengths(chord_spline, parameters)
 
-        banking = None
-        if ups is not None:
-            ups = polyline.with_closing_point(ups, closed)[is_distinct]
-            ups = polyline.interpolate(parameters, chord_lengths, ups)
-            banking = axes_from(chord_spline(parameters, 1), ups)[..., 2]
-        return cls(knots, _interpolating_spline(knots, samples, closed), closed, width, banking)
+        def at_knots(values: Array) -> Array:
+            values = polyline.with_closing_point(values, closed)[is_distinct]
+            if closed:
+                values[-1] = values[0]
+            return polyline.interpolate(parameters, chord_lengths, values)
+
+        banking = None if ups is None else axes_from(chord_spline(parameters, 1), at_knots(ups))[..., 2]
+        track = cls(knots, _interpolating_spline(knots, samples, closed), closed, banking=banking)
+        return track if edges is None else track.with_edges(at_knots(edges))
+
+    def with_edges(self, edges: Array) -> Self:
+        """The same line as a road with these `edges` (N, 2) at its knots."""
+        s = np.linspace(0, self.length, WIDTH_SAMPLES)
+        width = float(np.median(np.interp(s, self.knots, edges.sum(axis=1))))
+        if not width:
+            return replace(self, width=None, edge_shares=None)
+        shares = edges / width
+        is_even = np.abs(shares - 0.5).max() < SAME_EDGE_SHARE
+        return replace(self, width=width, edge_shares=None if is_even else shares)
 
     def resampled(self, at: Array, points: Array | None = None) -> "Track":
-        """A track through this one's points at distances `at`, in that order, with its width and banking.
+        """A track through this one's points at distances `at`, in that order, with its edges and banking.
 
-        If `points` are given, they replace those points.
+        If `points` are given, they replace those points. Where `at` runs backward, left and right change places.
         """
         if points is None:
             points = self.position(at)
         ups = None if self.banking is None else self.up(at)
-        return Track.from_points(points, self.closed, self.width, ups)
+        is_backward = np.median(np.diff(at)) < 0
+        edges = self.edges(at)[:, ::-1] if is_backward else self.edges(at)
+        return Track.from_points(points, self.closed, edges, ups)
 
     def transformed(self, to: Callable[[Array], Array], scale: float = 1) -> "Track":
         """The track with its points (N, 3) transformed by a function, which makes it `scale` times as large."""
@@ -129,6 +151,14 @@ class Track:
     def axes(self, s: ArrayLike) -> Array:
         """Rotation matrices (..., 3, 3) whose columns are forward, left and up."""
         return axes_from(self.tangent(s), self.up(s))
+
+    def edges(self, s: ArrayLike) -> Array:
+        """Distances (..., 2) from the line to the road's left edge and to its right edge. A stroke's are 0."""
+        width = self.width or 0
+        if self.edge_shares is None:
+            return np.full((*np.shape(s), 2), width / 2)
+        within_lap = np.asarray(s) % self.length if self.closed else np.asarray(s)
+        return width * polyline.interpolate(within_lap, self.knots, self.edge_shares)
 
     def frames(self, s: ArrayLike) -> tuple[Array, Array]:
         """`position` and `axes` from a lookup table: a little less exact, and ten times as quick for a few places."""
@@ -186,6 +216,16 @@ class Track:
         if not self.closed:
             steps[[0, -1], :, 1:] = 0  # past the ends, the position carries on and the axes stay
         return np.stack([frames[:-1], steps], axis=1)
+
+
+def _as_edges(width: ArrayLike, count: int) -> Array:
+    """A number, widths (count,) or edges (count, 2), as edges (count, 2)."""
+    width = np.asarray(width, float)
+    if width.shape not in {(), (count,), (count, 2)}:
+        raise InputError(f"width has the shape {width.shape}. Give a number, ({count},) or ({count}, 2).")
+    if not (np.isfinite(width) & (width >= 0)).all():
+        raise InputError("a width is negative or not finite. Give metres, from 0 up.")
+    return np.broadcast_to(width if width.ndim == 2 else width[..., None] / 2, (count, 2))
 
 
 def _is_distinct(points: Array) -> Array:
