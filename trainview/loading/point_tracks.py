@@ -9,6 +9,7 @@ from trainview.errors import InputError
 from trainview.loading.arcs import along_arcs
 from trainview.loading.logs.log import Log
 from trainview.loading.paths import trajectory_from_log
+from trainview.loading.table_edges import edges_from_log
 from trainview.loading.track_source import TrackSource
 from trainview.options.tracks import TrackOptions
 from trainview.track import polyline
@@ -48,7 +49,8 @@ def track_from_log(log: Log, options: TrackOptions, course: Course | None = None
     else:
         part, remark = _longest_part(log, points)
         line = fit_centre_line(points[part], log["t"][part] if "t x y" in log else None, closed, accuracy)
-    track = Track.from_points(line.points, line.closed, _width(log), _banking(log, points, line.points))
+    edges = edges_from_log(log, points, line)
+    track = Track.from_points(line.points, line.closed, edges, _banking(log, points, line.points))
     if options.length:
         scale = options.length / track.plan_length
         track = track.transformed(lambda points: points * scale, scale)
@@ -73,13 +75,6 @@ def _longest_part(log: Log, points: Array) -> tuple[slice, str]:
     longest = (distances[bounds[1:] - 1] - distances[bounds[:-1]]).argmax()
     remark = f"the longest of its {len(bounds) - 1} parts is kept" if len(bounds) > 2 else ""
     return slice(bounds[longest], bounds[longest + 1]), remark
-
-
-def _width(log: Log) -> float | None:
-    if "width" not in log and "left right" not in log:
-        return None
-    width = float(np.median(log["width"] if "width" in log else log["left"] + log["right"]))
-    return width if width > 0 else None
 
 
 def _banking(log: Log, given: Array, points: Array) -> Array | None:
