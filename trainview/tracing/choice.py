@@ -1,16 +1,20 @@
 """From an image to its one line: propose routes, choose one, check it, and centre it."""
 
+import numpy as np
 from PIL import Image
 
-from trainview.arrays import Array
+from trainview.arrays import Array, norm
+from trainview.tracing.charts import without_axes
 from trainview.tracing.false_crossings import undo_false_crossings
 from trainview.tracing.line import Line, Refusal
 from trainview.tracing.markers import find_start
+from trainview.tracing.occupancy import is_occupancy_grid, trace_free_space
 from trainview.tracing.palette import Palette
 from trainview.tracing.refinement import refine_centre_line
+from trainview.tracing.road_widths import road_widths
 from trainview.tracing.scoring import Candidate
 from trainview.tracing.search import find_candidates
-from trainview.tracing.selection import enclosing_candidate
+from trainview.tracing.selection import enclosing_candidate, highlighted_line
 from trainview.tracing.validation import HINT_ADVICE, find_problems
 
 
@@ -19,7 +23,14 @@ def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> L
 
     The user's hints are `waypoints` (K, 2), which the line must pass, and an RGB `colour`.
     """
-    found = find_candidates(Palette(image), waypoints, colour)
+    palette = Palette(image)
+    if palette.is_drawing and colour is None and is_occupancy_grid(palette):
+        ring = trace_free_space(palette)
+        if ring and _passes(ring, waypoints):
+            return ring
+    if palette.is_drawing and (plot := without_axes(palette)):
+        palette = Palette(plot)
+    found = find_candidates(palette, waypoints, colour)
     if not found and len(waypoints):
         raise Refusal("no line passes through all the given points", "Move them onto it.", waypoints)
     if not found:
@@ -27,7 +38,12 @@ def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> L
     best = enclosing_candidate(found[0], found)
     if problem := next(find_problems(best, found, len(waypoints)), None):
         raise problem
-    return _refined(best)
+    return _refined(highlighted_line(best, found))
+
+
+def _passes(road: Line, waypoints: Array) -> bool:
+    distances = norm(road.points - waypoints[:, None])
+    return bool((distances < (road.width if road.widths is None else road.widths) / 2).any(axis=1).all())
 
 
 def _refined(line: Candidate) -> Line:
@@ -42,4 +58,5 @@ def _refined(line: Candidate) -> Line:
         and (start := find_start(points, width, foreground.coverage))
     ):
         return Line(start.points, True, width, pixels_per_metre=start.pixels_per_metre)
-    return Line(points, line.closed, width, is_between_edges=foreground.is_between_edges)
+    widths = road_widths(points, line.closed, width, foreground)
+    return Line(points, line.closed, float(np.median(widths)), widths, foreground.is_between_edges)

@@ -72,8 +72,8 @@ class _Sections:
     def from_coverage(cls, coverage: Array, points: Array, closed: bool, step: float, width: float) -> Self:
         normals = right_normals(points, closed)
         limit = EDGE_SEARCH_WIDTHS * width + EDGE_SEARCH_MARGIN_PX
-        left = _edge_distances(coverage, points, -normals, width / 2, limit)
-        right = _edge_distances(coverage, points, normals, width / 2, limit)
+        left = edge_distances(coverage, points, -normals, width / 2, limit)
+        right = edge_distances(coverage, points, normals, width / 2, limit)
         return cls(points, closed, step, left, right)
 
     @property
@@ -133,12 +133,12 @@ def _extend_to_tips(points: Array, width: float, coverage: Array) -> Array:
     tangents = polyline.tangents(points, False)
     outward = np.stack([-tangents[0], tangents[-1]])
     limit = TIP_SEARCH_WIDTHS * width + TIP_SEARCH_MARGIN_PX
-    to_edge = np.nan_to_num(_edge_distances(coverage, ends, outward, width / 2, limit))
+    to_edge = np.nan_to_num(edge_distances(coverage, ends, outward, width / 2, limit))
     first, last = ends + outward * np.maximum(to_edge - width / 2, 0)[:, None]
     return np.vstack([first, points, last])
 
 
-def _edge_distances(coverage: Array, points: Array, outward: Array, expected: float, limit: float) -> Array:
+def edge_distances(coverage: Array, points: Array, outward: Array, expected: float, limit: float) -> Array:
     """How far (N,) along `outward` from each point the coverage falls through a half; NaN if not within `limit`.
 
     The place is interpolated between samples. Of several, the one nearest to `expected` is taken.

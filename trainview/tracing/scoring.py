@@ -162,12 +162,26 @@ class Candidate:
     @cached_property
     def score(self) -> float:
         """Higher for a likelier track. Only its ratio to another score in the same picture has meaning."""
-        boldness = self.width**WIDTH_EXPONENT * np.median(self._contrasts) ** CONTRAST_EXPONENT
+        boldness = self.width**WIDTH_EXPONENT * self.contrast**CONTRAST_EXPONENT
         winding = np.clip(self._winding_turns(), *WINDING_RANGE_TURNS) ** WINDING_EXPONENT
         irregularity = GUIDE_WEIGHT if self.is_guide else 1 - self._circular_share
         closure = 1 if self.closed else OPEN_WEIGHT
         prominence = self.length * boldness * winding * irregularity * closure
         return float(self.quality**2 * self.purity * prominence)
+
+    @cached_property
+    def contrast(self) -> float:
+        """How far it stands out, as an RGB distance. A road that is drawn by its edges does so as far as they do."""
+        if self.foreground.edge_mask is None or self.foreground.is_between_cones:
+            return float(np.median(self._contrasts))
+        offsets = np.linspace(-1, 1, 31) * (0.75 * self.width + self.layer.cell_px + 3)
+        colours = self._profiles(self.palette.pixels, offsets).astype(float)
+        return float(np.median(norm(colours - np.median(colours, axis=1, keepdims=True)).max(axis=1)))
+
+    @property
+    def chroma(self) -> float:
+        """How far its colour is from grey, from 0 to 255."""
+        return float(np.ptp(np.median(self._colours, axis=0) + self.palette.background))
 
     @cached_property
     def is_guide(self) -> bool:
@@ -197,6 +211,11 @@ class Candidate:
         is_clear = ~self._profiles(edge_mask, half_width * np.linspace(-0.6, 0.6, 5))
         has_space = is_clear.sum(axis=1) >= 2  # lane markings may cover the other three
         return has_right_edge & has_left_edge & has_space
+
+    def is_flanked(self, mask: Array, band_width: float) -> bool:
+        """Whether the mask has a band of this width along both its sides."""
+        offsets = (self.width + band_width) / 2 * np.array([-1, 1])
+        return bool(self._profiles(mask, offsets).all(axis=1).mean() > 0.5)
 
     def _winding_turns(self) -> float:
         """Whole turns as the eye sees them, without the jitter that a thin line's pixels add."""

@@ -8,11 +8,12 @@ from itertools import chain
 import numpy as np
 
 from trainview.arrays import Array
+from trainview.tracing.cones import cone_foregrounds
 from trainview.tracing.descriptors import outline_share
 from trainview.tracing.layers import split_by_width
 from trainview.tracing.matching import WAYPOINT_TOLERANCE_SIDES, find_routes
 from trainview.tracing.palette import Palette
-from trainview.tracing.road_edges import road_foregrounds
+from trainview.tracing.road_edges import outlined_ring, road_foregrounds
 from trainview.tracing.scoring import Candidate
 from trainview.tracing.segmentation import Foreground, Segmenter
 from trainview.tracing.selection import enclosing_candidate
@@ -54,6 +55,7 @@ def find_candidates(palette: Palette, waypoints: Array, colour: Array | None) ->
     if colour is None and not any(map(_is_excellent_loop, found)):
         if palette.is_drawing:
             found += chain.from_iterable(map(finder.lines, segmenter.local_contrasts()))
+        found += chain.from_iterable(map(finder.lines, cone_foregrounds(first, palette)))
         dashed = finder.lines(first, allow_dashes=True)
         found += [line for line in dashed if line.layer_share > MIN_DASHED_SHARE]
 
@@ -91,7 +93,11 @@ class _Finder:
             return []
         edges = [line for line in found if line.foreground is ink and line.quality > MIN_EDGE_QUALITY]
         edge_points = [polyline.with_closing_point(edge.points, edge.closed) for edge in edges]
-        return [line for road in road_foregrounds(ink, edge_points) for line in self.lines(road)]
+        roads = [line for road in road_foregrounds(ink, edge_points) for line in self.lines(road)]
+        if ring := outlined_ring(ink, edge_points):
+            layer, route = ring
+            roads += filter(self._passes_waypoints, [Candidate(route, layer, self.palette)])
+        return roads
 
     def _passes_waypoints(self, line: Candidate) -> bool:
         if not len(self.waypoints):

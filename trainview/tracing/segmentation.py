@@ -50,6 +50,8 @@ class Foreground:
     """For a road that is drawn by its edges, the mask of those edges."""
     excludes_edges: bool = False
     """`mask` leaves the edges out, and they must keep it apart from its neighbours."""
+    is_between_cones: bool = False
+    """Its edges are not drawn, but are straight lines from one cone to the next."""
 
     @classmethod
     def from_contrast(cls, contrast: Array, noise: float) -> Self:

@@ -24,6 +24,11 @@ MIN_CLOSED_LENGTH_RATIO = 0.2  # one line may run round a closed road several ti
 MIN_OPEN_LENGTH_RATIO = 0.7  # an open road must be most of the line
 OUTLINE_LENGTH_RATIO = 0.47  # an open road is a little under half as long as the line round it
 OUTLINE_LENGTH_TOLERANCE = 0.05
+MAX_THIN_ROAD_SHARE = 0.01  # of the course's diagonal
+MIN_BRIGHT_CHROMA = 120
+MAX_CENTRED_WIDTHS = 0.1
+MIN_SURFACE_WIDTH_RATIO = 0.3
+CLEARLY_BETTER = 0.05  # in quality
 
 
 def enclosing_candidate(part: Candidate, found: list[Candidate]) -> Candidate:
@@ -33,6 +38,24 @@ def enclosing_candidate(part: Candidate, found: list[Candidate]) -> Candidate:
         if _completes(other, part) or _contains(other, part):
             return enclosing_candidate(other, others)
     return part
+
+
+def highlighted_line(road: Candidate, found: list[Candidate]) -> Candidate:
+    """A road that is too thin to look like one is only the ground for a line of bright colour on it; or else `road`."""
+    is_thin = road.width < MAX_THIN_ROAD_SHARE * np.hypot(*np.ptp(road.points, axis=0))
+    if not (is_thin and road.foreground.is_between_edges):
+        return road
+    on_road = [
+        line
+        for line in found
+        if not line.foreground.is_between_edges
+        and line.closed == road.closed
+        and line.quality > MIN_ROAD_QUALITY_RATIO * road.quality
+        and _lies_along(road, line, road.width)
+    ]
+    bright = [line for line in on_road if line.chroma > MIN_BRIGHT_CHROMA]
+    has_plain_edges = any(line.chroma < MIN_BRIGHT_CHROMA / 3 for line in on_road)
+    return bright[0] if bright and has_plain_edges else road
 
 
 def _completes(loop: Candidate, line: Candidate) -> bool:
@@ -67,6 +90,16 @@ def _contains(road: Candidate, line: Candidate) -> bool:
         and road.quality > MIN_ROAD_QUALITY_RATIO * line.quality
         and (is_outline or is_long_enough)
         and _lies_along(line, road, radius)
+        and not _is_surface_of(road, line)
+    )
+
+
+def _is_surface_of(road: Candidate, band: Candidate) -> bool:
+    """Whether `band` is the road itself, and `road` only adds its verges and follows it less well."""
+    is_centred = np.median(road.distances(band.points)) < MAX_CENTRED_WIDTHS * road.width
+    is_wide = band.width > MIN_SURFACE_WIDTH_RATIO * road.width
+    return bool(
+        is_centred and is_wide and band.closed >= road.closed and band.quality > road.quality + CLEARLY_BETTER
     )
 
 
@@ -74,7 +107,7 @@ def _may_be_edge_of(road: Candidate, line: Candidate) -> bool:
     if line.foreground.is_between_edges:
         return False
     if road.foreground.is_between_edges:
-        return True
+        return line.width < road.width or road.is_flanked(line.foreground.mask, line.width)
     return bool(road.runs_between(line.foreground.mask).mean() > MIN_CONTAINED_SHARE)
 
 

@@ -43,6 +43,7 @@ MAX_BESIDE_ROAD_SHARE = 0.8  # a line with road along more of it is only that ro
 # Rivals: other lines that might be the one meant.
 MIN_RIVAL_SCORE_RATIO = 0.55  # scores are too rough to decide between closer lines
 MIN_RIVAL_WIDTH_RATIO = 0.55  # construction lines and contours are drawn finer
+MIN_RIVAL_CONTRAST_RATIO = 0.5  # and a map's streets fainter than the route on it
 RIVAL_CLEARANCE_WIDTHS = 0.75  # of the two widths' sum: nearer points are on the same line
 MIN_RIVAL_APART_SHARE = 0.6  # with less of it apart, it is a variant of the same route
 
@@ -188,6 +189,7 @@ def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Refusal]:
             other.score >= MIN_RIVAL_SCORE_RATIO * best.score
             and other.quality * other.purity >= MIN_LOOP_QUALITY * best.purity
             and other.width >= MIN_RIVAL_WIDTH_RATIO * best.width
+            and other.contrast >= MIN_RIVAL_CONTRAST_RATIO * best.contrast
         )
         if not is_comparable:
             continue

@@ -1,0 +1,82 @@
+"""Taking a chart's frame, grid and labels out of a drawing, so that only what is plotted is left."""
+
+import numpy as np
+from PIL import Image
+
+from trainview.arrays import Array, true_spans
+from trainview.tracing.morphology import bounding_box
+from trainview.tracing.palette import Palette
+
+MIN_INK_DIFFERENCE = 14  # from the background, in any one channel: grids are faint
+MIN_FRAME_SIDES = 0.35
+MAX_RULE_SIDES = 0.005  # a thicker line is part of the drawing
+MIN_RULE_PX = 4
+MIN_SIDE_COVER = 0.97  # of the frame's side
+MAX_OVERHANG_SIDES = 0.04  # ticks and labels that lie in line with a side
+MIN_GRID_COVER = 0.85  # of the way across the frame. A legend may hide the rest
+MIN_PLOTTED_SIDES = 0.5  # of ink, in pixels: with less inside it, the frame itself may be the track
+MAX_RULED_SHARE = (
+    0.7  # of what is plotted: if more runs along the frame, that is the outer edge of a square road
+)
+
+
+def without_axes(palette: Palette) -> Image.Image | None:
+    """The image with only what lies inside its frame, less the grid; or None if it has no frame round anything."""
+    background = palette.background.round().astype(np.uint8)
+    ink = _ink(palette.image, background)
+    thickest = max(MAX_RULE_SIDES * max(ink.shape), MIN_RULE_PX)
+    rows, columns = _rules(ink, MIN_FRAME_SIDES, thickest), _rules(ink.T, MIN_FRAME_SIDES, thickest)
+    frame = _frame(ink, rows, columns)
+    if frame is None:
+        return None
+    pixels = np.empty_like(palette.pixels)
+    pixels[:] = background
+    pixels[frame] = palette.pixels[frame]
+    for plot, plot_ink in ((pixels[frame], ink[frame]), (pixels[frame].swapaxes(0, 1), ink[frame].T)):
+        for first, stop in _rules(plot_ink, MIN_GRID_COVER, thickest):
+            _paint_over(plot, first, stop, background)
+    image = Image.fromarray(pixels)
+    plotted = _ink(image, background)
+    if np.count_nonzero(plotted) < MIN_PLOTTED_SIDES * max(ink.shape):
+        return None
+    plotted = plotted[bounding_box(plotted)]
+    ruled = sum(lines[lines.mean(axis=1) > MIN_GRID_COVER].sum() for lines in (plotted, plotted.T))
+    return image if ruled < MAX_RULED_SHARE * plotted.sum() else None
+
+
+def _ink(image: Image.Image, background: Array) -> Array:
+    is_ink = np.abs(np.arange(256) - background[:, None].astype(int)) > MIN_INK_DIFFERENCE
+    return np.asarray(image.point((255 * is_ink).ravel().tolist()).convert("L")) > 0
+
+
+def _rules(ink: Array, min_cover: float, thickest: float) -> Array:
+    """The first and the stop (K, 2) of each thin band of rows that are mostly ink."""
+    spans = true_spans(np.count_nonzero(ink, axis=1) > min_cover * ink.shape[1])
+    return spans[spans[:, 1] - spans[:, 0] <= thickest]
+
+
+def _frame(ink: Array, rows: Array, columns: Array) -> tuple[slice, slice] | None:
+    """The inside of the outermost rules, if they are four whole sides."""
+    if len(rows) < 2 or len(columns) < 2:
+        return None
+    down, across = slice(rows[0, 1] + 1, rows[-1, 0] - 1), slice(columns[0, 1] + 1, columns[-1, 0] - 1)
+    if min(down.stop - down.start, across.stop - across.start) < MIN_FRAME_SIDES / 2 * max(ink.shape):
+        return None
+    sides = [ink[slice(*span), across].any(axis=0) for span in rows[[0, -1]]]
+    sides += [ink[down, slice(*span)].any(axis=1) for span in columns[[0, -1]]]
+    beyond = [ink[slice(*span)].any(axis=0).sum() - (across.stop - across.start) for span in rows[[0, -1]]]
+    beyond += [ink[:, slice(*span)].any(axis=1).sum() - (down.stop - down.start) for span in columns[[0, -1]]]
+    ends_at_corners = np.median(beyond) < MAX_OVERHANG_SIDES * max(ink.shape)  # a grid with no frame runs on
+    return (down, across) if ends_at_corners and min(side.mean() for side in sides) > MIN_SIDE_COVER else None
+
+
+def _paint_over(plot: Array, first: int, stop: int, background: Array) -> None:
+    """Give a grid line's rows the paler of the pixels above and below them, so that what crosses it stays whole."""
+    first, stop = max(first - 1, 1), min(stop + 1, len(plot) - 1)
+    if first >= stop:
+        return
+    beside = plot[[first - 1, stop]]
+    paler = np.abs(beside - background.astype(int)).sum(axis=2).argmin(axis=0)
+    band = plot[first:stop]
+    is_grid = np.abs(band - np.median(band, axis=1, keepdims=True)).max(axis=2) <= 2 * MIN_INK_DIFFERENCE
+    band[:] = np.where(is_grid[..., None], beside[paler, np.arange(len(paler))], band)
