@@ -34,7 +34,8 @@ def without_axes(palette: Palette) -> Image.Image | None:
     pixels[frame] = palette.pixels[frame]
     for plot, plot_ink in ((pixels[frame], ink[frame]), (pixels[frame].swapaxes(0, 1), ink[frame].T)):
         for first, stop in _rules(plot_ink, MIN_GRID_COVER, thickest):
-            _paint_over(plot, first, stop, background)
+            if plot_ink[first:stop, [0, -1]].any(axis=0).all():  # a long straight stops short of the frame
+                _paint_over(plot, first, stop, background)
     image = Image.fromarray(pixels)
     plotted = _ink(image, background)
     if np.count_nonzero(plotted) < MIN_PLOTTED_SIDES * max(ink.shape):
@@ -64,8 +65,11 @@ def _frame(ink: Array, rows: Array, columns: Array) -> tuple[slice, slice] | Non
         return None
     sides = [ink[slice(*span), across].any(axis=0) for span in rows[[0, -1]]]
     sides += [ink[down, slice(*span)].any(axis=1) for span in columns[[0, -1]]]
-    beyond = [ink[slice(*span)].any(axis=0).sum() - (across.stop - across.start) for span in rows[[0, -1]]]
-    beyond += [ink[:, slice(*span)].any(axis=1).sum() - (down.stop - down.start) for span in columns[[0, -1]]]
+    bands = [
+        *(ink[slice(*span)] for span in rows[[0, -1]]),
+        *(ink.T[slice(*span)] for span in columns[[0, -1]]),
+    ]
+    beyond = [band.any(axis=0).sum() - len(side) for band, side in zip(bands, sides)]
     ends_at_corners = np.median(beyond) < MAX_OVERHANG_SIDES * max(ink.shape)  # a grid with no frame runs on
     return (down, across) if ends_at_corners and min(side.mean() for side in sides) > MIN_SIDE_COVER else None
 
@@ -78,5 +82,8 @@ def _paint_over(plot: Array, first: int, stop: int, background: Array) -> None:
     beside = plot[[first - 1, stop]]
     paler = np.abs(beside - background.astype(int)).sum(axis=2).argmin(axis=0)
     band = plot[first:stop]
-    is_grid = np.abs(band - np.median(band, axis=1, keepdims=True)).max(axis=2) <= 2 * MIN_INK_DIFFERENCE
+    is_grid = (
+        np.abs(band - np.median(band[:, [0, 1, 2, -3, -2, -1]], axis=1, keepdims=True)).max(axis=2)
+        <= 2 * MIN_INK_DIFFERENCE
+    )
     band[:] = np.where(is_grid[..., None], beside[paler, np.arange(len(paler))], band)

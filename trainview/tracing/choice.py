@@ -15,6 +15,7 @@ from trainview.tracing.road_widths import road_widths
 from trainview.tracing.scoring import Candidate
 from trainview.tracing.search import find_candidates
 from trainview.tracing.selection import enclosing_candidate, highlighted_line
+from trainview.tracing.tips import with_sharp_tips
 from trainview.tracing.validation import HINT_ADVICE, find_problems
 
 
@@ -52,6 +53,8 @@ def _refined(line: Candidate) -> Line:
     points = line.layer.to_pixels(line.route.points)
     points = undo_false_crossings(points, line.closed, line.width, foreground.mask)
     points, width = refine_centre_line(points, line.closed, line.width, foreground.coverage)
+    if not foreground.is_between_edges:
+        points = with_sharp_tips(points, line.closed, width, foreground.coverage)
     if (
         line.closed
         and not foreground.is_between_edges

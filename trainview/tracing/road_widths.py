@@ -35,7 +35,7 @@ def road_widths(points: Array, closed: bool, width: float, foreground: Foregroun
     widths = ndimage.gaussian_filter1d(widths, SMOOTHING_WIDTHS * per_width, mode=mode)
     if np.ptp(np.percentile(widths, [3, 97])) < 2 * EVEN_SPREAD * width + 1:
         widths[:] = width
-    if foreground.edge_mask is not None and not foreground.is_between_cones:
+    if foreground.edge_mask is not None and not foreground.joins_marks:
         widths += _to_inner_faces(points, normals, widths, foreground.edge_mask)
     return widths
 

@@ -172,7 +172,7 @@ class Candidate:
     @cached_property
     def contrast(self) -> float:
         """How far it stands out, as an RGB distance. A road that is drawn by its edges does so as far as they do."""
-        if self.foreground.edge_mask is None or self.foreground.is_between_cones:
+        if self.foreground.edge_mask is None or self.foreground.joins_marks:
             return float(np.median(self._contrasts))
         offsets = np.linspace(-1, 1, 31) * (0.75 * self.width + self.layer.cell_px + 3)
         colours = self._profiles(self.palette.pixels, offsets).astype(float)
@@ -263,6 +263,8 @@ class Candidate:
         inside = self._profiles(self.palette.pixels, half_width * np.array([-0.5, 0, 0.5]))
         contrasts = distance_to_blends(inside, sides[:, :1], sides[:, 1:]).max(axis=1)
         on_mask = self._profiles(self.foreground.mask, np.zeros(1))[:, 0]
+        if self.foreground.joins_marks:
+            on_mask = contrasts >= np.percentile(contrasts, 60)
         return contrasts[on_mask] if on_mask.any() else contrasts
 
     def _profiles(self, image: Array, offsets: Array) -> Array:

@@ -8,8 +8,8 @@ from itertools import chain
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.tracing.cones import cone_foregrounds
 from trainview.tracing.descriptors import outline_share
+from trainview.tracing.joined_marks import cone_foregrounds, dash_foregrounds
 from trainview.tracing.layers import split_by_width
 from trainview.tracing.matching import WAYPOINT_TOLERANCE_SIDES, find_routes
 from trainview.tracing.palette import Palette
@@ -55,7 +55,8 @@ def find_candidates(palette: Palette, waypoints: Array, colour: Array | None) ->
     if colour is None and not any(map(_is_excellent_loop, found)):
         if palette.is_drawing:
             found += chain.from_iterable(map(finder.lines, segmenter.local_contrasts()))
-        found += chain.from_iterable(map(finder.lines, cone_foregrounds(first, palette)))
+        for joined in chain(cone_foregrounds(first, palette), dash_foregrounds(first)):
+            found += [line for line in finder.lines(joined) if line.layer_share > MIN_DASHED_SHARE]
         dashed = finder.lines(first, allow_dashes=True)
         found += [line for line in dashed if line.layer_share > MIN_DASHED_SHARE]
 

@@ -50,8 +50,8 @@ class Foreground:
     """For a road that is drawn by its edges, the mask of those edges."""
     excludes_edges: bool = False
     """`mask` leaves the edges out, and they must keep it apart from its neighbours."""
-    is_between_cones: bool = False
-    """Its edges are not drawn, but are straight lines from one cone to the next."""
+    joins_marks: bool = False
+    """It is made by joining separate marks, such as cones or fat dashes, so much of it is bare background."""
 
     @classmethod
     def from_contrast(cls, contrast: Array, noise: float) -> Self:
@@ -91,13 +91,16 @@ class Segmenter:
             yield from self.local_contrasts()
             # A photograph's commonest colour may be the road itself.
             yield from map(self.by_colour, [*self.palette.main_colours, self.palette.background])
+            yield self.global_contrast  # for a road of several shades on a ground of one
 
     @cached_property
     def global_contrast(self) -> Foreground:
         """Whatever differs from the background colour."""
         distance = norm(_COLOUR_TABLE - self.palette.background) * (255 / _RGB_DIAGONAL)
         contrast = np.minimum(distance, 255).astype(np.uint8)
-        return Foreground.from_contrast(contrast[self._table_indices], DRAWING_NOISE)
+        contrast = contrast[self._table_indices]
+        texture = 0 if self.palette.is_drawing else _noise_level(contrast) / MIN_SIGNAL_TO_NOISE
+        return Foreground.from_contrast(contrast, max(texture, DRAWING_NOISE))
 
     def local_contrasts(self) -> list[Foreground]:
         """Marks darker than their surroundings (black top-hat) and lighter (white top-hat), the stronger first."""

@@ -14,6 +14,7 @@ from trainview.track import polyline
 
 MIN_LOOP_QUALITY = 0.5  # one flaw of its `HALF_` size brings a route down to this
 MIN_OPEN_QUALITY = 0.65  # chance makes an open line far more often than a loop
+MIN_ANGULAR_WIDTHS = 30  # in length, for an open line of right angles or a single arc
 GUIDED_QUALITY_FACTOR = 0.6  # a line that the user has pointed at needs less evidence
 
 # A photograph is full of lines that are no track.
@@ -77,6 +78,10 @@ def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Refusal]:
         min_quality *= GUIDED_QUALITY_FACTOR
     if best.quality < min_quality:
         flaw = FLAWS[min(best.criteria, key=lambda criterion: best.criteria[criterion])]
+    elif (
+        not is_guided and not best.closed and best.is_guide and best.length < MIN_ANGULAR_WIDTHS * best.width
+    ):
+        flaw = "is only like a letter"
     elif not is_guided and _is_photo_clutter(best):
         flaw = "is only one small part of a photograph"
     else:

@@ -1,4 +1,4 @@
-"""A foreground for a road that is marked by two rows of cones: the Delaunay triangles that span the two rows."""
+"""Foregrounds that join separate marks: two rows of cones into a road, and fat dashes into a line."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,17 @@ from scipy import ndimage
 from scipy.spatial import Delaunay, QhullError
 
 from trainview.arrays import Array, norm, unit
-from trainview.tracing.morphology import dilate, erode
+from trainview.tracing.morphology import (
+    as_grey,
+    closing_by_disc,
+    dilate,
+    downsample,
+    erode,
+    opening,
+    upsample,
+)
 from trainview.tracing.palette import Palette
-from trainview.tracing.segmentation import Foreground
+from trainview.tracing.segmentation import EDGE_COVERAGE, Foreground
 
 MIN_CONES, MAX_CONES = 24, 3000
 MAX_CONE_SIDES = 0.035
@@ -25,9 +33,16 @@ MAX_SPAN_RATIO = 2.2  # to the usual triangle from one colour to the other
 PLAIN_SPAN_RATIO = 1.45  # with one colour, only its size tells a triangle of the road from one of the infield
 PLAIN_PERCENTILE = 35
 
+DASH_GRID_CELLS = 600
+MIN_DASH_RADIUS_PX = 1  # thinner dashes have a direction of their own, and are linked as branches are
+MIN_DASHES = 10
+MAX_DASH_SHARE = 0.2  # of the ink, in one piece
+CLOSING_HALF_GAPS = 2.5
+MAX_CLOSING_SIDES = 0.06
+
 
 def cone_foregrounds(ink: Foreground, palette: Palette) -> Iterator[Foreground]:
-    """One, if the ink is mostly like dots."""
+    """One, if the ink is mostly like dots: the Delaunay triangles that span the two rows."""
     centres, colours = _cones(ink.mask, palette)
     if not MIN_CONES <= len(centres) <= MAX_CONES:
         return
@@ -50,7 +65,28 @@ def cone_foregrounds(ink: Foreground, palette: Palette) -> Iterator[Foreground]:
         draw.polygon(triangle.ravel().tolist(), 255)
     coverage = np.asarray(canvas)
     road = coverage > 0
-    yield Foreground(coverage, road, road, dilate(road, 2) & ~erode(road, 1), is_between_cones=True)
+    yield Foreground(coverage, road, road, dilate(road, 2) & ~erode(road, 1), joins_marks=True)
+
+
+def dash_foregrounds(ink: Foreground) -> Iterator[Foreground]:
+    """One, if the ink is mostly fat pieces: their closing by a disc that is a little larger than their gaps."""
+    factor = max(round(ink.longer_side / DASH_GRID_CELLS), 1)
+    marks = downsample(as_grey(opening(ink.mask, MIN_DASH_RADIUS_PX)), factor) >= EDGE_COVERAGE
+    labels, count = ndimage.label(marks)
+    areas = np.bincount(labels[marks])
+    if count < MIN_DASHES or areas.max() > MAX_DASH_SHARE * areas.sum():
+        return
+    distances, nearest = ndimage.distance_transform_edt(~marks, return_indices=True)
+    owners = labels[tuple(nearest)]
+    is_border = (np.diff(owners, axis=0, append=owners[-1:]) != 0) | (
+        np.diff(owners, append=owners[:, -1:]) != 0
+    )
+    half_gaps = np.full(count + 1, np.inf)
+    np.minimum.at(half_gaps, owners[is_border], distances[is_border])
+    radius = CLOSING_HALF_GAPS * np.median(half_gaps[1:]) + 2
+    if radius < MAX_CLOSING_SIDES * max(marks.shape):
+        coverage = upsample(as_grey(closing_by_disc(marks, radius)), factor, ink.mask.shape)
+        yield Foreground(coverage, coverage >= EDGE_COVERAGE, coverage > 0, joins_marks=True)
 
 
 def _cones(mask: Array, palette: Palette) -> tuple[Array, Array]:

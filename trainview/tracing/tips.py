@@ -1,0 +1,42 @@
+"""Sharp tips. Their two legs merge long before they meet, so a skeleton turns back too soon."""
+
+import numpy as np
+from scipy import ndimage
+
+from trainview.arrays import Array, as_complex, as_points
+from trainview.tracing.refinement import edge_distances
+from trainview.track import polyline
+
+LEG_WIDTHS = (2.5, 6)  # from the turn: the stretch of each leg that gives its direction
+MIN_TURN_RAD = np.radians(115)
+MAX_TIP_WIDTHS = 8  # beyond the turn. The legs of a 7° tip merge for so long
+MIN_GAIN_WIDTHS = 0.25
+
+
+def with_sharp_tips(points: Array, closed: bool, width: float, coverage: Array) -> Array:
+    """Evenly spaced points (N, 2), with each sharp turn carried on to where its legs meet, as far as there is ink."""
+    step = polyline.distances(points)[-1] / len(points)
+    near, far = (max(round(reach * width / step), count) for reach, count in zip(LEG_WIDTHS, (3, 6)))
+    path = as_complex(points)
+    turns = np.abs(np.angle((np.roll(path, -near) - path) * (path - np.roll(path, near)).conj()))
+    if not closed:
+        turns[:far] = turns[-far:] = 0
+    is_peak = turns == ndimage.maximum_filter1d(turns, 2 * far + 1, mode="wrap")
+    for apex in np.flatnonzero(is_peak & (turns > MIN_TURN_RAD / 1.3)):
+        before, entry, exit_, after = path.take(apex + np.array([-far, -near, near, far]), mode="wrap")
+        inward, outward = entry - before, exit_ - after
+        sine = (inward.conjugate() * outward).imag
+        if abs(np.angle(-inward.conjugate() * outward)) < MIN_TURN_RAD or not sine:
+            continue
+        to_meeting = ((exit_ - entry).conjugate() * outward).imag / sine
+        onward = entry + to_meeting * inward - path[apex]
+        if to_meeting < 0 or not onward:
+            continue
+        origin, direction = as_points([path[apex]]), as_points([onward / abs(onward)])
+        to_edge = edge_distances(coverage, origin, direction, 0, MAX_TIP_WIDTHS * width)[0]
+        gain = min(abs(onward), to_edge - width / 2)
+        if np.isfinite(to_edge) and gain > MIN_GAIN_WIDTHS * width:
+            tip = path[apex] + gain * onward / abs(onward)
+            legs = np.r_[np.linspace(entry, tip, near, endpoint=False), np.linspace(tip, exit_, near + 1)]
+            path.put(apex + np.arange(-near, near + 1), legs, mode="wrap")
+    return as_points(path)
