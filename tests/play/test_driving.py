@@ -82,7 +82,7 @@ def test_ten_minutes_of_random_keys_stay_on_the_road_by_its_barriers_alone(
             levels.append(race.car.level)
         places.append([*race.car.position, race.car.level])
     middle = course.to_units(course.track.position(course.track.stations(0.05)))
-    assert KDTree(middle).query(places)[0].max() < course.half_width - 0.3
+    assert KDTree(middle).query(places)[0].max() < course.edges(0)[0] - 0.3
     assert np.abs(np.diff(levels)).max() < 0.1 and np.ptp(places, axis=0).max() > 25
     monkeypatch.undo()
     for _ in range(1000):  # and wherever it has ended up, it is not stuck

@@ -32,7 +32,7 @@ def deck_shadow(spine: Spine, level: float) -> SweptMesh:
     """The decks' shadow on a ground at the height `level`."""
     sides = np.array([-1, 1])
     half_width = spine.half_width[..., None]
-    edges = spine.swept((half_width + PENUMBRA) * sides, np.zeros(2))
+    edges = spine.swept(spine.middle[..., None] + (half_width + PENUMBRA) * sides, np.zeros(2))
     return SweptMesh.from_sections(
         _projected(edges, level),
         CAST_SHADOW,

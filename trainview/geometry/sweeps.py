@@ -36,6 +36,8 @@ class Spine:
     """Metres along the track."""
     along: Array
     """Car lengths along the track, stretched so that a lap is a whole number and patterns have no seam."""
+    middle: Array
+    """How far to the left the deck's middle is, in car lengths."""
     half_width: Array
     """Of the deck, in car lengths."""
 
@@ -44,12 +46,14 @@ class Spine:
         chunks = int(np.clip(track.length / (car_length * STEP * CHUNK_STEPS), MIN_CHUNKS, MAX_CHUNKS))
         fractions = (np.arange(chunks)[:, None] + np.linspace(0, 1, CHUNK_SAMPLES)) / chunks
         distances = fractions * track.length
+        middle, half_width = car.deck_span(track, car_length, distances)
         return cls(
             points=track.position(distances),
             axes=track.axes(distances) * car_length,
             distances=distances,
             along=fractions * round(track.length / car_length),
-            half_width=np.full(distances.shape, car.deck_width(track, car_length) / car_length / 2),
+            middle=middle / car_length,
+            half_width=half_width / car_length,
         )
 
     @classmethod

@@ -78,7 +78,7 @@ def deck(spine: Spine, is_road: Array) -> SweptMesh:
     )
     top_surface = np.where(is_road, Surface.ROAD, Surface.RAILWAY)
     surfaces = np.where(section.normal_above > 0, top_surface[..., None], Surface.CONCRETE)
-    return _solid(spine, section, DECK, surfaces)
+    return _solid(spine, section, DECK, surfaces, spine.middle)
 
 
 def rails(spine: Spine, is_road: Array) -> SweptMesh:
@@ -92,13 +92,13 @@ def rails(spine: Spine, is_road: Array) -> SweptMesh:
 
 
 def barriers(spine: Spine, is_standing: Array, thickness: float, height: float) -> list[SweptMesh]:
-    """The right barrier and the left one. `is_standing` is (chunks, samples, 2), in that order."""
+    """The left barrier and the right one. `is_standing` is (chunks, samples, 2), in that order."""
     tops = np.where(is_standing, height, SUNKEN_BARRIER_TOP)
     outer = spine.half_width - BARRIER_INSET
     inner = outer - thickness
-    right = Section.from_rectangle(-outer, -inner, BARRIER_FOOT, tops[..., 0])
-    left = Section.from_rectangle(inner, outer, BARRIER_FOOT, tops[..., 1])
-    return [_solid(spine, section, BARRIER, Surface.BARRIER) for section in (right, left)]
+    right = Section.from_rectangle(-outer, -inner, BARRIER_FOOT, tops[..., 1])
+    left = Section.from_rectangle(inner, outer, BARRIER_FOOT, tops[..., 0])
+    return [_solid(spine, section, BARRIER, Surface.BARRIER, spine.middle) for section in (left, right)]
 
 
 def stripe(spine: Spine) -> SweptMesh:
@@ -125,11 +125,16 @@ def _flat_strip(
     return SweptMesh.from_sections(grid, material, normals=normals, uvs=spine.uvs((EDGES + 1) / 2), **values)
 
 
-def _solid(spine: Spine, section: Section, material: Material, surfaces: Array | Surface) -> SweptMesh:
-    """A section swept for deck.glsl. Its v is car lengths to the left, or upward on an upright face."""
+def _solid(
+    spine: Spine, section: Section, material: Material, surfaces: Array | Surface, origin: ArrayLike = 0
+) -> SweptMesh:
+    """A section swept for deck.glsl, `origin` (chunks, samples) to the left of the line.
+
+    Its v is car lengths to the left of that, or upward on an upright face.
+    """
     across = np.where(section.normal_above == 0, section.above, section.aside)
     return SweptMesh.from_sections(
-        spine.swept(section.aside, section.above),
+        spine.swept(np.expand_dims(origin, -1) + section.aside, section.above),
         material,
         normals=unit(spine.offsets(section.normal_aside, section.normal_above)),
         uvs=spine.uvs(across),

@@ -1,17 +1,16 @@
 """From a track as it was given to one that cars can run on: its width, its corners and its elevation."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeVar
 
 from trainview.errors import InputError, NoRoomError
 from trainview.loading.track_source import TrackSource
 from trainview.options.tracks import LineSpec
-from trainview.track import corners, road_sizing
+from trainview.track import road_sizing
 from trainview.track.elevation import elevate
+from trainview.track.folds import without_folds
 from trainview.track.spline import Track
 
-MIN_RADIUS_WIDTHS = 0.52  # in a tighter curve, a road's inner edge would fold over itself
 MAX_LAP_CARS = 100_000  # beyond this, decks and cameras cost more than they show
 ROAD_RANGE_CARS = (10, 2 * road_sizing.MAX_LAP_CARS)
 SMALLER_CARS = (1, 0.6, 0.35, 0.2)  # of the default car, tried in turn
@@ -32,7 +31,7 @@ def build_track(source: TrackSource, spec: LineSpec, car_length: float, min_radi
     if spec.road:
         track = _as_road(track, car_length)
     if min_radius is not None:
-        track = corners.round_corners(track, max(min_radius, MIN_RADIUS_WIDTHS * (track.width or 0)))
+        track = without_folds(track, min_radius)
     if not solves_heights:
         return track
     hills = spec.elevation == "hills" or (spec.elevation is None and source.is_drawing)
@@ -54,4 +53,4 @@ def _as_road(track: Track, car_length: float) -> Track:
     shortest, longest = ROAD_RANGE_CARS
     if not shortest <= track.length / car_length <= longest:
         raise InputError(f"a road is {shortest} to {longest:,} cars long. Give another car_length.")
-    return replace(track, width=road_sizing.road_width(track, car_length))
+    return road_sizing.widened(track, car_length)

@@ -76,7 +76,8 @@ def _under_runs(line: ResolvedLine, runs: Sequence[Run]) -> ResolvedLine:
     driven = next((run.road for run in runs if run.road), None)
     if driven:
         spec = replace(spec, car_length=spec.car_length or driven.car_length, road=True)
-        width = driven.width
+        has_own_edges = source.track.edge_shares is not None
+        width = source.track.width if has_own_edges else driven.width
     else:
         car_length = spec.car_length or car.default_length(source.track)
         spec = replace(spec, car_length=car_length)

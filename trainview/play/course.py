@@ -4,7 +4,7 @@ Positions on it are Frenet coordinates: `s` along the centre line, and `offset` 
 step, one point at a time, so it uses plain Python floats, which are faster than NumPy for that.
 """
 
-from math import atan2, hypot
+from math import atan2, hypot, inf
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -34,9 +34,6 @@ class Course:
         self.origin = track.position(0)
         self.closed = track.closed
         self.length = track.length / self.unit
-        width_in_cars = car.deck_width(track, car_length) / car_length
-        self.half_width = (width_in_cars / 2 - barriers.THICKNESS) * CAR_LENGTH
-        """From the centre line to the inner face of a barrier."""
         self.start, self.finish = (gate / self.unit for gate in barriers.gate_distances(track, car_length))
 
         self._segment_count = round(self.length / STATION_SPACING)
@@ -49,6 +46,9 @@ class Course:
         """At each station; positive to the left."""
         self._stations = np.hstack([points, tangents]).tolist()  # rows of x, y, z, tangent x, tangent y
         self._tree = KDTree(points[:, :2])
+        edges = car.deck_edges(track, car_length, distances) / self.unit - barriers.THICKNESS * CAR_LENGTH
+        self._edges = edges.tolist()
+        self._widest_edge = float(edges.max())
 
     def to_units(self, points: Array) -> Array:
         """Scene coordinates (..., 3) to the course's."""
@@ -69,6 +69,15 @@ class Course:
         if self.closed:
             return index % self._segment_count
         return min(max(index, 0), self._segment_count - 1)
+
+    def edges(self, s: float) -> tuple[float, float]:
+        """From the centre line to the inner faces of the left and the right barrier.
+
+        Each is the further of those at the stations round `s`, so that a taper never cuts inside its barrier.
+        """
+        index = self.station(s)
+        (left0, right0), (left1, right1) = self._edges[index : index + 2]
+        return max(left0, left1), max(right0, right1)
 
     def pose_at(self, s: float, offset: float = 0) -> tuple[float, float, float, float]:
         """The x, y, z and road heading at Frenet coordinates."""
@@ -110,24 +119,30 @@ class Course:
         """
         x, y = body.position
         s, offset, level = self.locate(x, y, near)
-        if abs(offset) > self.half_width:
+        if not self._is_between_barriers(s, offset):
             s, offset, level = self._change_road(x, y, s, offset, level)
         clamped_s = s if self.closed else min(max(s, END_MARGIN), self.length - END_MARGIN)
-        if abs(offset) > self.half_width or clamped_s != s:
-            max_offset = self.half_width - body.thickness / 2
-            clamped_offset = min(max(offset, -max_offset), max_offset)
+        if not self._is_between_barriers(s, offset) or clamped_s != s:
+            left, right = self.edges(s)
+            clamped_offset = min(max(offset, body.thickness / 2 - right), left - body.thickness / 2)
             body.position = self.pose_at(clamped_s, clamped_offset)[:2]
         body.level = level
         return clamped_s
+
+    def _is_between_barriers(self, s: float, offset: float) -> bool:
+        left, right = self.edges(s)
+        return -right <= offset <= left
 
     def _change_road(
         self, x: float, y: float, s: float, offset: float, level: float
     ) -> tuple[float, float, float]:
         """Locate a point on the other road of a level crossing. If it is on none, return the given location."""
-        radius = hypot(self.half_width, self.spacing)
+        radius = hypot(self._widest_edge, self.spacing)
+        nearest = inf
         for index in self._tree.query_ball_point((x, y), radius, return_sorted=True):
             other_s, other_offset, other_level = self.locate(x, y, index * self.spacing)
-            is_closer = abs(other_offset) < min(abs(offset), self.half_width)
-            if is_closer and abs(other_level - level) < BODY_HEIGHT:
+            is_on_road = self._is_between_barriers(other_s, other_offset)
+            if is_on_road and abs(other_offset) < nearest and abs(other_level - level) < BODY_HEIGHT:
                 s, offset, level = other_s, other_offset, other_level
+                nearest = abs(offset)
         return s, offset, level

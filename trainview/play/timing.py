@@ -10,7 +10,7 @@ from trainview.play.course import Course
 from trainview.play.world import STEP
 
 MAX_LAP_S = 7200  # by then the car has been left standing, and its log should stop growing
-MAX_SKIP_HALF_WIDTHS = 2.4  # enough to cut the corner of a crossing, but not to leave out a loop
+MAX_SKIP_EDGES = 2.4  # enough to cut the corner of a crossing, but not to leave out a loop
 MIN_INTERVAL_S = STEP / 4  # a sample that is closer to a gate crossing would give a noisy speed
 
 
@@ -30,7 +30,6 @@ class LapTimer:
 
     def __init__(self, course: Course) -> None:
         self._course = course
-        self._max_skip = MAX_SKIP_HALF_WIDTHS * course.half_width
         self._log = array("d")  # the lap's samples, end to end
         self.start_time: float | None = None
         """None while no lap is under way."""
@@ -43,7 +42,7 @@ class LapTimer:
 
     def is_off_course(self, s: float) -> bool:
         """Whether a car at `s` has left out a part of the course."""
-        return self.start_time is not None and self._wrapped(s) > self.progress + self._max_skip
+        return self.start_time is not None and self._wrapped(s) > self.progress + self._max_skip(s)
 
     def update(self, before: Sample, after: Sample) -> Run | None:
         """Record one step. Returns the valid lap that it finished, if any."""
@@ -52,7 +51,7 @@ class LapTimer:
         if self.start_time is not None:
             self._log.extend(after)
             s = self._wrapped(after.s)
-            if 0 < s - self.progress < self._max_skip:
+            if 0 < s - self.progress < self._max_skip(s):
                 self.progress = s
         return lap
 
@@ -62,7 +61,7 @@ class LapTimer:
         finish = self._crossing(before, after, self._course.finish)
         if finish is None:
             return None
-        is_valid = self.progress > self._course.finish - self._max_skip
+        is_valid = self.progress > self._course.finish - self._max_skip(finish.s)
         lap = self._logged_run(finish) if is_valid else None
         self.abandon()
         return lap
@@ -79,6 +78,10 @@ class LapTimer:
             if has_reversed or after.t - self.start_time > MAX_LAP_S:
                 self.abandon()
 
+    def _max_skip(self, s: float) -> float:
+        """The longest jump from `progress` to `s` that is no short cut. A wider road has more corner to cut."""
+        return MAX_SKIP_EDGES * max(*self._course.edges(self.progress), *self._course.edges(s))
+
     def _wrapped(self, s: float) -> float:
         return s % self._course.length if self._course.closed else s
 
@@ -86,7 +89,7 @@ class LapTimer:
         """The interpolated state at `s = gate`, if the car passed it forward between the samples."""
         to_gate = self._wrapped(gate - before.s)
         travelled = after.s - before.s
-        if not 0 < to_gate <= travelled < self._max_skip:
+        if not 0 < to_gate <= travelled < self._max_skip(gate):
             return None
         return Sample(*(a + (b - a) * to_gate / travelled for a, b in zip(before, after)))
 

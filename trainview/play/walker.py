@@ -16,7 +16,7 @@ from trainview.play.world import STEP, World
 from trainview.scene.instances import WALKER_HEIGHT, InstanceGroup
 from trainview.scene.scene import Line, Scene
 from trainview.scenery.boxes import Boxes
-from trainview.scenery.structures import boxes_along
+from trainview.scenery.structures import deck_boxes
 from trainview.track import car
 
 # The columns of the recorded state, in the character's units.
@@ -158,8 +158,8 @@ class Walker(Animator):
 
 def _beside_start(line: Line) -> Array:
     """A point (3,) just off the deck, behind the line's start and to its right."""
-    half_width = car.deck_width(line.track, line.car_length) / line.car_length / 2
-    offset = [-START_MARGIN, -START_MARGIN - half_width, 0]
+    _, right_edge = car.deck_edges(line.track, line.car_length, 0) / line.car_length
+    offset = [-START_MARGIN, -START_MARGIN - right_edge, 0]
     return line.track.position(0) + line.track.axes(0) @ offset * line.car_length
 
 
@@ -179,9 +179,8 @@ def _obstacles(scene: Scene) -> list[Boxes]:
 
 
 def _deck(line: Line) -> Boxes:
-    width = car.deck_width(line.track, line.car_length) / line.car_length
     slab = max(MIN_SLAB_LENGTH, line.track.length / line.car_length / MAX_SLABS)
-    return boxes_along(line.track, line.car_length, width, -car.DECK_DEPTH, 0, slab)
+    return deck_boxes(line.track, line.car_length, slab)
 
 
 def _trunks(palms: InstanceGroup) -> Boxes:

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from trainview.arrays import Array, true_spans
+from trainview.arrays import Array, dot, true_spans
 from trainview.track import car
-from trainview.track.spline import Track
+from trainview.track.spline import SIDES, Track
 
 # In car lengths:
 THICKNESS = 0.08
@@ -16,25 +16,39 @@ VERTEX_SPACING = 0.4  # along a barrier's polyline
 CENTRE_LINE_SPACING = 1 / 8  # close enough for the nearest sample to stand for the nearest point
 EDGE_TOLERANCE = 0.02  # keeps a barrier from being counted as inside its own road
 
+OWN_STATIONS = 4  # this near along the line, a wider part is the barrier's own road where it tapers
+
 
 def has_barrier(track: Track, car_length: float, s: Array) -> Array:
-    """Whether there is a barrier at distances `s` (...), on the right and on the left: (..., 2).
+    """Whether there is a barrier at distances `s` (...), on the left and on the right: (..., 2).
 
     There is none where it would stand on another part of the road.
     """
-    centre_line = track.position(track.stations(CENTRE_LINE_SPACING * car_length))
-    tree = KDTree(centre_line[:, :2])
-    half_width = car.deck_width(track, car_length) / 2 - (THICKNESS + EDGE_TOLERANCE) * car_length
-    positions = _barrier_positions(track, car_length, s)
-    points = positions.reshape(-1, 3)
+    points = _barrier_positions(track, car_length, s).reshape(-1, 3)
+    stations = track.stations(CENTRE_LINE_SPACING * car_length)
+    spacing = stations[1]
+    centres = track.position(stations)
+    axes = track.axes(stations)
+    next_centres = track.position(stations + spacing)
+    next_tangents = track.tangent(stations + spacing)
+    clear_edges = car.deck_edges(track, car_length, stations) - (THICKNESS + EDGE_TOLERANCE) * car_length
+
+    pairs = KDTree(points[:, :2]).sparse_distance_matrix(
+        KDTree(centres[:, :2]), clear_edges.max(), output_type="ndarray"
+    )
+    pairs = pairs[track.separation(s.repeat(2)[pairs["i"]], stations[pairs["j"]]) > OWN_STATIONS * spacing]
+    point, station = pairs["i"], pairs["j"]
+    offsets = points[point] - centres[station]
+    is_past_station = dot(offsets, axes[station, :, 0]) >= 0
+    is_before_next = dot(points[point] - next_centres[station], next_tangents[station]) < 0
+    aside = dot(offsets, axes[station, :, 1])
+    edges = np.where(aside > 0, *clear_edges[station].T)
+    is_on_road = is_past_station & is_before_next & (np.abs(aside) < edges)
+    is_level = np.abs(offsets[:, 2]) < MAX_LEVEL_DIFFERENCE * car_length
 
     is_present = np.ones(len(points), bool)
-    plan_distances, _ = tree.query(points[:, :2], distance_upper_bound=half_width)
-    for index in np.flatnonzero(plan_distances < half_width):
-        road_heights = centre_line[tree.query_ball_point(points[index, :2], half_width), 2]
-        is_level = np.abs(road_heights - points[index, 2]) < MAX_LEVEL_DIFFERENCE * car_length
-        is_present[index] = not is_level.any()
-    return is_present.reshape(positions.shape[:-1])
+    is_present[point[is_on_road & is_level]] = False
+    return is_present.reshape(*s.shape, 2)
 
 
 def barrier_polylines(track: Track, car_length: float) -> list[Array]:
@@ -57,7 +71,7 @@ def gate_distances(track: Track, car_length: float) -> list[float]:
 
 
 def _barrier_positions(track: Track, car_length: float, s: Array) -> Array:
-    """The middle of the right and of the left barrier's foot, at distances `s` (...): (..., 2, 3)."""
-    offset = (car.deck_width(track, car_length) - THICKNESS * car_length) / 2
+    """The middle of the left and of the right barrier's foot, at distances `s` (...): (..., 2, 3)."""
+    offsets = SIDES * (car.deck_edges(track, car_length, s) - THICKNESS * car_length / 2)
     left = track.axes(s)[..., None, :, 1]
-    return track.position(s)[..., None, :] + left * [[-offset], [offset]]
+    return track.position(s)[..., None, :] + left * offsets[..., None]

@@ -93,26 +93,30 @@ class Scenery:
         return is_blocked
 
 
-def boxes_along(
-    track: Track, car_length: float, width: float, bottom: float, top: float, box_length: float = BOX_LENGTH
-) -> Boxes:
-    """A chain of boxes that fills a band along the track. The band's sizes are in car lengths, from the rails."""
-    s = track.stations(box_length * car_length)
-    axes = track.axes(s)
-    centres = track.position(s) + axes[..., 2] * (top + bottom) / 2 * car_length
-    size = np.array([BOX_OVERLAP * s[1], width * car_length, (top - bottom) * car_length])
-    return Boxes.from_broadcast(centres, axes, size / 2)
-
-
 def deck_boxes(track: Track, car_length: float, box_length: float = BOX_LENGTH) -> Boxes:
-    """A chain of boxes that fills the deck."""
-    width = car.deck_width(track, car_length) / car_length
-    return boxes_along(track, car_length, width, -car.DECK_DEPTH, 0, box_length)
+    """A chain of boxes that fills the deck. Each is `box_length` car lengths long."""
+    s = track.stations(box_length * car_length)
+    middles, half_widths = car.deck_span(track, car_length, s)
+    return _boxes_along(track, s, middles, half_widths, -car.DECK_DEPTH * car_length)
 
 
 def _swept_volume(track: Track, car_length: float) -> Boxes:
     """The space that cars pass through."""
-    return boxes_along(track, car_length, car.WIDTH + 2 * BOX_ERROR, 0, car.HEIGHT + BOX_ERROR)
+    s = track.stations(BOX_LENGTH * car_length)
+    half_width = (car.WIDTH / 2 + BOX_ERROR) * car_length
+    return _boxes_along(track, s, 0, half_width, (car.HEIGHT + BOX_ERROR) * car_length)
+
+
+def _boxes_along(
+    track: Track, s: Array, middles: Array | float, half_widths: Array | float, height: float
+) -> Boxes:
+    """A box at each of the stations `s`, `middles` to the left. It reaches `height` up from the rails, or down."""
+    axes = track.axes(s)
+    centres = track.position(s) + axes[..., 1] * np.expand_dims(middles, -1) + axes[..., 2] * height / 2
+    half_extents = np.stack(
+        np.broadcast_arrays(BOX_OVERLAP * s[1] / 2, half_widths, abs(height) / 2), axis=-1
+    )
+    return Boxes.from_broadcast(centres, axes, half_extents)
 
 
 def _underside(track: Track, car_length: float) -> float:
@@ -124,16 +128,18 @@ def _pillars(track: Track, car_length: float, ground: float, decks: Boxes, spaci
     """Pillars `spacing` car lengths apart, without those that would stand on one of `decks`."""
     s = track.stations(spacing * car_length)
     s = s[track.up(s)[:, 2] > MIN_SUPPORTED_COSINE]
-    tops = track.position(s) - UP * car.DECK_DEPTH * car_length * PILLAR_INSET_SHARE
+    middles, half_widths = car.deck_span(track, car_length, s)
+    tops = track.position(s) + track.axes(s)[..., 1] * middles[:, None]
+    tops -= UP * car.DECK_DEPTH * car_length * PILLAR_INSET_SHARE
     heights = tops[:, 2] - ground
     feet = tops - UP * heights[:, None]
     axes = axes_from(track.tangent(s) * [1, 1, 0], UP)
-    width = PILLAR_WIDTH_SHARE * car.deck_width(track, car_length)
-    sizes = np.stack(np.broadcast_arrays(PILLAR_THICKNESS * car_length, width, heights), axis=1)
+    widths = PILLAR_WIDTH_SHARE * 2 * half_widths
+    sizes = np.stack(np.broadcast_arrays(PILLAR_THICKNESS * car_length, widths, heights), axis=1)
     pillars = Boxes.from_broadcast((tops + feet) / 2, axes, sizes / 2)
 
     # Plumb lines, from the foot to just under the pillar's own deck, find any other deck in the way.
-    plumb_offsets = np.linspace(-width, width, PLUMB_LINES)[:, None] / 2
+    plumb_offsets = np.linspace(-widths, widths, PLUMB_LINES, axis=1)[..., None] / 2
     plumb_feet = feet[:, None] + axes[:, None, :, 1] * plumb_offsets
     plumb_lengths = np.maximum(heights - OWN_DECK_DEPTH * car_length, 0)
     plumb_tops = plumb_feet + plumb_lengths[:, None, None] * UP
@@ -151,7 +157,8 @@ def _gates(track: Track, car_length: float, has_barriers: bool) -> Boxes:
 
 def _gate(track: Track, car_length: float, s: float) -> Boxes:
     """Two posts, a beam and a sill, across the track at distance `s`."""
-    half_span = car.deck_width(track, car_length) / car_length / 2 + GATE_SETBACK
+    middle, half_width = car.deck_span(track, car_length, s)
+    half_span = float(half_width) / car_length + GATE_SETBACK
     foot = -car.DECK_DEPTH
     post_middle = (GATE_HEADROOM + foot) / 2
     post = [GATE_POST_HALF_WIDTH, GATE_POST_HALF_WIDTH, post_middle - foot]
@@ -166,4 +173,6 @@ def _gate(track: Track, car_length: float, s: float) -> Boxes:
     ]
     centres, half_extents = car_length * np.array(parts).swapaxes(0, 1)
     axes = track.axes(s)
-    return Boxes.from_broadcast(track.position(s) + centres @ axes.T, axes, half_extents)
+    return Boxes.from_broadcast(
+        track.position(s) + axes[:, 1] * middle + centres @ axes.T, axes, half_extents
+    )

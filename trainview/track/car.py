@@ -1,7 +1,9 @@
 """A car's proportions, and the size of car that suits a track."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from trainview.arrays import Array
 from trainview.track.spline import MIN_CURVATURE, Track
 
 # In car lengths:
@@ -27,12 +29,23 @@ def default_length(track: Track) -> float:
     curvatures = track.curvature(track.stations(track.length / CURVATURE_SAMPLES))
     tight_curvature = max(np.percentile(curvatures, TIGHT_CURVE_PERCENTILE), MIN_CURVATURE)
     fits_curves = 1 / (DEFAULT_RADIUS * tight_curvature)
-    fits_road = MAX_LENGTH_ROAD_WIDTHS * (track.width or np.inf)
+    fits_road = MAX_LENGTH_ROAD_WIDTHS * (track.narrow_width or track.width or np.inf)
     length = min(fits_curves, fits_road, MAX_DEFAULT_LENGTH_M)
     length = np.clip(length, track.length / MAX_LAP_CARS, track.length / MIN_LAP_CARS)
     return float(f"{length:.2g}")
 
 
 def deck_width(track: Track, car_length: float) -> float:
-    """The width in metres of the surface under the cars: the road's own, or enough for rails."""
+    """The median width in metres of the surface under the cars."""
     return max(track.width or 0, DECK_WIDTH * car_length)
+
+
+def deck_edges(track: Track, car_length: float, s: ArrayLike) -> Array:
+    """The left and right edges (..., 2) in metres of the surface under the cars: the road's, or enough for rails."""
+    return np.maximum(track.edges(s), DECK_WIDTH * car_length / 2)
+
+
+def deck_span(track: Track, car_length: float, s: ArrayLike) -> tuple[Array, Array]:
+    """How far to the left of the line the deck's middle is, and the deck's half width: each (...), in metres."""
+    left, right = np.moveaxis(deck_edges(track, car_length, s), -1, 0)
+    return (left - right) / 2, (left + right) / 2

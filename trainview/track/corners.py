@@ -18,6 +18,9 @@ MAX_ROUNDING_PASSES = 200
 SAMPLES_PER_RADIUS = 6  # of the wanted radius, while rounding
 ROUNDING_WINDOW_SAMPLES = 11  # smoothed round each tight place: about a radius on either side
 ROUNDING_REACH_SAMPLES = 3  # half a radius, so that each pass moves the line only a little
+MAX_RADIUS_RATIO = (
+    10  # between the widest curve of a pass and the finest that it keeps, which bounds the samples
+)
 
 RADIUS_SAMPLES = 20_000
 RADIUS_ITERATIONS = 4
@@ -59,29 +62,46 @@ def _subdivide_long_spans(points: Array, closed: bool) -> Array:
     return polyline.interpolate(s[:-1] if closed else s, distances, points)
 
 
-def round_corners(track: Track, radius: float) -> Track:
-    """The track with every curve eased to at least `radius`, by repeated local smoothing."""
+def round_corners(track: Track, radius: float, edge_radii: float = 0) -> Track:
+    """The track with every curve eased by repeated local smoothing, the widest first.
+
+    Each gets at least `radius`, and at least `edge_radii` times the distance to its inner edge.
+    """
     min_length = (1 - MAX_LENGTH_LOST) * track.length
     for _ in range(MAX_ROUNDING_PASSES):
-        too_tight = track.knots[track.curvature(track.knots) * radius > 1]
-        if not len(too_tight):
+        wanted = np.maximum(radius, edge_radii * _inner_edges(track))
+        is_too_tight = track.curvature(track.knots) * wanted > 1
+        if not is_too_tight.any():
             return track
-        track = _smoothed_near(track, too_tight, radius / SAMPLES_PER_RADIUS)
+        widest = wanted[is_too_tight].max()
+        places = track.knots[is_too_tight & (wanted > widest / 2)]
+        finest = max(radius, widest / MAX_RADIUS_RATIO)
+        track = _smoothed_near(track, places, finest / SAMPLES_PER_RADIUS, widest / finest)
         if track.length < min_length:
             break
     raise NoRoomError("its curves are too tight for cars of this length. Give a smaller car_length.")
 
 
-def _smoothed_near(track: Track, distances: Array, step: float) -> Track:
-    """The track, sampled `step` apart and blended with a smoothed copy near these distances along it."""
+def _inner_edges(track: Track) -> Array:
+    """The distance (N,) at each knot to the edge that the line turns toward."""
+    turns_left = cross(track.tangent(track.knots), track.spline(track.knots, 2))[:, 2] > 0
+    return np.where(turns_left, *track.edges(track.knots).T)
+
+
+def _smoothed_near(track: Track, distances: Array, step: float, stretch: float) -> Track:
+    """The track, sampled `step` apart and blended with a smoothed copy near these distances along it.
+
+    `stretch` widens the smoothing, for a wider curve than the step suits.
+    """
     s = track.stations(step)
     mode = polyline.filter_mode(track.closed)
+    reach = stretch * ROUNDING_REACH_SAMPLES
     blend: Array = np.zeros(len(s))
     blend[np.searchsorted(s, distances, side="right") - 1] = 1
-    blend = scipy.ndimage.maximum_filter1d(blend, ROUNDING_WINDOW_SAMPLES, mode=mode)
-    blend = scipy.ndimage.gaussian_filter1d(blend, ROUNDING_REACH_SAMPLES, mode=mode)
+    blend = scipy.ndimage.maximum_filter1d(blend, round(stretch * ROUNDING_WINDOW_SAMPLES), mode=mode)
+    blend = scipy.ndimage.gaussian_filter1d(blend, reach, mode=mode)
     points = track.position(s)
-    smoothed = polyline.smooth(points, track.closed, ROUNDING_REACH_SAMPLES, order=2)
+    smoothed = polyline.smooth(points, track.closed, reach, order=2)
     return track.resampled(s, points + blend[:, None] * (smoothed - points))
 
 

@@ -28,6 +28,7 @@ BRIDGE_STANDARDS = (
 )
 HILL_HEIGHT_CARS = 2.6  # from valley to crest
 HILL_SPACING_CARS = 95  # from crest to crest, which keeps the hills' own grade near 5%
+OVERLAP_SAMPLES = 33  # of the edges round a crossing; an odd number has one on the crossing itself
 MIN_POINT_SPACING_SPANS = 0.01  # closer points would make the raised track's spline ripple
 
 
@@ -53,8 +54,7 @@ def elevate(
     terrain = _hills(plan, basis.centres, car_length) if hills else np.zeros(basis.count)
     passes = np.reshape([(crossing.first, crossing.second) for crossing in crossings], (-1, 2))
     angles = np.maximum([crossing.angle for crossing in crossings], MIN_CROSSING_RAD)
-    # The decks overlap for this far on either side of a crossing.
-    overlaps = car.deck_width(plan, car_length) / 2 / np.tan(angles / 2)
+    overlaps = _overlaps(plan, car_length, passes, angles)
 
     for rise_cars, max_grade in BRIDGE_STANDARDS:
         problem = BridgeProblem(
@@ -99,6 +99,16 @@ def _validate(plan: Track, crossing_count: int, pins: Pins, swap: Sequence[int])
                 f"swap names crossing {number}, but there are {crossing_count}. "
                 "`trainview trace --overlay` shows their numbers."
             )
+
+
+def _overlaps(plan: Track, car_length: float, passes: Array, angles: Array) -> Array:
+    """How far (K,) the decks overlap on either side of each crossing, by the widest edge within that reach."""
+    reach_per_edge = 1 / np.tan(angles / 2)
+    furthest = car.deck_edges(plan, car_length, plan.knots).max() * reach_per_edge
+    offsets = furthest[:, None] * np.linspace(-1, 1, OVERLAP_SAMPLES)
+    edges = car.deck_edges(plan, car_length, passes[:, :, None] + offsets[:, None]).max(axis=(1, 3))
+    reaches = edges * reach_per_edge[:, None]
+    return np.where(np.abs(offsets) <= reaches, reaches, 0).max(axis=1)
 
 
 def _hills(plan: Track, s: Array, car_length: float) -> Array:

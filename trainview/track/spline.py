@@ -23,6 +23,8 @@ FRAME_TABLE_ROWS = 40_000  # so close together that linear interpolation cannot 
 QUADRATURE_POINTS = 3  # for each span; the speed hardly changes within one
 WIDTH_SAMPLES = 4001  # evenly spaced, for a median by distance; an odd number has a middle one
 SAME_EDGE_SHARE = 1e-9  # of the width: edges that differ by less differ only by rounding
+NARROW_PERCENTILE = 5  # of the widths; above 0, so that one pinch does not count
+SIDES = np.array([1, -1])  # the direction of each of `Track.edges` along the left axis
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,6 +124,17 @@ class Track:
         return float(_arc_lengths(self.spline, self.knots, dimensions=2)[-1])
 
     @property
+    def narrow_width(self) -> float:
+        """The width of the road's narrow parts. A stroke's is 0."""
+        widths = self.edges(np.linspace(0, self.length, WIDTH_SAMPLES)).sum(axis=1)
+        return float(np.percentile(widths, NARROW_PERCENTILE))
+
+    @property
+    def widest_edge(self) -> float:
+        """The furthest that an edge lies from the line. A stroke's is 0."""
+        return float(self.edges(self.knots).max())
+
+    @property
     def nodes(self) -> Array:
         """The distances of `points`."""
         return self.knots[:-1] if self.closed else self.knots
@@ -181,6 +194,11 @@ class Track:
     def stations(self, step: float) -> Array:
         """Even distances, about `step` apart, that cover the track once."""
         return polyline.stations(self.length, step, self.closed)
+
+    def separation(self, a: Array, b: Array) -> Array:
+        """How far apart two distances within a lap are, by the shorter way round a loop."""
+        direct = np.abs(a - b)
+        return np.minimum(direct, self.length - direct) if self.closed else direct
 
     @cached_property
     def up_spline(self) -> "scipy.interpolate.CubicSpline":

@@ -5,7 +5,7 @@ PASS vec4 lighting;  // light; fog
 const int RAILWAY = 0, ROAD = 1, CONCRETE = 2, STEEL = 3, BARRIER = 4;  // as in geometry/tracks.py
 // vertex
 in vec3 normal;
-in vec2 uv;     // along; across
+in vec2 uv;     // along; across, from the deck's middle
 in vec2 style;  // half the deck's width; surface
 void main() {
     at = vec4(uv, style);
@@ -25,17 +25,19 @@ void main() {
     float across = at.y;
     float half_width = at.z;
     vec2 footprint = fwidth(at.xy) + 1e-4;
+    float inset = half_width - abs(across);
+    float inset_footprint = footprint.y + fwidth(half_width);  // where the road tapers, its edges slant
 
     float sleeper = bands(7.0 * along, 0.2, 7.0 * footprint.x) * band(across, 0.145, footprint.y);
     vec3 railway = mix(vec3(0.56, 0.54, 0.52), vec3(0.37, 0.29, 0.23), sleeper);
     railway = mix(railway, vec3(0.25, 0.24, 0.25), band(abs(across) - 0.09, 0.011, footprint.y));
-    railway = mix(CONCRETE_COLOUR, railway, band(across, half_width - 0.055, footprint.y));
+    railway = mix(CONCRETE_COLOUR, railway, band(across, half_width - 0.055, inset_footprint));
 
-    float edge_lines = band(half_width - abs(across) - 0.16, 0.015, footprint.y);
+    float edge_lines = band(inset - 0.16, 0.015, inset_footprint);
     float centre_dashes = band(across, 0.012, footprint.y) * bands(along, 0.22, footprint.x);
     vec3 asphalt = mix(vec3(0.27, 0.28, 0.30), vec3(0.9), edge_lines + centre_dashes);
     vec3 kerb = mix(vec3(0.93), vec3(0.80, 0.17, 0.15), bands(along, 0.25, footprint.x));
-    vec3 road = mix(kerb, asphalt, band(across, half_width - 0.09, footprint.y));
+    vec3 road = mix(kerb, asphalt, band(across, half_width - 0.09, inset_footprint));
 
     vec3 colour = CONCRETE_COLOUR;
     if (surface == RAILWAY) colour = railway;
