@@ -134,3 +134,50 @@ def test_a_lap_of_format_1_opens():
     assert (run.duration, run.length) == pytest.approx((14.134, 76.351), abs=1e-3)
     with pytest.raises(tv.InputError, match="newer trainview"):
         SavedLap.from_text("trainview-lap:2:a:b")
+
+
+ANGLES = np.linspace(0, 2 * np.pi, 200, endpoint=False)
+BEAN = (20 + 4 * np.cos(2 * ANGLES) + 2 * np.sin(3 * ANGLES))[:, None] * np.c_[np.cos(ANGLES), np.sin(ANGLES)]
+
+
+def on_bean(points=BEAN, width=6, car_length=1.5):
+    scene = tv.load_scene(tv.Track.from_points(points, True, width), road=True, car_length=car_length)
+    return Drive(scene, LapStore(print), print)
+
+
+@pytest.mark.parametrize(
+    "road",
+    [
+        {"width": 4.5},
+        {"width": 5 + np.sin(ANGLES)},
+        {"points": BEAN * (1 + 0.04 * np.sin(5 * ANGLES))[:, None]},
+        {"points": np.roll(BEAN, 70, axis=0)},
+        {"points": 1.3 * BEAN + 5, "width": 6, "car_length": 1.3 * 1.5},
+    ],
+    ids=["narrower", "varying width", "another centre line", "another start", "another scale"],
+)
+def test_a_lap_finds_its_road_when_that_is_read_a_little_differently(road, data_folder):
+    times = podium(on_bean())
+    game = on_bean(**road)
+    assert podium(game) == pytest.approx(times) and len(list(data_folder.iterdir())) == 1
+    track, ghost = game.race.course.track, game.ghosts[0].replay
+    assert np.linalg.norm(ghost.run.points[0] - track.position(0)) < 1.5
+    beside = track.position(np.interp(ghost.run.times, ghost.times, ghost.along))
+    assert np.linalg.norm(ghost.run.points - beside, axis=1).max() < 2
+
+
+@pytest.mark.parametrize(
+    ("points", "width", "car_length"),
+    [(BEAN[::-1], 6, 1.5), (BEAN * [1.25, 1], 6, 1.5), (BEAN, 12, 1.5), (BEAN, 6, 1.4), (1.2 * BEAN, 6, 1.5)],
+    ids=["reversed", "stretched", "twice as wide", "another car", "longer for the same car"],
+)
+def test_a_lap_is_not_compared_with_those_of_another_road_or_car(points, width, car_length, data_folder):
+    on_bean()
+    lap = SavedLap.read(*data_folder.iterdir())
+    assert not lap.is_on(tv.Track.from_points(points, True, width), car_length)
+
+
+def test_the_store_knows_the_car_that_a_roads_laps_were_driven_with():
+    track = on_bean().race.course.track
+    cars = [LapStore(print).earlier_car(track, default) for default in (1.2, 1.5, 0.5)]
+    assert cars == [1.5, None, None]

@@ -8,17 +8,19 @@ from typing import Self
 import numpy as np
 
 from trainview import formatting
+from trainview.analysis.matching import along_track
 from trainview.analysis.runs import Road, Run
 from trainview.arrays import Array, norm
 from trainview.formats import lap_file
 from trainview.formats.lap_file import HEADING_STEP_RAD, POSITION_STEP_CARS, TICK_S, LapHeader
+from trainview.loading.landmarks import SAME_PLACE_CARS, LandmarkFit, fit_landmarks, landmarks_of
 from trainview.options.validation import validated
 from trainview.track.spline import Track
 
 MAX_ERROR_CARS = 0.006  # by which any part of the car may be off in a saved lap
 FIRST_STRIDE = 32  # samples between those that are always kept
-SAME_SIZE = 0.02  # the relative difference within which two cars or roads are the same
-SAME_PLACE_CARS = 0.5
+SAME_CAR = 0.02  # the relative difference within which two cars are the same; speeds scale with the car
+MAX_WIDTH_RATIO = 1.5  # between two readings of one road, one of which may count its walls
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,7 @@ class SavedLap:
         assert run.road and run.headings is not None
         car_length = run.road.car_length
         origin = run.points[0]
-        landmarks = (_landmarks(track) - origin[:2]) / car_length
+        landmarks = (landmarks_of(track) - origin[:2]) / car_length
         facts = {
             "track": name[:200],
             "preset": preset,
@@ -61,14 +63,34 @@ class SavedLap:
     def run(self) -> Run:
         return self._decoded
 
+    def run_on(self, track: Track) -> Run:
+        """The lap laid on a road that it `is_on`, from that road's start. Its time stays the same."""
+        fit = self._fit(track)
+        assert fit
+        run = self._decoded
+        points = fit.scale * run.points + [*fit.shift, 0]
+        run = replace(run, points=points)
+        return _from_start(run, track, fit.scale * self.header.car_length) if track.closed else run
+
     def is_on(self, track: Track, car_length: float) -> bool:
         """Whether it was driven on this road, with a car of this length."""
+        own_length = self.car_length_on(track)
+        return own_length is not None and abs(own_length - car_length) <= SAME_CAR * car_length
+
+    def car_length_on(self, track: Track) -> float | None:
+        """The length of its car at this road's scale, or None if it was driven on another road."""
+        fit = self._fit(track)
+        return None if fit is None else fit.scale * self.header.car_length
+
+    def _fit(self, track: Track) -> LandmarkFit | None:
         header = self.header
-        sizes = [car_length, track.width or 0]
-        if not np.allclose([header.car_length, header.width], sizes, rtol=SAME_SIZE, atol=0):
-            return False
         landmarks = np.array(header.landmarks) * header.car_length + header.origin[:2]
-        return bool(norm(landmarks - _landmarks(track)).max() < SAME_PLACE_CARS * car_length)
+        fit = fit_landmarks(landmarks, track, header.car_length)
+        if fit is None:
+            return None
+        # The header has one width, which may be that of any part of the road.
+        narrowest, widest = track.narrow_width / MAX_WIDTH_RATIO, 2 * track.widest_edge * MAX_WIDTH_RATIO
+        return fit if narrowest <= fit.scale * header.width <= widest else None
 
     @cached_property
     def _decoded(self) -> Run:
@@ -109,5 +131,11 @@ def _errors(stored: Run, run: Run, car_length: float) -> Array:
     return np.maximum(shift, turn / 2)
 
 
-def _landmarks(track: Track) -> Array:
-    return track.position(np.arange(lap_file.LANDMARKS) * track.length / lap_file.LANDMARKS)[:, :2]
+def _from_start(run: Run, track: Track, car_length: float) -> Run:
+    """A lap of a loop, cut where it passes the track's start, with the part before that put last."""
+    along = np.maximum.accumulate(along_track(track, run))
+    to_start = -along[0] % track.length
+    if min(to_start, track.length - to_start) < SAME_PLACE_CARS * car_length:
+        return run
+    cut = float(np.interp(along[0] + to_start, along, run.times))
+    return run.excerpt([(cut, run.duration), (0, cut)])

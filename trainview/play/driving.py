@@ -145,10 +145,10 @@ class Drive:
         def is_comparable(lap: SavedLap) -> bool:
             return lap.header.preset == name and lap.is_on(course.track, course.car_length)
 
-        runs = list(islice(self._lap_store.runs(is_comparable), len(self.ghosts)))
-        runs += [lap.run() for lap in self._unsaved if is_comparable(lap)]
-        self._set_podium([self._replay(run) for run in runs])
-        if not runs and (first_lap := autopilot_lap(course, preset)):
+        laps = [lap for _, lap in islice(self._lap_store.laps(is_comparable), len(self.ghosts))]
+        laps += filter(is_comparable, self._unsaved)
+        self._set_podium([self._replay(lap.run_on(course.track)) for lap in laps])
+        if not laps and (first_lap := autopilot_lap(course, preset)):
             self._add_lap(first_lap, driver="autopilot")
 
     def _finish_lap(self, run: Run) -> None:

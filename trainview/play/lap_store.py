@@ -13,8 +13,10 @@ from trainview.errors import InputError, error_context
 from trainview.formats.lap_file import SUFFIX
 from trainview.loading.saved_laps import SavedLap
 from trainview.outputs import atomic_write
+from trainview.track.spline import Track
 
 MAX_WORD_LENGTH = 40  # characters of a track's or preset's name in a file name, which keeps paths short
+MAX_CAR_RATIO = 1.5  # a car that differs more from the default was chosen on purpose
 DIGEST_LENGTH = 8  # hexadecimal digits; they only tell apart laps with the same track, preset and time
 
 
@@ -35,15 +37,23 @@ class LapStore:
             temporary.write_text(f"{lap.text}\n", "ascii")
         return path
 
-    def laps(self) -> Iterator[tuple[Path, SavedLap]]:
-        """Every undamaged lap, fastest first."""
-        return ((path, lap) for path, lap in self._read_headers() if self._decode(path, lap))
+    def laps(self, is_wanted: Callable[[SavedLap], bool] = lambda _: True) -> Iterator[tuple[Path, SavedLap]]:
+        """The wanted, undamaged laps, fastest first. Each is decoded only when it is reached."""
+        return (
+            (path, lap) for path, lap in self._read_headers() if is_wanted(lap) and self._decode(path, lap)
+        )
 
-    def runs(self, is_wanted: Callable[[SavedLap], bool]) -> Iterator[Run]:
-        """The runs of the wanted, undamaged laps, fastest first. Each is decoded only when it is reached."""
-        for path, lap in self._read_headers():
-            if is_wanted(lap) and (run := self._decode(path, lap)):
-                yield run
+    def earlier_car(self, track: Track, car_length: float) -> float | None:
+        """The length of the car that this road's laps were driven with, if none was driven with this one.
+
+        A road that is read a little differently gets another default car, whose times could not be compared.
+        """
+        laps = [lap for _, lap in self._read_headers()]
+        if any(lap.is_on(track, car_length) for lap in laps):
+            return None
+        lengths = filter(None, (lap.car_length_on(track) for lap in laps))
+        similar = [length for length in lengths if 1 / MAX_CAR_RATIO < length / car_length < MAX_CAR_RATIO]
+        return min(similar, key=lambda length: abs(length - car_length), default=None)
 
     def _read_headers(self) -> list[tuple[Path, SavedLap]]:
         """The laps whose headers can be read, fastest first."""
