@@ -85,7 +85,8 @@ def round_corners(track: Track, radius: float, edge_radii: float = 0) -> Track:
 def _inner_edges(track: Track) -> Array:
     """The distance (N,) at each knot to the edge that the line turns toward."""
     turns_left = cross(track.tangent(track.knots), track.spline(track.knots, 2))[:, 2] > 0
-    return np.where(turns_left, *track.edges(track.knots).T)
+    left, right = track.edges(track.knots).T
+    return np.where(turns_left, left, right)
 
 
 def _smoothed_near(track: Track, distances: Array, step: float, stretch: float) -> Track:
