@@ -54,8 +54,7 @@ def write_overlay(source: TrackSource, path: Path) -> None:
 
 def write_refusal(error: TraceError, path: Path) -> None:
     """Draw a ring round each place in the picture that stopped the tracing."""
-    picture = read_picture(error.path, page=error.page)
-    plotter, zoom = _faded_picture(picture.image, picture.size)
+    plotter, zoom = _faded_picture(error.path, error.page)
     for centre in _zoomed(error.places, zoom):
         plotter.circle(centre, radius=58, fill=None, rim="white", rim_width=12)
         plotter.circle(centre, radius=55, fill=None, rim=LINE_COLOUR, rim_width=6)
@@ -64,18 +63,19 @@ def write_refusal(error: TraceError, path: Path) -> None:
 
 def _background(source: TrackSource) -> tuple[Plotter, Projection]:
     placement = source.picture
-    if placement is None or source.image is None:
+    if placement is None:
         view = PlanView.from_points(source.track.points, SIDE_PX, MARGIN)
         return Plotter.from_view(view, "RGB", "white", SUPERSAMPLING), view.to_pixels
-    plotter, zoom = _faded_picture(source.image, placement.size)
+    plotter, zoom = _faded_picture(placement.path, placement.page)
     return plotter, lambda points: _zoomed(placement.to_pixels(points), zoom)
 
 
-def _faded_picture(image: Image.Image, size: tuple[int, int]) -> tuple[Plotter, float]:
+def _faded_picture(path: Path, page: int) -> tuple[Plotter, float]:
     """A plotter over the user's picture, and how many of its pixels span one of the file's."""
-    zoom = SIDE_PX / max(size)
-    width, height = (round(side * zoom * SUPERSAMPLING) for side in size)
-    resized = image.resize((width, height))
+    picture = read_picture(path, page=page)
+    zoom = SIDE_PX / max(picture.size)
+    width, height = (round(side * zoom * SUPERSAMPLING) for side in picture.size)
+    resized = picture.image.resize((width, height))
     faded = Image.blend(resized, Image.new("RGB", resized.size, "#909090"), FADE)
     return Plotter(faded, SUPERSAMPLING), zoom
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from trainview.arrays import Array, as_complex, as_points
+from trainview.tracing.flattening import Sheet
 
 
 @dataclass(frozen=True)
@@ -14,15 +15,26 @@ class Placement:
 
     path: Path
     size: tuple[int, int]
+    """Of the image that lies on the ground: the flattened sheet, or else the picture."""
     pixel: complex
-    """One pixel's step to the right, in metres."""
+    """One step to the right in that image, in metres."""
     centre: complex = 0
+    sheet: Sheet | None = None
+    """The part of the picture that was flattened."""
+    page: int = 1
 
-    def to_world(self, pixels: Array) -> Array:
+    def on_ground(self, pixels: Array) -> Array:
+        """Points (..., 2) in the image that lies on the ground, in metres."""
         return as_points(self.centre + self.pixel * as_complex(pixels - self._middle).conj())
 
+    def to_world(self, pixels: Array) -> Array:
+        """Points (..., 2) in the picture's own pixels, in metres."""
+        return self.on_ground(self.sheet.to_source.inverse(pixels) if self.sheet else pixels)
+
     def to_pixels(self, points: Array) -> Array:
-        return as_points(((as_complex(points) - self.centre) / self.pixel).conj()) + self._middle
+        """The inverse of `to_world`."""
+        pixels = as_points(((as_complex(points) - self.centre) / self.pixel).conj()) + self._middle
+        return self.sheet.to_source(pixels) if self.sheet else pixels
 
     @property
     def _middle(self) -> Array:

@@ -21,7 +21,7 @@ def picture_sheet(picture: Image.Image, placement: Placement, level: float) -> M
     tiles = np.indices((TILES, TILES)).reshape(2, -1).T
     corners = SQUARE_UVS[[0, 3, 2, 1]]  # v runs down the picture, so this order is anticlockwise from above
     uvs = (tiles[:, None] + corners) / TILES
-    plan = placement.to_world(uvs * placement.size - 0.5)
+    plan = placement.on_ground(uvs * placement.size - 0.5)
     vertices = np.dstack([plan, np.full(plan.shape[:2], level)])
     material = replace(SHEET, texture=picture)
     return Mesh.from_grid(vertices, quad_faces(len(tiles)), material, normals=UP, uvs=uvs)

@@ -33,7 +33,7 @@ Input = str | Path | Array | Frame | Track | Run
 Content = Path | Array | Frame | Track | Run
 Part = TypeVar("Part", Log, TrackSource)
 
-PICTURES = ".png .jpg .jpeg .bmp .gif .tif .tiff .webp .pgm .ppm .pbm .avif .jfif .svg .pdf"
+PICTURES = ".png .jpg .jpeg .bmp .gif .tif .tiff .webp .pgm .ppm .pbm .avif .heic .heif .jfif .svg .pdf"
 TRACK_READERS: dict[str, Callable[[Path, TrackOptions], TrackSource]] = {
     **dict.fromkeys(PICTURES.split(), track_from_picture),
     **dict.fromkeys([".yaml", ".yml"], track_from_ros_map),

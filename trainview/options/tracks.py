@@ -28,6 +28,10 @@ class TraceOptions:
     """Look only inside LEFT,TOP,RIGHT,BOTTOM, in pixels."""
     page: int | None = None
     """The page of a PDF file. Default: 1."""
+    corners: tuple[tuple[float, float], ...] | None = None
+    """A pixel X,Y at a corner of the sheet in a photo. Repeat it for all four, in any order. Default: found."""
+    flatten: bool | None = None
+    """Undo the slant of a photographed sheet. Default: yes, if its corners show."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +55,7 @@ class TrackOptions(LogOptions, TraceOptions):
     length: Metres | None = None
     """Set the scale: one lap is this many metres, seen from above."""
     picture_width: Metres | None = None
-    """Set the scale: the picture is this many metres wide."""
+    """Set the scale: the picture, or its flattened sheet, is this many metres wide."""
     line_width: Metres | None = None
     """Set the scale: the line in the picture is this many metres wide."""
     start_at: tuple[float, float] | None = None

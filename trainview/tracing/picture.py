@@ -1,6 +1,7 @@
 """Decode a file to an upright, opaque picture, at a size that suits the later stages."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -10,6 +11,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from trainview.arrays import Array
 from trainview.errors import InputError
+from trainview.tracing.flattening import Homography, Lens, box_corners
 from trainview.tracing.rasterisation import RASTERISERS, rasterise
 
 # EPS is left out on purpose: it is a program, and Pillow would run it.
@@ -21,7 +23,8 @@ MIN_CROP_PX = 8  # a smaller box cannot show a line
 DRAFT_MARGIN = 0.8  # a JPEG shrinks only by halves, so it may come out this much smaller than was asked
 MIN_SOLID_ALPHA = 0.9  # of the highest alpha: such a pixel is part of the drawing, not its soft edge
 MAX_SOLID_SAMPLES = 5000  # enough to choose among eight colours
-_TRANSPOSING_ORIENTATIONS = (5, 6, 7, 8)  # the EXIF values that swap width and height
+FOCAL_LENGTH_RANGE_MM = (8, 600)  # of real lenses; a camera that does not know its own writes 0
+UNKNOWN_SHADE = 205  # of a robot's map
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,30 +37,46 @@ class Picture:
     """The whole upright picture's width and height, in its own pixels."""
     box: tuple[float, float, float, float]
     """The left, top, right and bottom of the part that `image` shows, in the picture's own pixels."""
+    focal_length_mm: float | None = None
+    """In terms of 35 mm film, if the file states it."""
 
     @property
     def zoom(self) -> Array:
         """The picture's own pixels per working pixel, (2,): across and down."""
         return np.subtract(self.box[2:], self.box[:2]) / self.image.size
 
-    def to_source(self, points: Array) -> Array:
-        """Points (..., 2) in working pixels, converted to the picture's own."""
-        return (points + 0.5) * self.zoom + self.box[:2] - 0.5
+    @property
+    def to_source(self) -> Homography:
+        """From working pixels to the picture's own."""
+        return Homography.from_scale(self.zoom, np.array(self.box[:2]))
 
-    def to_working(self, points: Array) -> Array:
-        """The inverse of `to_source`."""
-        return (points + 0.5 - self.box[:2]) / self.zoom - 0.5
+    @property
+    def corners(self) -> Array:
+        """Of the part that `image` shows, (4, 2) in the picture's own pixels."""
+        return box_corners(*np.reshape(self.box, (2, 2)) - 0.5)
+
+    @property
+    def lens(self) -> Lens:
+        return Lens(box_corners(np.zeros(2), np.array(self.size)) - 0.5, self.focal_length_mm)
 
 
-def read_picture(path: Path, crop: tuple[int, int, int, int] | None = None, page: int = 1) -> Picture:
-    """Read a raster, SVG or PDF file. `crop` is left, top, right and bottom in the upright picture."""
+def read_picture(
+    path: Path, crop: tuple[int, int, int, int] | None = None, page: int = 1, shades: Array | None = None
+) -> Picture:
+    """Read a raster, SVG or PDF file. `crop` is left, top, right and bottom in the upright picture.
+
+    For a robot's map, `shades` (256,) is the grey that replaces each mean of red, green and blue.
+    """
     image, size = open_upright(path, page, None if crop else MAX_WORKING_PIXELS)
+    focal_length = _focal_length(image)
     box = (0, 0, *size)
     if crop:
         box = _clip_crop(crop, size)
         image = image.crop(box)
-    image = _to_working_size(_to_eight_bits(image))
-    return Picture(_flatten_alpha(image), size, box)
+    image = _to_eight_bits(image)
+    if shades is not None:
+        image = _in_shades(image, shades)
+    return Picture(_flatten_alpha(_to_working_size(image)), size, box, focal_length)
 
 
 def open_upright(path: Path, page: int = 1, enough: int | None = None) -> tuple[Image.Image, tuple[int, int]]:
@@ -70,13 +89,23 @@ def open_upright(path: Path, page: int = 1, enough: int | None = None) -> tuple[
         return image, image.size
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            return _decode_upright(Image.open(file, formats=RASTER_FORMATS), enough)
+            return _decode_upright(Image.open(file, formats=_formats(file.peek())), enough)
         except Image.DecompressionBombError:
             raise InputError(f"it has more than {MAX_PIXELS // 10**6} megapixels. Save it smaller.") from None
         except UnidentifiedImageError:
             raise InputError("it is not a picture that can be read. Save it as PNG or JPEG.") from None
-        except (OSError, SyntaxError, ValueError) as error:
-            raise InputError(f"it is damaged ({error}). Save or copy it again.") from None
+        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+            raise InputError(f"it is damaged ({str(error).strip()}). Save or copy it again.") from None
+
+
+def _formats(header: bytes) -> tuple[str, ...]:
+    """The formats to try. HEIC is known by its header, since such photos often come named as JPEG."""
+    if header[4:8] != b"ftyp":
+        return RASTER_FORMATS
+    import pi_heif
+
+    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    return (*RASTER_FORMATS, "HEIF")
 
 
 def _decode_upright(image: Image.Image, enough: int | None) -> tuple[Image.Image, tuple[int, int]]:
@@ -86,10 +115,18 @@ def _decode_upright(image: Image.Image, enough: int | None) -> tuple[Image.Image
     if enough:
         scale = min((enough / (width * height)) ** 0.5, 1) * DRAFT_MARGIN
         image.draft(None, (round(width * scale), round(height * scale)))
-    if image.getexif().get(ExifTags.Base.Orientation) in _TRANSPOSING_ORIENTATIONS:
-        width, height = height, width
+    stored_size = image.size  # a TIFF or a HEIC is upright already, whatever its tag says
     ImageOps.exif_transpose(image, in_place=True)
-    return image, (width, height)
+    return image, (width, height) if image.size == stored_size else (height, width)
+
+
+def _focal_length(image: Image.Image) -> float | None:
+    with warnings.catch_warnings(action="ignore"), suppress(OSError, SyntaxError, ValueError, TypeError):
+        stated = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm, 0)
+        shortest, longest = FOCAL_LENGTH_RANGE_MM
+        if shortest <= stated <= longest:
+            return float(stated)
+    return None
 
 
 def _clip_crop(crop: tuple[int, int, int, int], size: tuple[int, int]) -> tuple[int, int, int, int]:
@@ -118,6 +155,14 @@ def _to_eight_bits(image: Image.Image) -> Image.Image:
     else:
         mode = "RGB"
     return image if image.mode == mode else image.convert(mode)
+
+
+def _in_shades(image: Image.Image, shades: Array) -> Image.Image:
+    """As map_server reads a picture: by the mean of its colours, and as unknown where it is not opaque."""
+    grey = image.convert("RGB").convert("L", (1 / 3, 1 / 3, 1 / 3, 0)).point(shades.tolist())
+    if image.mode == "RGBA":
+        grey.paste(UNKNOWN_SHADE, image.getchannel("A").point(lambda alpha: 255 * (alpha < 255)))
+    return grey
 
 
 def _to_working_size(image: Image.Image) -> Image.Image:
