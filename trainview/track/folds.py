@@ -8,6 +8,7 @@ from trainview.track.corners import round_corners
 from trainview.track.spline import SIDES, Track
 
 MIN_RADIUS_EDGES = 1.04  # in a tighter curve, a road's inner edge would fold over itself
+MAX_LENGTH_LOST = 0.03  # as a share: a neater inner edge is not worth a greater change to the line
 NEIGHBOURS = 24  # on each side of a place, which is enough to resolve the bend round it
 SAMPLES_PER_EDGE = 4  # along the line, for each length of the widest edge
 MAX_SAMPLES = 20_000  # for each lap, which bounds the time
@@ -23,9 +24,10 @@ def without_folds(track: Track, min_radius: float) -> Track:
     if track.edge_shares is None:
         return track
     try:
-        return round_corners(track, radius, MIN_RADIUS_EDGES)
+        eased = round_corners(track, radius, MIN_RADIUS_EDGES)
     except NoRoomError:
         return _cut_back(track)
+    return eased if eased.length > (1 - MAX_LENGTH_LOST) * track.length else _cut_back(track)
 
 
 def _cut_back(track: Track) -> Track:
