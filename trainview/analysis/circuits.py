@@ -21,9 +21,7 @@ LOGGED_REACH_EXTENTS = 0.06
 DRAWN_REACH_EXTENTS = 0.003
 GPS_REACH_M = 15  # two laps may each have drifted by 5 m, and have taken different lines
 MAX_GPS_REACH_EXTENTS = 0.12
-MAX_LANE_EXTENTS = (
-    0.012  # returns that all lie further than this to one side are on the next lane of a spiral
-)
+MAX_LANE_EXTENTS = 0.012  # returns that all lie further to one side are on the next lane of a spiral
 MIN_HEADING_COSINE = 0.7
 
 MIN_LAP_REACHES = 4  # a shorter loop is a spin
@@ -34,18 +32,15 @@ PROBES = 400
 RETURNS_PER_PROBE = 6
 LENGTH_SPREAD = 0.025  # laps differ in length by this share, either way
 SIMILAR_LENGTH = 0.2  # and by this share, if one cuts the course
-MIN_VOTE_SHARE = (
-    0.5  # of the most votes. Whole numbers of laps get many too, and more if every other lap pits
-)
-MAX_BLIND_SHARE = 0.12
+MIN_VOTE_SHARE = 0.5  # of the most votes. Two laps get many too, and more if every other lap pits
+MAX_BLIND_SHARE = 0.12  # a line across a dropout is shorter than the way that was driven
 MIN_REPEATED_LAPS = 1.7
-MIN_EXPLAINED = (
-    0.6  # the share of the path that is on the circuit, times the laps: a route may circle a park once
-)
+MIN_EXPLAINED = 0.6  # the path's share on the circuit, times the laps: a route may circle a park once
 
 MAX_CANDIDATES = 40
 CANDIDATE_SAMPLES = 150
 PACE_WEIGHT = 0.3  # among equally popular laps, a pit lane is slower and a short cut is shorter
+USUAL_LENGTH_WEIGHT = 0.3  # of two layouts, the one that was driven more is the course
 SEAM_WEIGHT = 0.05
 LATENESS_WEIGHT = 0.01  # of equal laps, the first is taken
 
@@ -103,10 +98,8 @@ def find_loop(stints: Sequence[Stint], is_drawn: bool = False) -> Loop | None:
     found = [laps for laps, is_chosen in zip(found, chosen) if is_chosen]
     circling = {laps.loops[0].stint for laps in found}
     widest_other = max((stint.extent for stint in stints if stint not in circling), default=0)
-    if widest_other > sum(
-        laps.explained for laps in found
-    ):  # one run went round in circles, and the others on
-        return None
+    if widest_other > sum(laps.explained for laps in found):
+        return None  # one run went round in circles, and the others went on
     loops = [loop for laps in found for loop in laps.loops]
     reach = _reach(loops[0].stint, is_drawn)
     radius = np.clip(4 * max(laps.spread for laps in found), reach / 4, reach)
@@ -194,9 +187,7 @@ def _returns(stint: Stint, reach: float) -> _Returns:
     starts = at[probes]
     unseen = np.r_[0, np.cumsum(np.diff(stint.travelled) * stint.is_blind)]
     blind_shares = np.diff(np.interp([starts, stops], stint.travelled, unseen), axis=0)[0] / (stops - starts)
-    is_seen = (
-        blind_shares < MAX_BLIND_SHARE
-    )  # a line across a dropout is shorter than the way that was driven
+    is_seen = blind_shares < MAX_BLIND_SHARE
     kept = is_abreast & is_seen if (is_abreast & is_seen).any() else is_abreast
     return _Returns(starts[kept], (stops - starts)[kept], offsets[kept], stride * (at[1] - at[0]), searched)
 
@@ -250,6 +241,7 @@ def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float)
         np.vstack([polyline.resample(stint.plan, False, spacing) for stint in stints])
     )
     radius = max(radius, 2 * spacing)
+    lengths = np.array([loop.length for loop in loops])
 
     def score(rank: int) -> float:
         loop = loops[rank]
@@ -257,15 +249,14 @@ def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float)
         at = np.linspace(loop.start, loop.stop, CANDIDATE_SAMPLES)
         points = polyline.interpolate(at, stint.travelled, stint.plan)
         popularity = np.log1p(tree.query_ball_point(points, radius, return_length=True)).mean()
-        duration = np.ptp(
-            np.interp(at[[1, -2]], stint.travelled, stint.times)
-        )  # without a wait at either end
+        inner_ends = at[[1, -2]]  # which leave out a wait
+        duration = np.ptp(np.interp(inner_ends, stint.travelled, stint.times))
         blind_share = stint.is_blind[np.searchsorted(stint.travelled, at[1:-1]) - 1].mean()
         seam = norm(points[-1] - points[0]) / radius
         pace = np.log(loop.length**2 / duration)
-        return (
-            popularity + PACE_WEIGHT * pace - blind_share - SEAM_WEIGHT * seam - LATENESS_WEIGHT * (rank > 0)
-        )
+        usualness = np.mean(np.abs(lengths / loop.length - 1) < LENGTH_SPREAD)
+        merit = popularity + PACE_WEIGHT * pace + USUAL_LENGTH_WEIGHT * usualness
+        return merit - blind_share - SEAM_WEIGHT * seam - LATENESS_WEIGHT * (rank > 0)
 
     ranks = np.unique(np.linspace(0, len(loops) - 1, MAX_CANDIDATES).astype(int))
     return loops[max(ranks.tolist(), key=score)]

@@ -34,9 +34,10 @@ def find_crossings(match: Match, usual: UsualLap, line: StartLine) -> list[Cross
     """In order of time. A stint that starts or stops just short of a line is carried on to it."""
     first, last = moving_span(match, usual.track)
     times, along = match.times[first : last + 1], match.along[first : last + 1]
-    lines = _lines(along, usual, line)
+    starts, finishes = _lines(along, usual, line)
+    lines = np.union1d(starts, finishes)
     slack = slack_of(match, usual, line)
-    crossings = []
+    crossings: list[Crossing] = []
     passed = np.searchsorted(lines, along, "right")
     for step in np.flatnonzero(np.diff(passed) > 0):
         is_blind = (
@@ -44,14 +45,15 @@ def find_crossings(match: Match, usual: UsualLap, line: StartLine) -> list[Cross
         )
         for place in lines[passed[step] : passed[step + 1]]:
             moment = float(np.interp(place, along[step : step + 2], times[step : step + 2]))
-            crossings.append(Crossing(place, moment, moment, is_timed=not is_blind))
+            if not crossings or place > crossings[-1].along:  # one that backs over a line has crossed it already
+                crossings.append(Crossing(place, moment, moment, is_timed=not is_blind))
 
-    behind = lines[(lines <= along[0]) & (lines > along[0] - slack)]
-    if len(behind):
+    behind = starts[(starts <= along[0]) & (starts > along[0] - slack)]
+    if len(behind) and not (crossings and crossings[0].along <= behind[0]):
         moment = times[0] - (along[0] - behind[0]) * _pace_from(times, along, RUN_UP * line.lap_length)
         crossings.insert(0, Crossing(behind[0], moment, moment))
-    ahead = lines[(lines > along[-1]) & (lines < along[-1] + slack)]
-    if len(ahead):
+    ahead = finishes[(finishes > along[-1]) & (finishes < along[-1] + slack)]
+    if len(ahead) and not (crossings and crossings[-1].along >= ahead[-1]):
         moment = times[-1] + (ahead[-1] - along[-1]) * _pace_from(
             -times[::-1], -along[::-1], RUN_UP * line.lap_length
         )
@@ -60,10 +62,9 @@ def find_crossings(match: Match, usual: UsualLap, line: StartLine) -> list[Cross
 
 
 def slack_of(match: Match, usual: UsualLap, line: StartLine) -> float:
-    """How far short of a line a stint may end."""
-    return max(
-        SAME_PLACE * line.lap_length, min(usual.margin, SAME_LINE * line.lap_length) * match.stint.is_gps
-    )
+    """How far short of a line a stint may end. A simulator's last row may be a whole step before it."""
+    error = usual.margin if match.stint.is_gps else SAME_PLACE * line.lap_length + match.stint.last_step
+    return float(np.clip(error, SAME_PLACE * line.lap_length, SAME_LINE * line.lap_length))
 
 
 def as_the_logger_saw(
@@ -89,8 +90,8 @@ def as_the_logger_saw(
     return seen
 
 
-def _lines(along: Array, usual: UsualLap, line: StartLine) -> Array:
-    """The places of the start and the finish, in every lap that the stint comes near."""
+def _lines(along: Array, usual: UsualLap, line: StartLine) -> tuple[Array, Array]:
+    """The places of the start and of the finish, in every lap that the stint comes near."""
     track = usual.track
     rounds = np.zeros(1)
     if track.closed:
@@ -98,11 +99,8 @@ def _lines(along: Array, usual: UsualLap, line: StartLine) -> Array:
             (along.min() - line.at) // track.length - 1, (along.max() - line.at) // track.length + 2
         )
     starts = line.at + track.length * rounds
-    return (
-        starts
-        if track.closed and line.lap_length == track.length
-        else np.sort(np.r_[starts, starts + line.lap_length])
-    )
+    is_one_line = track.closed and line.lap_length == track.length
+    return starts, starts if is_one_line else starts + line.lap_length
 
 
 def _pace_from(times: Array, along: Array, distance: float) -> float:

@@ -1,11 +1,12 @@
 """Incidents: where a stint did not simply follow the course. A lap that has one is not valid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from trainview.analysis.laps import Reason
 from trainview.analysis.matching import Match
+from trainview.analysis.start_line import moving_span
 from trainview.analysis.usual_lap import UsualLap
 from trainview.arrays import Array, as_complex, dot, norm, true_spans
 from trainview.track import polyline
@@ -18,7 +19,9 @@ HOP = 3  # of progress that was not driven, as from one side of a hairpin to the
 BACKWARD = 1.5
 TURNAROUND = 6  # from the far end of an out-and-back course
 RUN_OFF = 8  # within which a car that spins off comes to rest
+SAME_WAY = 2  # between the ends of two detours along one road
 
+SAME_DURATION = 0.15
 PIT_PACE = 1.4  # times the usual pace
 MIN_PIT_LAPS = 0.04  # of the lap's length
 MIN_STOP_LAPS = 0.15  # of the usual lap time, standing in one place
@@ -38,6 +41,9 @@ class Incident:
     last: int
     reason: Reason
 
+    def holds(self, other: "Incident") -> bool:
+        return self.first <= other.first and other.last <= self.last
+
 
 def find_incidents(match: Match, usual: UsualLap) -> list[Incident]:
     steps = np.diff(polyline.distances(match.points[:, :2]))
@@ -45,7 +51,24 @@ def find_incidents(match: Match, usual: UsualLap) -> list[Incident]:
     driven = np.r_[0, np.cumsum(np.where(match.stint.is_blind, np.abs(progress), steps))]
     detours = [*_excursions(match, usual, driven), *_hops(match, usual, driven), *_reversals(match, usual)]
     detours = [detour for detour in detours if not _is_turning_back(detour, match, usual)]
-    return [*detours, *_stops(match, usual), *_dropouts(match, usual)]
+    detours = [_named_by_habit(detour, detours, match, usual) for detour in detours]
+    visits = [detour for detour in detours if detour.reason is Reason.PIT]
+    stops = [stop for stop in _stops(match, usual) if not any(visit.holds(stop) for visit in visits)]
+    return [*detours, *stops, *_dropouts(match, usual)]
+
+
+def _named_by_habit(detour: Incident, detours: list[Incident], match: Match, usual: UsualLap) -> Incident:
+    """Nobody spins off in the same way twice. A way that is taken again, as quickly, belongs to another layout."""
+    if detour.reason is not Reason.SPUN_OFF:
+        return detour
+    ends = np.array([(other.first, other.last) for other in detours])
+    own_ends = [detour.first, detour.last]
+    are_near = (norm(match.points[ends] - match.points[own_ends]) < SAME_WAY * usual.margin).all(axis=1)
+    durations = np.ptp(match.times[ends], axis=1)
+    are_as_quick = np.isclose(durations, np.ptp(match.times[own_ends]), rtol=SAME_DURATION)
+    are_other_laps = np.abs(match.along[ends[:, 0]] - match.along[detour.first]) > usual.track.length / 2
+    is_habit = (are_near & are_as_quick & are_other_laps).any()
+    return replace(detour, reason=Reason.OTHER_LAYOUT) if is_habit else detour
 
 
 def _is_turning_back(incident: Incident, match: Match, usual: UsualLap) -> bool:
@@ -121,7 +144,7 @@ def _is_spin(match: Match, usual: UsualLap, driven: Array, part: slice) -> bool:
         return bool(turns_away and is_brief and np.ptp(match.along[part]) < distance)
     goes_in_circles = abs(np.angle(steps[1:] * steps[:-1].conj()).sum()) > 2 * np.pi
     keeps_speed = _pace_ratio(match, usual, driven, part) < SPIN_PACE
-    slides_to_rest = distance < RUN_OFF * usual.margin
+    slides_to_rest = norm(np.ptp(match.points[part, :2], axis=0)) < RUN_OFF * usual.margin
     return bool(turns_away and (slides_to_rest or (keeps_speed and (is_brief or goes_in_circles))))
 
 
@@ -141,7 +164,10 @@ def _reversals(match: Match, usual: UsualLap) -> list[Incident]:
 
 
 def _stops(match: Match, usual: UsualLap) -> list[Incident]:
-    """Where it stands for long on the course, or in a pit lane that is too near to be told from it."""
+    """Where it stands for long on the course, or in a pit lane that is too near to be told from it.
+
+    A wait before it sets off, or after it has arrived, is no stop.
+    """
     spacing = usual.stations[1]
     _, firsts = np.unique(match.along[match.arrivals] // spacing, return_index=True)
     samples = np.unique(np.r_[match.arrivals[firsts], len(match.along) - 1])
@@ -150,10 +176,11 @@ def _stops(match: Match, usual: UsualLap) -> list[Incident]:
         np.diff(match.along[samples]), spacing
     )
     spans = true_spans(intervals > STOP_PACE * usual_intervals)
+    sets_off, arrives = moving_span(match, usual.track)
     return [
         Incident(samples[first], samples[stop], Reason.PIT)
         for first, stop in spans
-        if intervals[first:stop].sum() > MIN_STOP_LAPS * usual.time
+        if np.ptp(match.times[np.clip(samples[[first, stop]], sets_off, arrives)]) > MIN_STOP_LAPS * usual.time
     ]
 
 

@@ -17,7 +17,7 @@ from trainview.track import polyline
 MIN_PART_LAPS = 0.1  # of the course: a shorter part before the first line or after the last is only a margin
 MIN_ON_COURSE = 0.3  # of the course: a round that follows less of it was driven in the paddock
 REJOINED = 5  # margins of progress after an incident, by which it is back on its way
-GRAVEST_FIRST = (Reason.PIT, Reason.DATA_GAP, Reason.CUT, Reason.SPUN_OFF)
+GRAVEST_FIRST = (Reason.PIT, Reason.DATA_GAP, Reason.CUT, Reason.SPUN_OFF, Reason.OTHER_LAYOUT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,11 +174,11 @@ def split_laps(match: Match, usual: UsualLap, line: StartLine, crossings: Sequen
             parts.append(
                 splitter.last_lap(begin.moment, following.moment if following else stop, begin.along, True)
             )
-    if not crossings:
+    if not (crossings and (laps or parts)):
         rounds = (match.along[first] - line.at) // usual.track.length if usual.track.closed else 0
         parts.append(splitter.last_lap(start, stop, line.at + rounds * usual.track.length, False))
     worth_listing = [part for part in parts if splitter.on_course(part) > MIN_PART_LAPS]
-    if not (laps or worth_listing) and parts:
+    if not (laps or worth_listing):
         worth_listing = [max(parts, key=splitter.on_course)]
     return sorted([*laps, *worth_listing], key=lambda lap: lap.start)
 

@@ -22,6 +22,7 @@ class Reason(StrEnum):
     UNFINISHED = "unfinished"
     CUT = "cut the course"
     SPUN_OFF = "spun off"
+    OTHER_LAYOUT = "other layout"
     DATA_GAP = "data gap"
 
 

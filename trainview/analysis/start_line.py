@@ -1,7 +1,7 @@
 """Choosing the start line, which all runs share, and finding when a run waits at its ends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
@@ -16,17 +16,24 @@ from trainview.track.spline import Track
 # As shares of a lap:
 SAME_PLACE = 0.01  # a log that starts or stops this near the line does so on it
 SAME_LINE = 0.02  # a logger's marks that lie this near each other are at one line
-GOAL_SHARE = (
-    0.94  # where no run goes right round, one that covers this much has reached a goal before its start
-)
+GOAL_SHARE = 0.94  # where no run goes right round, one that covers this much has reached a goal
+MAX_GOAL_GAP = 0.15
 STAGGERED_START = 0.1  # on an open course, runs that start within this share are timed from the latest start
+SHARED_OUT = 0.15
 STANDING, PARKED = 3e-4, 3e-3  # how far a standing robot may seem to move, and a parked receiver
 WAIT = 0.03  # of a lap's time: standing for longer before the start or after the finish is not timed
+SURELY_STANDING = 0.7  # of the time until it has clearly left: over this, a receiver's wander is measured
+
+GOAL_GAP_M = 1.1  # a line follower's goal is a metre before its start, and it stops between the two
+RESTING_SPEED = 0.25  # of its usual speed
+CRUISING_SPEED = 0.9
+SPEED_SAMPLES = 2000
 
 MAX_LINE_MARGINS = 8  # a logger's line that is further from the course belongs to another circuit
 # A receiver that starts on the move starts at a chance place, often in a corner. With this many laps, a line on a
 # straight is worth the lap that it may cost.
 MANY_LAPS = 10
+MAX_LINE_PACE = 4  # times the mean pace: where every lap all but stands, no crossing can be timed
 GATE_SIGMA = 0.01  # of a lap: a gate needs a stretch about this long to be fast and straight
 
 
@@ -70,6 +77,63 @@ def choose_start_line(
         if logged.start_line is not None and (at := _nearest_place(logged.start_line, usual)) is not None:
             return StartLine(at, length, "the logger's own", is_loggers=True)
 
+    with_goal = _start_and_goal(matches, spans, usual, has_start)
+    return with_goal or _line_of_paths(matches, spans, usual, has_start)
+
+
+def _start_and_goal(matches: Sequence[Match], spans: Array, usual: UsualLap, has_start: bool) -> StartLine | None:
+    """For single laps that end at a goal before their start: the part that all of them drove, in the same way."""
+    length = usual.track.length
+    covered = np.diff(spans)[:, 0]
+    slack = SAME_PLACE * length
+    goal_gap = min(GOAL_GAP_M, MAX_GOAL_GAP * length)
+    if not min(GOAL_SHARE * length, length - goal_gap) < covered.max() < length + goal_gap:
+        return None
+    has_finished = covered > min(covered.max(), length) - slack
+    has_parked = np.array([_parks_on_line(match, usual) for match in matches])
+    if has_parked[has_finished].all():
+        has_finished |= has_parked & (covered > length - goal_gap)
+    if covered[has_finished].min() > length - slack:
+        return None
+
+    first_start = spans[has_finished.argmax(), 0]
+    shifts = first_start + wrapped(spans[:, 0] - first_start, length) - spans[:, 0]  # into the same round
+    has_finished &= np.abs(spans[:, 0] + shifts - first_start) < goal_gap + slack
+    starts, stops = (spans + shifts[:, None])[has_finished].T
+    cruising = np.array([_cruising_span(match) for match in matches]) + shifts[:, None]
+    up_to_speed, brakes = cruising[has_finished].T
+    # Where one stands and another passes at speed, a line would favour the second.
+    start = starts[0] if np.ptp(starts) < PARKED * length else min(up_to_speed.max(), starts.max() + goal_gap)
+    finish = stops.max() if np.ptp(stops) < slack else max(brakes.min(), stops.min() - goal_gap)
+    own_start = length * round(start / length)
+    if has_start and starts.max() < own_start < starts.max() + goal_gap:
+        return StartLine(0, finish - own_start, "the track's own")
+    return StartLine(start % length, min(finish - start, length), "where the path sets out")
+
+
+def _speeds(match: Match) -> tuple[Array, Array]:
+    """Even places along the track, and its speed at each as a share of its usual speed."""
+    along = match.along[match.arrivals]
+    places = np.linspace(along[0], along[-1], SPEED_SAMPLES)
+    speeds = 1 / np.maximum(np.gradient(np.interp(places, along, match.times[match.arrivals])), 1e-12)
+    return places, speeds / np.median(speeds)
+
+
+def _parks_on_line(match: Match, usual: UsualLap) -> bool:
+    """Whether it comes to rest under control, where one that crashes leaves the line or turns back."""
+    miss = np.hypot(usual.strays(match)[-1], match.along.max() - match.along[-1])
+    return bool(miss < usual.margin / 2 and _speeds(match)[1][-1] < RESTING_SPEED)
+
+
+def _cruising_span(match: Match) -> Array:
+    """The places at which it has first got up to speed, and at which it slows for the last time."""
+    places, speeds = _speeds(match)
+    return places[speeds >= CRUISING_SPEED][[0, -1]]
+
+
+def _line_of_paths(matches: Sequence[Match], spans: Array, usual: UsualLap, has_start: bool) -> StartLine:
+    """On a circuit. `spans` (N, 2) are where each stint sets off and ends."""
+    track, length = usual.track, usual.track.length
     covered = np.diff(spans)[:, 0]
     whole_laps = (spans[:, 1] / length + SAME_PLACE) // 1 - np.ceil(spans[:, 0] / length - SAME_PLACE)
     if has_start and whole_laps.max() >= 1 and covered.max() >= length:
@@ -77,15 +141,15 @@ def choose_start_line(
     first = int((covered >= min(covered.max(), length) - SAME_PLACE * length).argmax())
     sets_out = spans[first, 0] % length
     if covered.max() < length:
-        is_goal = covered.max() > GOAL_SHARE * length
-        return StartLine(sets_out, covered.max() if is_goal else length, "where the path sets out")
+        return StartLine(sets_out, length, "where the path sets out")
     passes, is_clean = _passes(matches, usual)
     station = round(sets_out / usual.stations[1]) % len(usual.stations)
     match = matches[first]
     set_off, _ = moving_span(match, track)
     is_on_course = abs(usual.strays(match)[set_off]) < usual.margin
     is_by_chance = match.stint.is_gps and set_off == 0 and covered.max() > MANY_LAPS * length
-    if is_on_course and is_clean[station] and not is_by_chance:
+    is_standstill = usual.pace[station] > MAX_LINE_PACE * usual.pace.mean()
+    if is_on_course and is_clean[station] and not (is_by_chance or is_standstill):
         return StartLine(sets_out, length, "where the path sets out")
     return StartLine(_gate(passes, is_clean, usual), length, "on a fast, straight stretch")
 
@@ -125,13 +189,29 @@ def moving_span(match: Match, track: Track) -> tuple[int, int]:
     return first, last
 
 
+def with_ends_on_lines(match: Match, line: StartLine, slack: float, track: Track) -> Match:
+    """A receiver that stands within `slack` of the start or the finish is put on it.
+
+    From a standstill, an error of a metre would cost most of a second. It is shared out over the next stretch.
+    """
+    first, last = moving_span(match, track)
+    along = match.along
+    ends = [(first, line.at)] * (first > 0) + [(last, line.at + line.lap_length)] * (last < len(along) - 1)
+    for index, place in ends:
+        miss = wrapped(place - along[index], track.length) if track.closed else place - along[index]
+        if abs(miss) < slack:
+            shares = 1 - np.abs(along - along[index]) / (SHARED_OUT * line.lap_length)
+            along = along + miss * np.clip(shares, 0, 1)
+    return replace(match, along=along)
+
+
 def _set_off(times: Array, along: Array, length: float, pause: float) -> int:
     """The index at which it sets off, after standing for longer than `pause`; or else 0."""
     reached = np.maximum.accumulate(along)
     leaves = min(int(np.searchsorted(reached, along[0] + PARKED * length)), len(times) - 2)
     if leaves < 1 or times[leaves] < pause:
         return 0
-    standing = along[times <= 0.7 * times[leaves]]  # over which a receiver's wander shows
+    standing = along[times <= SURELY_STANDING * times[leaves]]
     edge = standing.max() + max(np.ptp(standing) / 2, STANDING * length)
     return int(np.clip(np.searchsorted(reached, edge) - 1, 0, leaves))
 

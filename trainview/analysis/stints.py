@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,8 +17,10 @@ MIN_SAMPLES = 2000
 THINNED_ABOVE = 50_000  # samples, if the path needs no more
 MAX_SAMPLES = 400_000
 BLIND_INTERVALS = 2.5  # times the usual interval: over a longer one, the spline is a guess
+CLOCK_JITTER = 0.01
 BLIND_EXTENTS = 0.01  # a pause that moves less hides nothing
 RESET_SPEEDS = 2  # times the top speed: a gap that is crossed faster was not driven
+TOP_SPEED_PERCENTILE = 98
 SESSION_PAUSE_S = 600
 SESSION_EXTENTS = 0.1  # after a long pause, a recording that resumes this far away is another outing
 
@@ -32,6 +35,8 @@ class Stint:
     is_blind: Array
     """(M − 1,): whether the path between each sample and the next is unknown."""
     is_gps: bool
+    last_step: float = 0
+    """The distance between its log's last two rows."""
 
     @classmethod
     def as_drawn(cls, trajectory: Trajectory) -> "Stint":
@@ -71,10 +76,14 @@ def split_stints(trajectory: Trajectory) -> list[Stint]:
         trajectory.position(times)[:, : trajectory.points.shape[1]] if parts.max() > 1 else trajectory.points
     )
 
-    starts = np.r_[0, np.cumsum(parts)[_resets(trajectory, extent)]]
+    resets = _resets(trajectory, extent)
+    bounds = np.r_[0, np.cumsum(parts)[resets], len(times)]
+    last_rows = np.r_[resets, len(trajectory.times) - 1]
+    last_steps = norm(trajectory.points[last_rows, :2] - trajectory.points[last_rows - 1, :2])
+    is_blind = is_blind[steps]
     stints = [
-        Stint(times[start:stop], points[start:stop], is_blind[steps][start : stop - 1], is_gps)
-        for start, stop in zip(starts, np.r_[starts[1:], len(times)])
+        Stint(times[start:stop], points[start:stop], is_blind[start : stop - 1], is_gps, last_step)
+        for (start, stop), last_step in zip(pairwise(bounds), last_steps)
     ]
     moving = [stint for stint in stints if stint.travelled[-1] > 0]
     if not moving:
@@ -87,7 +96,7 @@ def _blind_steps(trajectory: Trajectory, extent: float) -> Array:
     intervals = np.diff(trajectory.times)
     usual = max(BLIND_INTERVALS * np.median(intervals), np.percentile(intervals, 90))
     chords = norm(np.diff(trajectory.points[:, :2], axis=0))
-    is_blind = (intervals > usual * 1.01) & (chords > BLIND_EXTENTS * extent)
+    is_blind = (intervals > usual * (1 + CLOCK_JITTER)) & (chords > BLIND_EXTENTS * extent)
     is_blind[trajectory.gap_steps] = True
     return is_blind
 
@@ -101,7 +110,7 @@ def _resets(trajectory: Trajectory, extent: float) -> Array:
     chords = norm(np.diff(trajectory.points[:, :2], axis=0))
     speeds = chords / intervals
     seen_speeds = np.delete(speeds, steps) if len(speeds) > len(steps) else speeds
-    is_reset = speeds[steps] > RESET_SPEEDS * np.percentile(seen_speeds, 98)
+    is_reset = speeds[steps] > RESET_SPEEDS * np.percentile(seen_speeds, TOP_SPEED_PERCENTILE)
     is_reset |= (intervals[steps] > SESSION_PAUSE_S) & (chords[steps] > SESSION_EXTENTS * extent)
     if trajectory.origin is None:  # a simulator counts an episode at each reset
         is_reset |= np.isin(trajectory.times[steps], trajectory.logged_laps.marks[:, 0])

@@ -10,14 +10,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from trainview.analysis.crossings import Crossing, as_the_logger_saw, find_crossings
+from trainview.analysis.crossings import Crossing, as_the_logger_saw, find_crossings, slack_of
 from trainview.analysis.drift import without_drift
 from trainview.analysis.guides import find_guide
 from trainview.analysis.lap_splitting import split_laps
-from trainview.analysis.laps import Lap, Reason
+from trainview.analysis.laps import Lap, Reason, best_or_longest
 from trainview.analysis.matching import Match
 from trainview.analysis.position_noise import position_noise
-from trainview.analysis.start_line import SAME_LINE, StartLine, choose_start_line, line_of_marks, wrapped
+from trainview.analysis.start_line import SAME_LINE, StartLine, choose_start_line, line_of_marks, with_ends_on_lines, wrapped
 from trainview.analysis.stints import split_stints
 from trainview.analysis.usual_lap import UsualLap
 from trainview.arrays import Array
@@ -88,8 +88,11 @@ def _timed(trajectory: Trajectory, matches: Sequence[Match], usual: UsualLap, li
             f"Its logger's line is {metres(apart)} from the one that is used, so its lap times differ."
         )
 
+    are_episodes = _are_episodes(matches, logged)
     laps, missed = [], []
     for match in matches:
+        if match.stint.is_gps and not (line.is_loggers or line.is_users):
+            match = with_ends_on_lines(match, line, slack_of(match, usual, line), usual.track)
         crossings = find_crossings(match, usual, line)
         if line.is_loggers:
             crossings = as_the_logger_saw(
@@ -97,10 +100,11 @@ def _timed(trajectory: Trajectory, matches: Sequence[Match], usual: UsualLap, li
             )
             missed += _missed(crossings)
         strays = usual.strays(match)
-        for lap in split_laps(match, usual, line, crossings):
+        own_laps = split_laps(match, usual, line, crossings)
+        for lap in _as_one_attempt(own_laps, match) if are_episodes else own_laps:
             noise = position_noise(lap.trace, trajectory, match, strays)
             laps.append(replace(lap, trace=replace(lap.trace, noise=noise)))
-    laps = _numbered(laps, logged if has_marks else LoggedLaps())
+    laps = _numbered(laps, logged if has_marks or are_episodes else LoggedLaps())
     for before, after in pairwise(laps):
         if after.start in missed and (before.valid or after.valid):
             remarks.append(
@@ -111,9 +115,32 @@ def _timed(trajectory: Trajectory, matches: Sequence[Match], usual: UsualLap, li
         times=np.concatenate([match.times for match in matches]),
         drift=np.concatenate([match.drift for match in matches]),
         remarks=remarks,
-        progress=sum(match.along[-1] - match.along[0] for match in matches),
+        progress=sum(_progress(match) for match in matches),
         distance_off=min(map(_distance_off, matches)),
     )
+
+
+def _are_episodes(matches: Sequence[Match], logged: LoggedLaps) -> bool:
+    """Whether its logger counts attempts, each from a reset, and not laps."""
+    starts, stops = np.array([match.times[[0, -1]] for match in matches]).T
+    marks = logged.marks.mean(axis=1)
+    are_inside = np.searchsorted(starts, marks) > np.searchsorted(stops, marks)
+    return len(marks) > 0 and not are_inside.any()
+
+
+def _as_one_attempt(laps: Sequence[Lap], match: Match) -> Sequence[Lap]:
+    """An episode that made no lap is one row, though it may have passed the line."""
+    if any(lap.valid for lap in laps):
+        return laps
+    reason = Reason.UNFINISHED if laps[-1].reason in (Reason.OUT, Reason.IN) else laps[-1].reason
+    start, stop = match.times[[0, -1]].tolist()
+    return [replace(best_or_longest(laps), start=start, time=stop - start, reason=reason)]
+
+
+def _progress(match: Match) -> float:
+    """Metres along the track, without the leaps that a place far from it makes."""
+    driven = np.diff(match.stint.travelled)
+    return float(np.clip(np.diff(match.along), -driven, driven).sum())
 
 
 def _distance_off(match: Match) -> float:

@@ -13,6 +13,7 @@ from trainview.track.spline import Track
 
 STATIONS = 500
 PACE_QUANTILE = 0.25  # half of a session's laps may be slow ones: out, in, or in traffic
+MIN_DRIVEN = 0.3  # of its progress: with less, it hopped from one side of a bend to the other
 # A pass that is further from the usual line than this has left it. A track is rarely much wider.
 MARGIN_EXTENTS = 0.03
 MAX_MARGIN_M = 7
@@ -47,6 +48,7 @@ class UsualLap:
         line = np.clip(line, -max_offset, max_offset)
         strays = np.abs(offsets - line)[np.isfinite(offsets)]
         spread = np.percentile(strays, SPREAD_PERCENTILE) if len(strays) else 0
+        paces = np.where(np.abs(offsets - line) < max_offset, paces, np.nan)  # another road has another pace
         pace = _quantile_pair(paces, PACE_QUANTILE)[0]
         is_known = np.isfinite(pace)
         pace = (
@@ -85,6 +87,8 @@ def _passes(match: Match, stations: Array, track: Track) -> Array:
     offsets = np.interp(at, along, match.offsets[arrivals])
     steps = arrivals[np.minimum(np.searchsorted(along, at), len(along) - 1)] - 1
     is_seen = (at >= along[0]) & (at <= along[-1]) & ~match.stint.is_blind[np.maximum(steps, 0)] & (paces > 0)
+    driven = np.diff(np.interp([behind, ahead], along, match.stint.travelled[arrivals]), axis=0)[0]
+    is_seen &= driven > MIN_DRIVEN * (ahead - behind)
     return np.where(is_seen, [offsets, paces], np.nan)
 
 
