@@ -41,6 +41,8 @@ MAX_CANDIDATES = 40
 CANDIDATE_SAMPLES = 150
 PACE_WEIGHT = 0.3  # among equally popular laps, a pit lane is slower and a short cut is shorter
 USUAL_LENGTH_WEIGHT = 0.3  # of two layouts, the one that was driven more is the course
+LONGER_WEIGHT = 1.2  # and if both were driven as much, the longer one, so that a short cut cannot win
+RACING_SPEED = 0.88  # of the quickest loop's. A slower one may be longer because of a spin or a pit lane
 SEAM_WEIGHT = 0.05
 LATENESS_WEIGHT = 0.01  # of equal laps, the first is taken
 
@@ -58,6 +60,13 @@ class Loop:
     @property
     def length(self) -> float:
         return self.stop - self.start
+
+    @property
+    def speed(self) -> float:
+        """Its mean, without a wait at either end."""
+        inner_ends = np.array([self.start, self.stop]) + np.array([1, -1]) * self.length / CANDIDATE_SAMPLES
+        times = np.interp(inner_ends, self.stint.travelled, self.stint.times)
+        return float(np.ptp(inner_ends) / np.ptp(times))
 
     def samples(self) -> tuple[Array, Array]:
         """Its points (N, 2 or 3) and times (N,). What is left between its ends is shared out along it."""
@@ -133,13 +142,13 @@ def _laps_of(stint: Stint, reach: float) -> _Laps | None:
     circuits = []
     for voters, votes in _peaks(returns, max_offset):
         length = float(np.median(returns.lengths[voters]))
-        explained = min(length + votes * returns.probe_spacing, returns.searched)
+        are_similar = np.abs(np.log(returns.lengths / length)) < SIMILAR_LENGTH
+        returning = len(np.unique(returns.starts[are_similar]))
+        explained = min(length + returning * returns.probe_spacing, returns.searched)
         laps = explained / length
         if laps * explained / returns.searched < MIN_EXPLAINED:
             continue
-        similar = (
-            np.abs(np.log(returns.lengths / length)) < SIMILAR_LENGTH if laps > MIN_REPEATED_LAPS else voters
-        )
+        similar = are_similar if laps > MIN_REPEATED_LAPS else voters
         pairs = zip(returns.starts[similar].tolist(), returns.lengths[similar].tolist())
         loops = [Loop(stint, start, start + loop_length, True) for start, loop_length in pairs]
         circuits.append((votes, _Laps(loops, explained, float(np.median(np.abs(returns.offsets[voters]))))))
@@ -242,6 +251,8 @@ def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float)
     )
     radius = max(radius, 2 * spacing)
     lengths = np.array([loop.length for loop in loops])
+    ranks = np.unique(np.linspace(0, len(loops) - 1, MAX_CANDIDATES).astype(int)).tolist()
+    top_speed = max(loops[rank].speed for rank in ranks)
 
     def score(rank: int) -> float:
         loop = loops[rank]
@@ -249,14 +260,13 @@ def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float)
         at = np.linspace(loop.start, loop.stop, CANDIDATE_SAMPLES)
         points = polyline.interpolate(at, stint.travelled, stint.plan)
         popularity = np.log1p(tree.query_ball_point(points, radius, return_length=True)).mean()
-        inner_ends = at[[1, -2]]  # which leave out a wait
-        duration = np.ptp(np.interp(inner_ends, stint.travelled, stint.times))
         blind_share = stint.is_blind[np.searchsorted(stint.travelled, at[1:-1]) - 1].mean()
         seam = norm(points[-1] - points[0]) / radius
-        pace = np.log(loop.length**2 / duration)
+        pace = np.log(loop.length * loop.speed)
         usualness = np.mean(np.abs(lengths / loop.length - 1) < LENGTH_SPREAD)
         merit = popularity + PACE_WEIGHT * pace + USUAL_LENGTH_WEIGHT * usualness
+        if loop.speed > RACING_SPEED * top_speed:
+            merit += LONGER_WEIGHT * np.log(loop.length / lengths.min())
         return merit - blind_share - SEAM_WEIGHT * seam - LATENESS_WEIGHT * (rank > 0)
 
-    ranks = np.unique(np.linspace(0, len(loops) - 1, MAX_CANDIDATES).astype(int))
-    return loops[max(ranks.tolist(), key=score)]
+    return loops[max(ranks, key=score)]

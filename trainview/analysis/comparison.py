@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from trainview.analysis.corners import Corner, Cornering, find_corners, measure_cornering
 from trainview.analysis.course import course_of
@@ -19,6 +19,7 @@ from trainview.track import polyline
 SAMPLES = 2000
 MAX_OWN_LAPS = 8  # of a single log, that are compared unless others are chosen
 PACE_SIGMA_SAMPLES = 10
+WAIT_SAMPLES = 61  # around a standstill, over which smoothing spreads its error
 MAX_PACE_MEANS = 5  # at a standing start, an error in place does not cost ever more time
 
 
@@ -56,7 +57,11 @@ class Entry:
         """An error of a metre in a place costs the time that a metre takes there."""
         trace, other = self.lap.trace, reference.lap.trace
         paces = np.gradient(other.time_at(self.distances), self.distances)
-        paces = gaussian_filter1d(np.minimum(paces, MAX_PACE_MEANS * paces.mean()), PACE_SIGMA_SAMPLES)
+        max_pace = MAX_PACE_MEANS * paces.mean()
+        waits = maximum_filter1d(np.where(paces > max_pace, paces, 0), WAIT_SAMPLES)
+        paces = gaussian_filter1d(np.minimum(paces, max_pace), PACE_SIGMA_SAMPLES)
+        if self.run.origin or reference.run.origin:  # a receiver cannot tell just where it stood
+            paces = np.maximum(paces, waits)
         sigmas = np.hypot(trace.noise, other.noise) * paces
         seconds = gap_between(trace, other, self.distances)
         return Gap(self.distances, without_jitter(seconds) if sigmas.any() else seconds, sigmas)

@@ -15,10 +15,9 @@ MIN_CURVATURE_LAPS = 3  # radians for a whole lap at that curvature. A circle ha
 EDGE_SHARE = 0.25  # of its peak curvature: where a corner begins and ends
 VALLEY_SHARE = 0.4  # of the lower peak: where the curvature falls below this, two bends are two corners
 TOP_SPEED_SHARE = 0.98  # of the top speed before a corner: down to this, it has not begun to brake
-APPROACH_SHARE = (
-    0.3  # of the straight before the braking point: what belongs to the corner, for one who brakes early
-)
+APPROACH_SHARE = 0.3  # of the straight before the braking point, which is kept for one who brakes early
 LOOK_BACK_LAPS = 0.003
+SLOWING_RATIO = 1.005  # of the speed that far back to the speed here
 MIN_SLOWING = 0.06  # of its speed: a lap that loses less did not brake
 BRAKE_ON = 0.1  # of the pedal's range in that lap
 THROTTLE_OFF, THROTTLE_BACK = 0.3, 0.5
@@ -44,6 +43,8 @@ class Corner:
 class Cornering:
     """How one lap drove a corner. What it did not do, or was not seen to do, is None."""
 
+    approach_speed: float | None = None
+    """The highest in its section before the corner."""
     braking_point: float | None = None
     lowest_speed: float | None = None
     exit_speed: float | None = None
@@ -89,7 +90,9 @@ def measure_cornering(
     opening = (
         None if throttle is None else _throttle_index(_pedal(throttle)[start : stop + 1], slowest - start)
     )
+    top_speed = float(speeds[start : slowest + 1].max())
     return Cornering(
+        approach_speed=None if np.isnan(top_speed) else top_speed,
         braking_point=None if braking is None else float(distances[approach.start + braking]),
         lowest_speed=float(speeds[slowest]),
         exit_speed=float(speeds[exit_]),
@@ -136,7 +139,7 @@ def _pedal(values: Array) -> Array:
 def _before_slowing(speeds: Array, start: int) -> int:
     """An index before the braking begins: the section's start, or earlier for a lap that is slowing there already."""
     reach = max(int(LOOK_BACK_LAPS * len(speeds)), 1)
-    while start > 0 and speeds[max(start - reach, 0)] > speeds[start] * 1.005:
+    while start > 0 and speeds[max(start - reach, 0)] > speeds[start] * SLOWING_RATIO:
         start = max(start - reach, 0)
     return start
 

@@ -45,7 +45,9 @@ def find_crossings(match: Match, usual: UsualLap, line: StartLine) -> list[Cross
         )
         for place in lines[passed[step] : passed[step + 1]]:
             moment = float(np.interp(place, along[step : step + 2], times[step : step + 2]))
-            if not crossings or place > crossings[-1].along:  # one that backs over a line has crossed it already
+            if (
+                not crossings or place > crossings[-1].along
+            ):  # one that backs over a line has crossed it already
                 crossings.append(Crossing(place, moment, moment, is_timed=not is_blind))
 
     behind = starts[(starts <= along[0]) & (starts > along[0] - slack)]

@@ -61,10 +61,23 @@ def _causes(own: Cornering, reference: Cornering, min_distance: float, unit: Uni
             f"{_rounded(abs(here - there) / unit.size)} {unit.symbol} {'slower' if here < there else 'faster'}"
         ]
 
-    yield from (f"brakes {text}" for text in places(own.braking_point, reference.braking_point))
+    approach = speeds(own.approach_speed, reference.approach_speed)
+    braking = places(own.braking_point, reference.braking_point)
+    if approach and (not braking or _follows_from_speed(own, reference)):
+        yield from (f"{text} on the approach" for text in approach)
+    else:
+        yield from (f"brakes {text}" for text in braking)
     yield from (f"{text} at the apex" for text in speeds(own.lowest_speed, reference.lowest_speed))
     yield from (f"on the throttle {text}" for text in places(own.throttle_point, reference.throttle_point))
     yield from (f"{text} at the exit" for text in speeds(own.exit_speed, reference.exit_speed))
+
+
+def _follows_from_speed(own: Cornering, reference: Cornering) -> bool:
+    """Whether the lap that arrives more slowly brakes later, as it would with the same driving."""
+    if own.braking_point is None or reference.braking_point is None:
+        return False
+    is_slower = (own.approach_speed or 0) < (reference.approach_speed or 0)
+    return is_slower == (own.braking_point > reference.braking_point)
 
 
 def _rounded(value: float) -> str:

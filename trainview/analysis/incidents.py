@@ -1,6 +1,6 @@
 """Incidents: where a stint did not simply follow the course. A lap that has one is not valid."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,9 +19,9 @@ HOP = 3  # of progress that was not driven, as from one side of a hairpin to the
 BACKWARD = 1.5
 TURNAROUND = 6  # from the far end of an out-and-back course
 RUN_OFF = 8  # within which a car that spins off comes to rest
-SAME_WAY = 2  # between the ends of two detours along one road
+LEAVING = 4  # over which its pace shows how it left the course
 
-SAME_DURATION = 0.15
+DETOUR_PACE = 1.5  # times the usual pace in the slowest corner. A car that spins gets slower than that
 PIT_PACE = 1.4  # times the usual pace
 MIN_PIT_LAPS = 0.04  # of the lap's length
 MIN_STOP_LAPS = 0.15  # of the usual lap time, standing in one place
@@ -29,6 +29,7 @@ STOP_PACE = 10  # times the usual pace
 MAX_SPIN_LAPS = 0.15  # a longer way off the course is a road
 SPIN_PACE = 1.2  # it leaves at full speed
 SPIN_COSINE = 0.5  # and soon faces more than 60° away
+FOLDED_COSINE = -0.9  # between the way out and the way back
 MAX_BLIND_LAPS = 0.1  # in one dropout. Over more, it cannot be seen to have kept to the course
 MIN_BLIND_PACE = 0.6  # no lap is so much quicker than the usual one
 
@@ -51,24 +52,9 @@ def find_incidents(match: Match, usual: UsualLap) -> list[Incident]:
     driven = np.r_[0, np.cumsum(np.where(match.stint.is_blind, np.abs(progress), steps))]
     detours = [*_excursions(match, usual, driven), *_hops(match, usual, driven), *_reversals(match, usual)]
     detours = [detour for detour in detours if not _is_turning_back(detour, match, usual)]
-    detours = [_named_by_habit(detour, detours, match, usual) for detour in detours]
     visits = [detour for detour in detours if detour.reason is Reason.PIT]
     stops = [stop for stop in _stops(match, usual) if not any(visit.holds(stop) for visit in visits)]
     return [*detours, *stops, *_dropouts(match, usual)]
-
-
-def _named_by_habit(detour: Incident, detours: list[Incident], match: Match, usual: UsualLap) -> Incident:
-    """Nobody spins off in the same way twice. A way that is taken again, as quickly, belongs to another layout."""
-    if detour.reason is not Reason.SPUN_OFF:
-        return detour
-    ends = np.array([(other.first, other.last) for other in detours])
-    own_ends = [detour.first, detour.last]
-    are_near = (norm(match.points[ends] - match.points[own_ends]) < SAME_WAY * usual.margin).all(axis=1)
-    durations = np.ptp(match.times[ends], axis=1)
-    are_as_quick = np.isclose(durations, np.ptp(match.times[own_ends]), rtol=SAME_DURATION)
-    are_other_laps = np.abs(match.along[ends[:, 0]] - match.along[detour.first]) > usual.track.length / 2
-    is_habit = (are_near & are_as_quick & are_other_laps).any()
-    return replace(detour, reason=Reason.OTHER_LAYOUT) if is_habit else detour
 
 
 def _is_turning_back(incident: Incident, match: Match, usual: UsualLap) -> bool:
@@ -78,7 +64,9 @@ def _is_turning_back(incident: Incident, match: Match, usual: UsualLap) -> bool:
     around = along.mean() + reach * np.array([-1, 1])
     before, after = usual.track.position(around)
     tangents = usual.track.tangent(around)
-    is_folded = norm(np.cross(after - before, tangents[0])) < usual.margin / 2 and dot(*tangents) < -0.9
+    is_folded = (
+        norm(np.cross(after - before, tangents[0])) < usual.margin / 2 and dot(*tangents) < FOLDED_COSINE
+    )
     return bool(is_folded and np.ptp(along) < reach)
 
 
@@ -99,7 +87,10 @@ def _excursions(match: Match, usual: UsualLap, driven: Array) -> list[Incident]:
         aside = driven[outside[-1]] - driven[outside[0]]
         is_off = strays[part].max() > OFF_COURSE
         is_an_end = first == 0 or stop == len(strays)
-        if is_off and first > 0 and _is_spin(match, usual, driven, part):
+        is_longer = -distance < saved < 0  # than the course, along which it still gets on
+        if is_off and is_longer and not (is_an_end or is_slow) and _keeps_going(match, usual, driven, part):
+            reason = Reason.DETOUR
+        elif is_off and first > 0 and _is_spin(match, usual, driven, part):
             reason = Reason.SPUN_OFF
         elif (is_slow and aside > MIN_PIT_LAPS * length) or (is_off and is_an_end):
             reason = Reason.PIT
@@ -113,6 +104,13 @@ def _excursions(match: Match, usual: UsualLap, driven: Array) -> list[Incident]:
             Incident(first if reason is Reason.SPUN_OFF else int(outside[0]), int(outside[-1]), reason)
         )
     return incidents
+
+
+def _keeps_going(match: Match, usual: UsualLap, driven: Array, part: slice) -> bool:
+    """Whether it is nowhere much slower than it would be in a corner of the course."""
+    distances = polyline.stations(np.ptp(driven[part]), usual.margin / 2, False)
+    paces = np.gradient(np.interp(driven[part.start] + distances, driven[part], match.times[part]), distances)
+    return bool(paces.max() < DETOUR_PACE * usual.pace.max())
 
 
 def _is_taut(match: Match, usual: UsualLap, part: slice, saved: float) -> bool:
@@ -130,8 +128,12 @@ def _pace_ratio(match: Match, usual: UsualLap, driven: Array, part: slice) -> fl
 
 def _is_spin(match: Match, usual: UsualLap, driven: Array, part: slice) -> bool:
     """Whether it left the course at speed and turned away, where a pit road is entered slowly or runs beside."""
+    spread = norm(np.ptp(match.points[part, :2], axis=0))
+    has_turned_back = match.along[part].max() - match.along[part.stop - 1] > BACKWARD * usual.margin
+    if part.stop == len(driven) and has_turned_back and spread < RUN_OFF * usual.margin:
+        return True
     leaving = slice(
-        part.start, min(np.searchsorted(driven, driven[part.start] + 4 * usual.margin) + 1, part.stop)
+        part.start, min(np.searchsorted(driven, driven[part.start] + LEAVING * usual.margin) + 1, part.stop)
     )
     if leaving.stop - leaving.start < 2 or _pace_ratio(match, usual, driven, leaving) > SPIN_PACE:
         return False
@@ -144,7 +146,7 @@ def _is_spin(match: Match, usual: UsualLap, driven: Array, part: slice) -> bool:
         return bool(turns_away and is_brief and np.ptp(match.along[part]) < distance)
     goes_in_circles = abs(np.angle(steps[1:] * steps[:-1].conj()).sum()) > 2 * np.pi
     keeps_speed = _pace_ratio(match, usual, driven, part) < SPIN_PACE
-    slides_to_rest = norm(np.ptp(match.points[part, :2], axis=0)) < RUN_OFF * usual.margin
+    slides_to_rest = spread < RUN_OFF * usual.margin
     return bool(turns_away and (slides_to_rest or (keeps_speed and (is_brief or goes_in_circles))))
 
 
@@ -180,7 +182,8 @@ def _stops(match: Match, usual: UsualLap) -> list[Incident]:
     return [
         Incident(samples[first], samples[stop], Reason.PIT)
         for first, stop in spans
-        if np.ptp(match.times[np.clip(samples[[first, stop]], sets_off, arrives)]) > MIN_STOP_LAPS * usual.time
+        if np.ptp(match.times[np.clip(samples[[first, stop]], sets_off, arrives)])
+        > MIN_STOP_LAPS * usual.time
     ]
 
 

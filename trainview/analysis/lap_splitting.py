@@ -17,7 +17,7 @@ from trainview.track import polyline
 MIN_PART_LAPS = 0.1  # of the course: a shorter part before the first line or after the last is only a margin
 MIN_ON_COURSE = 0.3  # of the course: a round that follows less of it was driven in the paddock
 REJOINED = 5  # margins of progress after an incident, by which it is back on its way
-GRAVEST_FIRST = (Reason.PIT, Reason.DATA_GAP, Reason.CUT, Reason.SPUN_OFF, Reason.OTHER_LAYOUT)
+GRAVEST_FIRST = (Reason.PIT, Reason.DATA_GAP, Reason.CUT, Reason.SPUN_OFF, Reason.DETOUR)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ class Reason(StrEnum):
     UNFINISHED = "unfinished"
     CUT = "cut the course"
     SPUN_OFF = "spun off"
-    OTHER_LAYOUT = "other layout"
+    DETOUR = "detour"
     DATA_GAP = "data gap"
 
 

@@ -93,9 +93,8 @@ def _travelled(stint: Stint, track: Track) -> Array:
     steps, intervals = norm(np.diff(stint.points, axis=0)), np.diff(stint.times)
     if stint.is_blind.any() and not stint.is_blind.all():
         seen = ~stint.is_blind
-        usual_speed = np.average(
-            steps[seen] / intervals[seen], weights=steps[seen] + 1e-12
-        )  # waits do not count
+        weights = steps[seen] + 1e-12  # so that waits do not count
+        usual_speed = np.average(steps[seen] / intervals[seen], weights=weights)
         guesses = np.minimum(usual_speed * intervals, MAX_BLIND_LAPS * track.length)
         steps = np.where(stint.is_blind & track.closed, np.maximum(steps, guesses), steps)
     return np.r_[0, np.cumsum(steps)]

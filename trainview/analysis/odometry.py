@@ -32,9 +32,7 @@ SLIP_ROUNDS = 3
 SLIP_KNOTS_PER_LAP = 8
 HEADINGS_PER_LAP = 100  # that are independent of each other, since a robot weaves
 MIN_HEADING_SIGMA_RAD = 0.01
-DRIFT_SIGMA = (
-    0.03 * LAP_SAMPLES
-)  # over longer stretches the course is trusted, and over shorter ones the counts
+DRIFT_SIGMA = 0.03 * LAP_SAMPLES  # over more, the course is trusted; and over less, the counts
 
 
 def integrate(rates: Array, times: Array) -> Array:

@@ -1,5 +1,7 @@
 """How far out a lap's distances may be, once the drift has been taken out."""
 
+import math
+
 import numpy as np
 
 from trainview.analysis.gaps import without_jitter
@@ -13,6 +15,7 @@ from trainview.track import polyline
 SAMPLES = 1000
 CHECK_SAMPLES = 80  # about a corner's length, over which positions are checked against the logged speed
 LINE_LEAK = 0.3  # of a lap's distance from the usual line: so much of a change of line is taken for drift
+DRIFT_LEAK = 0.5  # of the drift's change in a lap: so much is missed, since it does not show along a straight
 
 
 def position_noise(trace: LapTrace, trajectory: Trajectory, match: Match, strays: Array) -> float:
@@ -36,7 +39,8 @@ def position_noise(trace: LapTrace, trajectory: Trajectory, match: Match, strays
         errors = without_jitter(errors)
         changes = errors[CHECK_SAMPLES:] - errors[:-CHECK_SAMPLES]
         along = min(_sigma(changes - np.median(changes)) / np.sqrt(2), across)
-    return float(np.hypot(max(along, trajectory.noise), LINE_LEAK * across))
+    wander = np.std(np.interp(times, match.times, match.drift))
+    return math.hypot(max(along, trajectory.noise), LINE_LEAK * across, DRIFT_LEAK * wander)
 
 
 def _sigma(values: Array) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import scipy
@@ -22,6 +23,7 @@ STAGGERED_START = 0.1  # on an open course, runs that start within this share ar
 SHARED_OUT = 0.15
 STANDING, PARKED = 3e-4, 3e-3  # how far a standing robot may seem to move, and a parked receiver
 WAIT = 0.03  # of a lap's time: standing for longer before the start or after the finish is not timed
+CREEPING_SPEED = 0.1  # of its speed once it is away
 SURELY_STANDING = 0.7  # of the time until it has clearly left: over this, a receiver's wander is measured
 
 GOAL_GAP_M = 1.1  # a line follower's goal is a metre before its start, and it stops between the two
@@ -81,7 +83,9 @@ def choose_start_line(
     return with_goal or _line_of_paths(matches, spans, usual, has_start)
 
 
-def _start_and_goal(matches: Sequence[Match], spans: Array, usual: UsualLap, has_start: bool) -> StartLine | None:
+def _start_and_goal(
+    matches: Sequence[Match], spans: Array, usual: UsualLap, has_start: bool
+) -> StartLine | None:
     """For single laps that end at a goal before their start: the part that all of them drove, in the same way."""
     length = usual.track.length
     covered = np.diff(spans)[:, 0]
@@ -98,10 +102,11 @@ def _start_and_goal(matches: Sequence[Match], spans: Array, usual: UsualLap, has
 
     first_start = spans[has_finished.argmax(), 0]
     shifts = first_start + wrapped(spans[:, 0] - first_start, length) - spans[:, 0]  # into the same round
-    has_finished &= np.abs(spans[:, 0] + shifts - first_start) < goal_gap + slack
-    starts, stops = (spans + shifts[:, None])[has_finished].T
+    is_from_start = np.abs(spans[:, 0] + shifts - first_start) < goal_gap + slack
+    spans = spans + shifts[:, None]
     cruising = np.array([_cruising_span(match) for match in matches]) + shifts[:, None]
-    up_to_speed, brakes = cruising[has_finished].T
+    starts, up_to_speed = spans[is_from_start, 0], cruising[is_from_start, 0]
+    stops, brakes = spans[is_from_start & has_finished, 1], cruising[is_from_start & has_finished, 1]
     # Where one stands and another passes at speed, a line would favour the second.
     start = starts[0] if np.ptp(starts) < PARKED * length else min(up_to_speed.max(), starts.max() + goal_gap)
     finish = stops.max() if np.ptp(stops) < slack else max(brakes.min(), stops.min() - goal_gap)
@@ -182,11 +187,10 @@ def moving_span(match: Match, track: Track) -> tuple[int, int]:
     """The first and the last sample, leaving out a wait at either end."""
     times, along = match.times, match.along
     pause = WAIT * np.ptp(times) * min(track.length / max(np.ptp(along), 1e-30), 1)
-    first = _set_off(times - times[0], along, track.length, pause)
-    last = (
-        len(times) - 1 - _set_off(times[-1] - times[first:][::-1], -along[first:][::-1], track.length, pause)
-    )
-    return first, last
+    set_off = _set_off_by_speed if match.stint.is_gps else _set_off
+    first = set_off(times - times[0], along, track.length, pause)
+    from_end = set_off(times[-1] - times[first:][::-1], -along[first:][::-1], track.length, pause)
+    return first, len(times) - 1 - from_end
 
 
 def with_ends_on_lines(match: Match, line: StartLine, slack: float, track: Track) -> Match:
@@ -196,8 +200,8 @@ def with_ends_on_lines(match: Match, line: StartLine, slack: float, track: Track
     """
     first, last = moving_span(match, track)
     along = match.along
-    ends = [(first, line.at)] * (first > 0) + [(last, line.at + line.lap_length)] * (last < len(along) - 1)
-    for index, place in ends:
+    stands = _speeds(match)[1][[0, -1]] < RESTING_SPEED
+    for index, place in compress([(first, line.at), (last, line.at + line.lap_length)], stands):
         miss = wrapped(place - along[index], track.length) if track.closed else place - along[index]
         if abs(miss) < slack:
             shares = 1 - np.abs(along - along[index]) / (SHARED_OUT * line.lap_length)
@@ -214,6 +218,17 @@ def _set_off(times: Array, along: Array, length: float, pause: float) -> int:
     standing = along[times <= SURELY_STANDING * times[leaves]]
     edge = standing.max() + max(np.ptp(standing) / 2, STANDING * length)
     return int(np.clip(np.searchsorted(reached, edge) - 1, 0, leaves))
+
+
+def _set_off_by_speed(times: Array, along: Array, length: float, pause: float) -> int:
+    """The same for a receiver. It wanders by metres while it stands, but slowly."""
+    if not _set_off(times, along, length, pause):
+        return 0
+    away = min(
+        int(np.searchsorted(np.maximum.accumulate(along), along[0] + SAME_PLACE * length)), len(times) - 1
+    )
+    speeds = np.diff(along[: away + 1]) / np.diff(times[: away + 1])
+    return int(np.flatnonzero(speeds < CREEPING_SPEED * speeds[-1]).max(initial=-1)) + 1
 
 
 def _ends_of_open_course(spans: Array, track: Track, earliest: float) -> StartLine:

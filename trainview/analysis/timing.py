@@ -17,10 +17,17 @@ from trainview.analysis.lap_splitting import split_laps
 from trainview.analysis.laps import Lap, Reason, best_or_longest
 from trainview.analysis.matching import Match
 from trainview.analysis.position_noise import position_noise
-from trainview.analysis.start_line import SAME_LINE, StartLine, choose_start_line, line_of_marks, with_ends_on_lines, wrapped
+from trainview.analysis.start_line import (
+    SAME_LINE,
+    StartLine,
+    choose_start_line,
+    line_of_marks,
+    with_ends_on_lines,
+    wrapped,
+)
 from trainview.analysis.stints import split_stints
 from trainview.analysis.usual_lap import UsualLap
-from trainview.arrays import Array
+from trainview.arrays import Array, norm
 from trainview.formatting import metres
 from trainview.motion.trajectory import LoggedLaps, Trajectory
 from trainview.track.spline import Track
@@ -89,6 +96,7 @@ def _timed(trajectory: Trajectory, matches: Sequence[Match], usual: UsualLap, li
         )
 
     are_episodes = _are_episodes(matches, logged)
+    is_course_known = usual.track.closed or _share_one_start(matches, usual)
     laps, missed = [], []
     for match in matches:
         if match.stint.is_gps and not (line.is_loggers or line.is_users):
@@ -101,7 +109,9 @@ def _timed(trajectory: Trajectory, matches: Sequence[Match], usual: UsualLap, li
             missed += _missed(crossings)
         strays = usual.strays(match)
         own_laps = split_laps(match, usual, line, crossings)
-        for lap in _as_one_attempt(own_laps, match) if are_episodes else own_laps:
+        if are_episodes:
+            own_laps = _as_one_attempt(own_laps, match, is_course_known)
+        for lap in own_laps:
             noise = position_noise(lap.trace, trajectory, match, strays)
             laps.append(replace(lap, trace=replace(lap.trace, noise=noise)))
     laps = _numbered(laps, logged if has_marks or are_episodes else LoggedLaps())
@@ -128,11 +138,17 @@ def _are_episodes(matches: Sequence[Match], logged: LoggedLaps) -> bool:
     return len(marks) > 0 and not are_inside.any()
 
 
-def _as_one_attempt(laps: Sequence[Lap], match: Match) -> Sequence[Lap]:
+def _share_one_start(matches: Sequence[Match], usual: UsualLap) -> bool:
+    """Episodes that start in many places are on a circuit, though none of them may have got round it."""
+    starts = np.array([match.points[0, :2] for match in matches])
+    return bool(np.median(norm(starts - np.median(starts, axis=0))) < usual.margin)
+
+
+def _as_one_attempt(laps: Sequence[Lap], match: Match, is_course_known: bool) -> list[Lap]:
     """An episode that made no lap is one row, though it may have passed the line."""
-    if any(lap.valid for lap in laps):
-        return laps
-    reason = Reason.UNFINISHED if laps[-1].reason in (Reason.OUT, Reason.IN) else laps[-1].reason
+    if is_course_known and any(lap.valid for lap in laps):
+        return list(laps)
+    reason = Reason.UNFINISHED if laps[-1].reason in (None, Reason.OUT, Reason.IN) else laps[-1].reason
     start, stop = match.times[[0, -1]].tolist()
     return [replace(best_or_longest(laps), start=start, time=stop - start, reason=reason)]
 

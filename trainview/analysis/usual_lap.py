@@ -20,6 +20,7 @@ MAX_MARGIN_M = 7
 MIN_GPS_MARGIN_M = 5
 MARGIN_SPREADS = 2.5  # times the distance within which most of the passes keep
 SPREAD_PERCENTILE = 80
+MAX_GROWTH = 3  # of the margin, where the passes differ much everywhere
 MAX_LINE_MARGINS = 2  # the usual line itself is no further than this from the track
 
 
@@ -42,10 +43,8 @@ class UsualLap:
         margin = min(MARGIN_EXTENTS * extent_of(track), MAX_MARGIN_M)
         if any(match.stint.is_gps for match in matches):
             margin = max(margin, min(MIN_GPS_MARGIN_M, 2 * margin))
-        # Of two middle values, the one nearer the track is taken, since the track is itself a typical lap.
-        line = np.nan_to_num(np.clip(0, *_quantile_pair(offsets, 0.5)))
         max_offset = max(MAX_LINE_MARGINS * margin, (track.width or 0) / 2)
-        line = np.clip(line, -max_offset, max_offset)
+        line = _median_line(offsets, max_offset)
         strays = np.abs(offsets - line)[np.isfinite(offsets)]
         spread = np.percentile(strays, SPREAD_PERCENTILE) if len(strays) else 0
         paces = np.where(np.abs(offsets - line) < max_offset, paces, np.nan)  # another road has another pace
@@ -54,7 +53,9 @@ class UsualLap:
         pace = (
             np.interp(stations, stations[is_known], pace[is_known]) if is_known.any() else np.ones(len(pace))
         )
-        return cls(track, stations, line, pace, float(np.clip(MARGIN_SPREADS * spread, margin, 3 * margin)))
+        return cls(
+            track, stations, line, pace, float(np.clip(MARGIN_SPREADS * spread, margin, MAX_GROWTH * margin))
+        )
 
     @cached_property
     def time(self) -> float:
@@ -71,6 +72,15 @@ class UsualLap:
         return np.interp(
             along, self.stations, values, period=self.track.length if self.track.closed else None
         )
+
+
+def _median_line(offsets: Array, max_offset: float) -> Array:
+    """Of passes (P, S). Those on another road count only where there are no others."""
+    is_near = np.abs(offsets) < max_offset
+    offsets = np.where(is_near | ~is_near.any(axis=0), offsets, np.nan)
+    # Of two middle values, the one nearer the track is taken, since the track is itself a typical lap.
+    line = np.nan_to_num(np.clip(0, *_quantile_pair(offsets, 0.5)))
+    return np.clip(line, -max_offset, max_offset)
 
 
 def _passes(match: Match, stations: Array, track: Track) -> Array:

@@ -26,9 +26,7 @@ from trainview.track.centre_line import fit_centre_line
 from trainview.track.geodesy import local_metres
 from trainview.track.spline import Track
 
-MAX_DISTANCE = (
-    0.05  # of the course's extent: a run that is nearly all further off than this is on another course
-)
+MAX_DISTANCE = 0.05  # of the course's extent: a run that is nearly all further off is on another course
 MAX_BACKWARD = 0.1  # of a lap: a run that ends further back than this goes the other way
 NEARLY_ALL = 0.9  # of a lap
 CHECK_SAMPLES = 5000  # of a run, for checks that need only its rough path
@@ -182,12 +180,16 @@ def _with_heights(track: Track, along: Array, heights: Array) -> Track:
 
 def _require_on_course(runs: Sequence[ResolvedRun], timing: Timing, guide: ResolvedRun | None) -> None:
     track = timing.track
+    max_distance = max(MAX_DISTANCE * extent_of(track), track.width or 0)
     directions = []
     for run, timed in zip(runs, timing.runs):
         with error_context(run.spec.log):
-            if run is not guide and timed.distance_off > max(
-                MAX_DISTANCE * extent_of(track), track.width or 0
-            ):
+            if run is not guide and timed.distance_off > max_distance:
+                if guide:
+                    raise InputError(
+                        f"it lies {metres(timed.distance_off)} from {guide.spec.log}. "
+                        "Give logs of one course, with the same units and origin."
+                    )
                 raise InputError(
                     f"it lies {metres(timed.distance_off)} from the track. Check that both have the same units "
                     "and origin, or leave the track out."

@@ -16,14 +16,10 @@ STATION_RANGE = (600, 20_000)  # evenly spaced places on the track, from which c
 STATIONS_PER_RADIAN = 6  # that the track turns, so that a winding one has enough
 NEIGHBOUR_COUNT = 24  # the nearest stations, which reach past one lane to the next
 CANDIDATE_COUNT = 4  # for each point: enough to include every pass of a crossing
-OBSERVATION_STATIONS = (
-    2  # between the points that the model observes. The rest are placed from their neighbours
-)
+OBSERVATION_STATIONS = 2  # between the points that are observed. The rest are placed from their neighbours
 MAX_OBSERVATIONS = 40_000  # bounds the time
 MIN_SQUARED_SPEED = 0.1  # a steep track hardly moves in plan, and would make a projection's step huge
-FORWARD_BIAS = (
-    0.5  # of a step: unless backward fits better by this much, as it may over half a lap, forward wins
-)
+FORWARD_BIAS = 0.5  # of a step: forward wins, unless backward fits better by this much
 TIE_M = 1e-9
 
 
@@ -79,9 +75,8 @@ def _candidates(track: Track, stations: Array, points: Array, wrong_way_cost: fl
         beside = places.take(nearest + side, axis=0, mode="wrap" if track.closed else "clip")
         is_local_minimum &= norm(beside - points[:, None]) >= distances - TIE_M
     ranks = np.argsort(~is_local_minimum, axis=1, kind="stable")[:, :CANDIDATE_COUNT]
-    ranks *= np.take_along_axis(
-        is_local_minimum, ranks, axis=1
-    )  # where there are too few, the nearest repeats
+    # Where there are too few, the nearest repeats.
+    ranks *= np.take_along_axis(is_local_minimum, ranks, axis=1)
     guesses = stations[np.take_along_axis(nearest, ranks, axis=1)]
     candidates = project_points(track, points[:, None], guesses, stations[1] / 2, rounds=1)
     costs = norm(track.position(candidates)[..., :dimensions] - points[:, None])
