@@ -1,12 +1,220 @@
-"""Following the points that a user has put on the line."""
+"""Following the points that a user has put on the line.
 
-from PIL import Image
+The points may be on a band of colour, beside a thin stroke, or in the empty space between edges. Each of those
+readings gives a mask and a minimal path through it, and the path that keeps best to the middle of its mask wins.
+"""
 
-from trainview.arrays import Array
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import skimage as ski
+from PIL import Image, ImageFilter
+from scipy.spatial import KDTree
+
+from trainview.arrays import Array, norm, true_spans
 from trainview.tracing.choice import choose_line
-from trainview.tracing.line import Line
+from trainview.tracing.line import Line, Refusal
+from trainview.tracing.markers import find_start
+from trainview.tracing.minimal_path import MAX_NODES, Ridge, StepGraph
+from trainview.tracing.morphology import as_grey, closing, remove_small_components
+from trainview.tracing.palette import SAME_COLOUR_DISTANCE
+from trainview.tracing.refinement import refine_centre_line
+from trainview.tracing.sampling import sample_nearest
+from trainview.track import polyline
+
+MAX_PIXELS = 1_000_000  # a larger picture is reduced, so that the route keeps up with the clicks
+SLACK_SIDES = 0.007  # how far a click may miss a thin line
+GROUND_SIDES = 0.012  # the ground's colour is a median over five cells of this size
+DARK_LEVEL = 120  # added to a brightness that divides, so that noise in black is no contrast
+MIN_CONTRAST = 0.05  # of the brightness: a pencil line has more, and the grain of paper less
+MARKING_SIDES = 0.06  # a smaller mark on a road is a dash or a label, not an edge
+SWERVE_FACTOR = 0.8  # of a route's score, for each right angle that it turns at a junction or over a gap
+MIN_SCORE = 0.4  # a route with less has only found its way through clutter
+MIN_ROOM_SIDES = 0.06  # a wider line, like empty ground, has no steady edges to be centred between
+MAX_SPECK_PIXELS = 12  # in area: a smaller hole in a mask is noise, and a cone is larger
+MAX_GAP_WIDTHS = 3  # a longer stretch off the line is refused, if it is also longer than the next limit
+MAX_GAP_SIDES = 0.05
+MIN_FIT = 0.5  # the share of a route that must be in the middle of a line: dashes have this much
+CLOSING_FIT_RATIO = 0.8  # a way back to the start that fits this well, beside the rest, is part of the line
+OPEN_FACTOR = 0.85  # a reading that finds only a part of the line gives an open route
+CONCLUSIVE_SCORE = 0.93  # no other reading is tried after this
+REMEDY = "Put more points on the line near there, or move those that are off it."
 
 
 def find_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Line:
     """The line in an RGB image at the working size, through `waypoints` (K, 2); or a `Refusal`."""
-    return choose_line(image, waypoints, colour)
+    if len(waypoints) < 2:
+        return choose_line(image, waypoints, colour)
+    try:
+        proposal = choose_line(image, waypoints, colour)
+    except Refusal:
+        return follow_points(image, waypoints)
+    misses = _distances(waypoints, proposal) - proposal.width / 2
+    is_near = misses.max() < SLACK_SIDES * max(image.size)
+    if is_near and proposal.closed and np.median(misses) < 1:
+        return proposal
+    try:
+        followed = follow_points(image, waypoints)
+    except Refusal:
+        if is_near:
+            return proposal
+        raise
+    is_same = _distances(followed.points, proposal).max() < (followed.width + proposal.width) / 2
+    is_on_it = np.median(misses) < 1 and not followed.closed
+    return proposal if is_near and (is_same or is_on_it) else followed
+
+
+def follow_points(image: Image.Image, waypoints: Array) -> Line:
+    """The minimal path through two or more `waypoints` (K, 2), over pixels that look like them; or a `Refusal`."""
+    zoom = max((image.width * image.height / MAX_PIXELS) ** 0.5, 1)
+    size = round(image.width / zoom), round(image.height / zoom)
+    zooms = np.divide(image.size, size)
+    slack = SLACK_SIDES * max(size)
+    points = (waypoints + 0.5) / zooms - 0.5
+    paths = []
+    for mask in _readings(image.resize(size, Image.Resampling.BOX), points, slack):
+        if path := _minimal_path(mask, points, slack):
+            paths.append(path)
+            if path.score > CONCLUSIVE_SCORE and np.ptp(path.longest_gap) < path.ridge.spacing:
+                break
+    if not paths:
+        raise Refusal("no line joins the points {}", "Move them onto the line.", waypoints)
+    best = max(paths, key=lambda path: path.score)
+    if best.score < MIN_SCORE:
+        place = (best.points[None, int(best.longest_gap.mean())] + 0.5) * zooms - 0.5
+        raise Refusal("the line through the given points is lost at {}", REMEDY, place)
+    line = _centred(best)
+    return replace(
+        line,
+        points=(line.points + 0.5) * zooms - 0.5,
+        width=line.width * zoom,
+        pixels_per_metre=line.pixels_per_metre and line.pixels_per_metre * zoom,
+    )
+
+
+def _readings(image: Image.Image, waypoints: Array, slack: float) -> Iterator[Array]:
+    """Masks (H, W) of what the points may be on."""
+    pixels = np.asarray(image, np.float32)
+    cells = image.reduce(max(round(GROUND_SIDES * max(image.size)), 1)).filter(ImageFilter.MedianFilter(5))
+    ground = np.asarray(cells.resize(image.size, Image.Resampling.BILINEAR), np.float32)
+    contrast = norm(pixels - ground) / (norm(np.maximum(pixels, ground)) + DARK_LEVEL)  # the same in shade
+
+    def distance_to(colours: Array) -> Array:
+        distinct = [
+            c for i, c in enumerate(colours) if (norm(colours[:i] - c) > SAME_COLOUR_DISTANCE / 2).all()
+        ]
+        return np.min([norm(pixels - colour) for colour in distinct], axis=0)
+
+    unlikeness = distance_to(sample_nearest(pixels, waypoints))
+    yield unlikeness < 2 * SAME_COLOUR_DISTANCE
+
+    # The pixel that stands out most near each point is on the stroke, if there is one.
+    offsets = np.argwhere(np.ones((2 * int(slack) + 1,) * 2)) - int(slack)
+    around = waypoints[:, None] + offsets
+    boldest = (sample_nearest(contrast, around) * (1 - norm(offsets) / (4 * slack))).argmax(axis=1)
+    on_stroke = around[np.arange(len(around)), boldest]
+    boldness = np.median(sample_nearest(contrast, on_stroke))
+    if boldness > MIN_CONTRAST:
+        tolerance = np.median(norm(sample_nearest(pixels, on_stroke) - sample_nearest(ground, on_stroke))) / 2
+        yield distance_to(np.median(sample_nearest(pixels, on_stroke), axis=0)[None]) < tolerance
+        yield contrast > 0.4 * boldness  # a stroke that changes colour, or is unevenly lit
+
+    yield closing(unlikeness < 2 * SAME_COLOUR_DISTANCE, round(slack / 2))  # a road with markings
+    yield unlikeness < 6 * SAME_COLOUR_DISTANCE  # between bold edges or cones, over a faint grid
+    yield unlikeness < SAME_COLOUR_DISTANCE  # a road that is nearly the colour of its verge
+    yield ~remove_small_components(
+        contrast > MIN_CONTRAST, MARKING_SIDES * max(image.size)
+    )  # between any edges
+
+
+@dataclass(frozen=True, eq=False)
+class _Path:
+    """A route through one reading of the picture."""
+
+    points: Array
+    """(N, 2), a pixel apart."""
+    closed: bool
+    ridge: Ridge
+    swerves: float
+    miss: float
+    """How far the user's points are from its middle, on average: 1 is as far as they can be."""
+
+    @cached_property
+    def is_on_line(self) -> Array:
+        is_central = KDTree(self.ridge.nodes).query(self.points)[0] < self.ridge.spacing
+        return is_central & (self.ridge.flaws(self.points) < 0.5)
+
+    @property
+    def longest_gap(self) -> Array:
+        """The first and the last index of the longest stretch that is off the line."""
+        spans = np.vstack([true_spans(~self.is_on_line), [0, 1]])
+        return spans[np.diff(spans).argmax()] - [0, 1]
+
+    @property
+    def is_sound(self) -> bool:
+        limit = max(MAX_GAP_WIDTHS * 2 * self.ridge.radius, MAX_GAP_SIDES * max(self.ridge.clearance.shape))
+        return bool(np.ptp(self.longest_gap) < limit and self.is_on_line.mean() > MIN_FIT)
+
+    @property
+    def score(self) -> float:
+        fit = self.is_on_line.mean() * (1 - self.miss / 2) * (1 if self.closed else OPEN_FACTOR)
+        fit *= SWERVE_FACTOR**self.swerves
+        return float(fit if self.is_sound else fit - 1)
+
+
+def _minimal_path(mask: Array, waypoints: Array, slack: float) -> _Path | None:
+    """The route through the points in one mask: a loop if the line leads on to its start, or else end to end."""
+    ridge = Ridge(ski.morphology.remove_small_holes(mask, max_size=MAX_SPECK_PIXELS), waypoints, slack)
+    nodes = ridge.nodes
+    if not 4 < len(nodes) < MAX_NODES:
+        return None
+    reach = ridge.radius + slack
+    is_stray = KDTree(nodes).query(waypoints)[0] > reach  # such as in a gap between dashes
+    if is_stray.mean() > 0.5:
+        return None
+    nodes = np.vstack([nodes, waypoints[is_stray]])
+    graph = StepGraph(nodes, ridge)
+    route = graph.through(list(KDTree(nodes).query(waypoints)[1]))
+    if len(route) < 2:
+        return None
+
+    def as_path(steps: Array, closed: bool) -> _Path:
+        points = ridge.climbed(graph.points(steps)[: -1 if closed else None], closed)
+        return _Path(polyline.resample(points, closed, 1), closed, ridge, graph.swerves(steps), 0)
+
+    path = as_path(route, False)
+    misses = KDTree(path.points).query(waypoints)[0] / reach
+    if misses.max() > 2:
+        return None
+    if len(loop := graph.closed(route)):
+        way_back = as_path(loop[len(route) - 1 :], False)
+        is_retraced = KDTree(path.points).query(way_back.points)[0] < ridge.spacing
+        fit = np.mean(way_back.is_on_line & ~is_retraced) + 4 * ridge.spacing / len(way_back.points)
+        if (
+            way_back.swerves < path.swerves + 1
+            and as_path(loop, True).is_sound
+            and fit > CLOSING_FIT_RATIO * path.is_on_line.mean()
+        ):
+            path = as_path(loop, True)
+    if not path.closed:
+        path = as_path(graph.extended(graph.extended(route[::-1] ^ 1)[::-1] ^ 1), False)
+    return replace(path, miss=float(np.where(is_stray, 1, misses).mean()))
+
+
+def _centred(path: _Path) -> Line:
+    mask = path.ridge.clearance > 0
+    width = max(2 * float(np.median(sample_nearest(path.ridge.clearance, path.points))) - 1, 1)
+    is_empty_ground = bool(mask.mean() > 0.5)
+    if is_empty_ground or width > MIN_ROOM_SIDES * max(mask.shape):
+        points = polyline.resample(path.points, path.closed, min(path.ridge.spacing / 3, 6))
+        return Line(points, path.closed, width, is_between_edges=is_empty_ground)
+    points, width = refine_centre_line(path.points, path.closed, width, as_grey(mask))
+    if path.closed and (start := find_start(points, width, as_grey(mask))):
+        return Line(start.points, True, width, pixels_per_metre=start.pixels_per_metre)
+    return Line(points, path.closed, width)
+
+
+def _distances(points: Array, line: Line) -> Array:
+    return KDTree(polyline.resample(line.points, line.closed, 1)).query(points)[0]
