@@ -72,9 +72,9 @@ class Ridge:
         """Whether three or more arms of the line meet at each of `points` (N, 2)."""
         directions = as_points(np.exp(2j * np.pi * np.arange(32) / 32))
         spokes = np.linspace(directions, ARM_SPACINGS * self.spacing * directions, STEP_SAMPLES)
-        is_open = (sample_nearest(self.clearance, points[:, None, None] + spokes) > self.radius / 4).all(
-            axis=1
-        )
+        is_open = (
+            sample_nearest(self.nearby_clearance, points[:, None, None] + spokes) > self.radius / 4
+        ).all(axis=1)
         return np.count_nonzero(is_open & ~np.roll(is_open, 1, axis=1), axis=1) > 2
 
     def climbed(self, points: Array, closed: bool) -> Array:
@@ -109,7 +109,8 @@ class StepGraph:
         triangles = Delaunay(nodes, qhull_options="QJ").simplices
         pairs = np.vstack([pairs, triangles[:, :2], triangles[:, 1:], triangles[:, ::2]])
         lengths = norm(nodes[pairs[:, 0]] - nodes[pairs[:, 1]])
-        pairs = pairs[(lengths > ridge.spacing / 2) & (lengths < MAX_JUMP_SIDES * max(ridge.clearance.shape))]
+        longest = max(MAX_JUMP_SIDES * max(ridge.clearance.shape), 3 * ridge.spacing)
+        pairs = pairs[(lengths > ridge.spacing / 2) & (lengths < longest)]
         pairs = np.unique(np.sort(pairs), axis=0)
         self.tails = pairs.ravel()
         self.heads = pairs[:, ::-1].ravel()
@@ -123,8 +124,10 @@ class StepGraph:
         arrives = sparse.csr_array((np.ones(len(steps)), (steps, self.heads)), (len(steps), len(nodes)))
         before, after = (arrives @ arrives[steps ^ 1].T).nonzero()
         turns = np.abs(np.angle(vectors[after] / vectors[before]))
-        at_junction = KDTree(nodes[ridge.is_junction(nodes)]).query(nodes)[0] < 2 * ridge.spacing
-        self._is_jump = (sample_nearest(ridge.nearby_clearance, samples) == 0).any(axis=0).repeat(2)
+        at_junction = distances_to(nodes[ridge.is_junction(nodes)], nodes) < 2 * ridge.spacing
+        self._is_jump = np.any(sample_nearest(ridge.nearby_clearance, samples) < ridge.radius / 5, 0).repeat(
+            2
+        )
         self._at_junction = at_junction[self.tails] | at_junction[self.heads]
         goes_straight = self._is_jump | self._at_junction
         turn_costs = ridge.spacing * np.where(
@@ -191,8 +194,7 @@ class StepGraph:
     def _near(self, route: Array, spacings: float) -> Array:
         """Whether each node (N,) is within so many spacings of the route."""
         samples = np.linspace(self.nodes[self.tails[route]], self.nodes[self.heads[route]], STEP_SAMPLES)
-        reach = spacings * self.ridge.spacing
-        return KDTree(samples.reshape(-1, 2)).query(self.nodes, distance_upper_bound=reach)[0] < reach
+        return distances_to(samples.reshape(-1, 2), self.nodes) < spacings * self.ridge.spacing
 
     def _search(self, starts: Array, route: Array) -> tuple[Array, Array]:
         """The cost of reaching each step from any of `starts`, and the step before it, keeping off `route`."""
@@ -208,6 +210,11 @@ class StepGraph:
         if len(route) and leg[0] != route[-1]:
             route = route[::-1] ^ 1
         return np.r_[route[:-1], leg]
+
+
+def distances_to(targets: Array, points: Array) -> Array:
+    """From each of `points` (N, 2) to the nearest of `targets` (M, 2)."""
+    return np.asarray(KDTree(targets).query(points)[0])
 
 
 def _unwind(previous: Array, step: int) -> Array:

@@ -11,14 +11,13 @@ from functools import cached_property
 import numpy as np
 import skimage as ski
 from PIL import Image, ImageFilter
-from scipy.spatial import KDTree
 
 from trainview.arrays import Array, norm, true_spans
 from trainview.tracing.choice import choose_line
 from trainview.tracing.line import Line, Refusal
 from trainview.tracing.markers import find_start
-from trainview.tracing.minimal_path import MAX_NODES, Ridge, StepGraph
-from trainview.tracing.morphology import as_grey, closing, remove_small_components
+from trainview.tracing.minimal_path import MAX_NODES, Ridge, StepGraph, distances_to
+from trainview.tracing.morphology import as_grey, closing, closing_by_disc, remove_small_components
 from trainview.tracing.palette import SAME_COLOUR_DISTANCE
 from trainview.tracing.refinement import refine_centre_line
 from trainview.tracing.sampling import sample_nearest
@@ -34,6 +33,7 @@ SWERVE_FACTOR = 0.8  # of a route's score, for each right angle that it turns at
 MIN_SCORE = 0.4  # a route with less has only found its way through clutter
 MIN_ROOM_SIDES = 0.06  # a wider line, like empty ground, has no steady edges to be centred between
 MAX_SPECK_PIXELS = 12  # in area: a smaller hole in a mask is noise, and a cone is larger
+MIN_PURITY = 0.75  # a line may change colour, so that alone never rules it out
 MAX_GAP_WIDTHS = 3  # a longer stretch off the line is refused, if it is also longer than the next limit
 MAX_GAP_SIDES = 0.05
 MIN_FIT = 0.5  # the share of a route that must be in the middle of a line: dashes have this much
@@ -74,8 +74,10 @@ def follow_points(image: Image.Image, waypoints: Array) -> Line:
     slack = SLACK_SIDES * max(size)
     points = (waypoints + 0.5) / zooms - 0.5
     paths = []
-    for mask in _readings(image.resize(size, Image.Resampling.BOX), points, slack):
+    image = image.resize(size, Image.Resampling.BOX)
+    for mask, prior in _readings(image, points, slack):
         if path := _minimal_path(mask, points, slack):
+            path = replace(path, weight=path.weight * prior * _purity(path, np.asarray(image), points))
             paths.append(path)
             if path.score > CONCLUSIVE_SCORE and np.ptp(path.longest_gap) < path.ridge.spacing:
                 break
@@ -94,8 +96,8 @@ def follow_points(image: Image.Image, waypoints: Array) -> Line:
     )
 
 
-def _readings(image: Image.Image, waypoints: Array, slack: float) -> Iterator[Array]:
-    """Masks (H, W) of what the points may be on."""
+def _readings(image: Image.Image, waypoints: Array, slack: float) -> Iterator[tuple[Array, float]]:
+    """Masks (H, W) of what the points may be on, each with a weight that is less if it blurs detail."""
     pixels = np.asarray(image, np.float32)
     cells = image.reduce(max(round(GROUND_SIDES * max(image.size)), 1)).filter(ImageFilter.MedianFilter(5))
     ground = np.asarray(cells.resize(image.size, Image.Resampling.BILINEAR), np.float32)
@@ -108,7 +110,8 @@ def _readings(image: Image.Image, waypoints: Array, slack: float) -> Iterator[Ar
         return np.min([norm(pixels - colour) for colour in distinct], axis=0)
 
     unlikeness = distance_to(sample_nearest(pixels, waypoints))
-    yield unlikeness < 2 * SAME_COLOUR_DISTANCE
+    is_alike = unlikeness < 2 * SAME_COLOUR_DISTANCE
+    yield is_alike, 1
 
     # The pixel that stands out most near each point is on the stroke, if there is one.
     offsets = np.argwhere(np.ones((2 * int(slack) + 1,) * 2)) - int(slack)
@@ -117,16 +120,19 @@ def _readings(image: Image.Image, waypoints: Array, slack: float) -> Iterator[Ar
     on_stroke = around[np.arange(len(around)), boldest]
     boldness = np.median(sample_nearest(contrast, on_stroke))
     if boldness > MIN_CONTRAST:
-        tolerance = np.median(norm(sample_nearest(pixels, on_stroke) - sample_nearest(ground, on_stroke))) / 2
-        yield distance_to(np.median(sample_nearest(pixels, on_stroke), axis=0)[None]) < tolerance
-        yield contrast > 0.4 * boldness  # a stroke that changes colour, or is unevenly lit
+        colours = sample_nearest(pixels, on_stroke)
+        tolerance = np.median(norm(colours - sample_nearest(ground, on_stroke))) / 2
+        yield distance_to(np.median(colours, axis=0)[None]) < tolerance, 1
+        yield contrast > 0.4 * boldness, 1  # a stroke that changes colour, or is unevenly lit
 
-    yield closing(unlikeness < 2 * SAME_COLOUR_DISTANCE, round(slack / 2))  # a road with markings
-    yield unlikeness < 6 * SAME_COLOUR_DISTANCE  # between bold edges or cones, over a faint grid
-    yield unlikeness < SAME_COLOUR_DISTANCE  # a road that is nearly the colour of its verge
-    yield ~remove_small_components(
-        contrast > MIN_CONTRAST, MARKING_SIDES * max(image.size)
-    )  # between any edges
+    yield unlikeness < 6 * SAME_COLOUR_DISTANCE, 1  # between bold edges or cones, over a faint grid
+    yield unlikeness < SAME_COLOUR_DISTANCE, 1  # a road that is nearly the colour of its verge
+    edges = remove_small_components(contrast > MIN_CONTRAST, MARKING_SIDES * max(image.size))
+    yield ~edges, 1  # between faint edges, in uneven light
+    yield closing(is_alike, round(slack / 2)), 0.95  # a road with markings
+    is_ink = norm(pixels - np.median(ground[::8, ::8], axis=(0, 1))) > 2 * SAME_COLOUR_DISTANCE
+    yield closing_by_disc(is_ink, slack), 0.95  # lanes, stripes or dashes, as one band
+    yield closing_by_disc(is_ink, 5 * slack), 0.8  # two edges and all that lies between them
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,12 +144,12 @@ class _Path:
     closed: bool
     ridge: Ridge
     swerves: float
-    miss: float
-    """How far the user's points are from its middle, on average: 1 is as far as they can be."""
+    weight: float = 1
+    """How well it agrees with the user's points, from 0 to 1."""
 
     @cached_property
     def is_on_line(self) -> Array:
-        is_central = KDTree(self.ridge.nodes).query(self.points)[0] < self.ridge.spacing
+        is_central = distances_to(self.ridge.nodes, self.points) < self.ridge.spacing
         return is_central & (self.ridge.flaws(self.points) < 0.5)
 
     @property
@@ -159,7 +165,7 @@ class _Path:
 
     @property
     def score(self) -> float:
-        fit = self.is_on_line.mean() * (1 - self.miss / 2) * (1 if self.closed else OPEN_FACTOR)
+        fit = self.is_on_line.mean() * self.weight * (1 if self.closed else OPEN_FACTOR)
         fit *= SWERVE_FACTOR**self.swerves
         return float(fit if self.is_sound else fit - 1)
 
@@ -171,36 +177,39 @@ def _minimal_path(mask: Array, waypoints: Array, slack: float) -> _Path | None:
     if not 4 < len(nodes) < MAX_NODES:
         return None
     reach = ridge.radius + slack
-    is_stray = KDTree(nodes).query(waypoints)[0] > reach  # such as in a gap between dashes
+    is_stray = distances_to(nodes, waypoints) > reach  # such as in a gap between dashes
     if is_stray.mean() > 0.5:
         return None
     nodes = np.vstack([nodes, waypoints[is_stray]])
     graph = StepGraph(nodes, ridge)
-    route = graph.through(list(KDTree(nodes).query(waypoints)[1]))
+    route = graph.through(norm(nodes - waypoints[:, None]).argmin(axis=1).tolist())
     if len(route) < 2:
         return None
 
     def as_path(steps: Array, closed: bool) -> _Path:
         points = ridge.climbed(graph.points(steps)[: -1 if closed else None], closed)
-        return _Path(polyline.resample(points, closed, 1), closed, ridge, graph.swerves(steps), 0)
+        return _Path(polyline.resample(points, closed, 1), closed, ridge, graph.swerves(steps))
 
     path = as_path(route, False)
-    misses = KDTree(path.points).query(waypoints)[0] / reach
+    misses = distances_to(path.points, waypoints) / reach
     if misses.max() > 2:
         return None
     if len(loop := graph.closed(route)):
         way_back = as_path(loop[len(route) - 1 :], False)
-        is_retraced = KDTree(path.points).query(way_back.points)[0] < ridge.spacing
+        is_retraced = distances_to(path.points, way_back.points) < ridge.spacing
         fit = np.mean(way_back.is_on_line & ~is_retraced) + 4 * ridge.spacing / len(way_back.points)
-        if (
-            way_back.swerves < path.swerves + 1
-            and as_path(loop, True).is_sound
-            and fit > CLOSING_FIT_RATIO * path.is_on_line.mean()
-        ):
+        if as_path(loop, True).is_sound and fit > CLOSING_FIT_RATIO * path.is_on_line.mean():
             path = as_path(loop, True)
     if not path.closed:
         path = as_path(graph.extended(graph.extended(route[::-1] ^ 1)[::-1] ^ 1), False)
-    return replace(path, miss=float(np.where(is_stray, 1, misses).mean()))
+    return replace(path, weight=1 - float(np.where(is_stray, 1, misses).mean()) / 2)
+
+
+def _purity(path: _Path, pixels: Array, waypoints: Array) -> float:
+    """1 for a path that keeps the colours that it has at the user's points, and less as it strays from them."""
+    at_waypoints = path.points[norm(path.points - waypoints[:, None]).argmin(axis=1)]
+    unlikeness = distances_to(sample_nearest(pixels, at_waypoints), sample_nearest(pixels, path.points))
+    return max(1 - float(np.mean(path.is_on_line & (unlikeness > 3 * SAME_COLOUR_DISTANCE))), MIN_PURITY)
 
 
 def _centred(path: _Path) -> Line:
@@ -217,4 +226,4 @@ def _centred(path: _Path) -> Line:
 
 
 def _distances(points: Array, line: Line) -> Array:
-    return KDTree(polyline.resample(line.points, line.closed, 1)).query(points)[0]
+    return distances_to(polyline.resample(line.points, line.closed, 1), points)
