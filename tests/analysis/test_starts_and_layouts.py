@@ -117,7 +117,7 @@ def test_an_offset_is_no_gain_where_a_climb_starts_and_ends_at_rest():
         for name, offset in [("a", 0), ("b", 3)]
     ]
     result = tv.compare(*runs)
-    assert result["laps"][1]["gap"] == pytest.approx(0, abs=0.25)
+    assert result["laps"][1]["gap"] == pytest.approx(0, abs=0.1)
     assert result["differences"][0]["findings"] == []
 
 
@@ -155,3 +155,14 @@ def test_logs_of_different_places_are_refused_by_name(tmp_path):
     far = write(tmp_path / "far.csv", t=log["t"], x=log["x"] + 100, y=log["y"])
     with pytest.raises(tv.InputError, match=r"from .*\.csv\. Give logs of one course"):
         tv.compare(write(tmp_path / "a.csv", log), far)
+
+
+def test_noise_in_a_runner_s_speed_is_not_called_braking():
+    runs = []
+    for seed, pace in enumerate([0.3, 0.31]):
+        drive = Drive.round(CIRCUIT, 0, 1.05)
+        drive.paces[:] = pace
+        log = drive.logged(np.random.default_rng(seed), rate=1, drift=3, noise=1, with_speed=False)
+        runs.append(run_of(log, str(pace)))
+    findings = tv.compare(*runs)["differences"][0]["findings"]
+    assert findings and not any("brakes" in text or "faster" in text for text in findings)

@@ -3,14 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
 from trainview.analysis.comparison import Comparison
 from trainview.analysis.corners import Corner, Cornering
+from trainview.analysis.slow_fit import MAD_TO_SIGMA
+from trainview.arrays import Array
 from trainview.formats.logs.units import Unit
 
 MAX_FINDINGS = 3
 MINOR = 0.1  # of the largest gain or loss: a smaller one does not matter
 MIN_SPEED_SHARE = 0.015  # a smaller difference in speed is not felt, and may not be real
 MIN_DISTANCE_LAPS = 0.0015  # likewise, in a braking point
+SLOW_LAPS = 0.01  # over less of a lap than this, a difference in speed is mostly noise
+SPEED_SIGMAS = 2.5
+BRAKING_SIGMAS = 10  # noise alone makes a top speed and a lowest speed that are 5 apart
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ def findings(comparison: Comparison, index: int, speed_unit: Unit) -> list[Findi
     min_distance = max(
         MIN_DISTANCE_LAPS * comparison.length, 2 * (entry.lap.trace.noise + reference.lap.trace.noise)
     )
+    speed_noise = _speed_noise(entry.speeds - reference.speeds)
     found = []
     for corner, own, other in zip(corners, entry.cornering(corners), reference.cornering(corners)):
         seconds, _ = gap.lost_between(corner.start, corner.stop)
@@ -38,7 +47,7 @@ def findings(comparison: Comparison, index: int, speed_unit: Unit) -> list[Findi
             change = (
                 f"Turn {corner.number}: {abs(seconds):.{decimals}f} s {'lost' if seconds > 0 else 'gained'}"
             )
-            causes = ", ".join(_causes(own, other, min_distance, speed_unit))
+            causes = ", ".join(_causes(own, other, min_distance, speed_noise, speed_unit))
             found.append(Finding(corner, seconds, f"{change}; {causes}" if causes else change))
     found.sort(key=lambda finding: -abs(finding.seconds))
     return [
@@ -46,7 +55,18 @@ def findings(comparison: Comparison, index: int, speed_unit: Unit) -> list[Findi
     ]
 
 
-def _causes(own: Cornering, reference: Cornering, min_distance: float, unit: Unit) -> Iterator[str]:
+def _speed_noise(differences: Array) -> float:
+    """The standard deviation of the quick part of two laps' difference in speed, which no driver makes."""
+    seen = differences[np.isfinite(differences)]
+    if not len(seen):
+        return 0
+    slow_part = gaussian_filter1d(seen, SLOW_LAPS * len(differences), mode="nearest")
+    return MAD_TO_SIGMA * float(np.median(np.abs(seen - slow_part)))
+
+
+def _causes(
+    own: Cornering, reference: Cornering, min_distance: float, speed_noise: float, unit: Unit
+) -> Iterator[str]:
     def places(here: float | None, there: float | None) -> Sequence[str]:
         if here is None or there is None or abs(here - there) < min_distance:
             return ()
@@ -55,14 +75,19 @@ def _causes(own: Cornering, reference: Cornering, min_distance: float, unit: Uni
         return [f"{length} {'earlier' if here < there else 'later'}"]
 
     def speeds(here: float | None, there: float | None) -> Sequence[str]:
-        if here is None or there is None or abs(here - there) < MIN_SPEED_SHARE * there:
+        if here is None or there is None:
+            return ()
+        if abs(here - there) < max(MIN_SPEED_SHARE * there, SPEED_SIGMAS * speed_noise):
             return ()
         return [
             f"{_rounded(abs(here - there) / unit.size)} {unit.symbol} {'slower' if here < there else 'faster'}"
         ]
 
     approach = speeds(own.approach_speed, reference.approach_speed)
-    braking = places(own.braking_point, reference.braking_point)
+    slowing = min((lap.approach_speed or 0) - (lap.lowest_speed or 0) for lap in (own, reference))
+    braking = (
+        places(own.braking_point, reference.braking_point) if slowing > BRAKING_SIGMAS * speed_noise else ()
+    )
     if approach and (not braking or _follows_from_speed(own, reference)):
         yield from (f"{text} on the approach" for text in approach)
     else:

@@ -187,9 +187,14 @@ def moving_span(match: Match, track: Track) -> tuple[int, int]:
     """The first and the last sample, leaving out a wait at either end."""
     times, along = match.times, match.along
     pause = WAIT * np.ptp(times) * min(track.length / max(np.ptp(along), 1e-30), 1)
-    set_off = _set_off_by_speed if match.stint.is_gps else _set_off
-    first = set_off(times - times[0], along, track.length, pause)
-    from_end = set_off(times[-1] - times[first:][::-1], -along[first:][::-1], track.length, pause)
+    speeds = match.stint.speeds
+    first = _set_off(times - times[0], along, track.length, pause)
+    if first and match.stint.is_gps:
+        first = min(_last_creeping(speeds, along, track.length), len(times) - 2)
+    backward = -along[first:][::-1]
+    from_end = _set_off(times[-1] - times[first:][::-1], backward, track.length, pause)
+    if from_end and match.stint.is_gps:
+        from_end = min(_last_creeping(speeds[first:][::-1], backward, track.length), len(backward) - 2)
     return first, len(times) - 1 - from_end
 
 
@@ -220,14 +225,10 @@ def _set_off(times: Array, along: Array, length: float, pause: float) -> int:
     return int(np.clip(np.searchsorted(reached, edge) - 1, 0, leaves))
 
 
-def _set_off_by_speed(times: Array, along: Array, length: float, pause: float) -> int:
-    """The same for a receiver. It wanders by metres while it stands, but slowly."""
-    if not _set_off(times, along, length, pause):
-        return 0
-    away = min(
-        int(np.searchsorted(np.maximum.accumulate(along), along[0] + SAME_PLACE * length)), len(times) - 1
-    )
-    speeds = np.diff(along[: away + 1]) / np.diff(times[: away + 1])
+def _last_creeping(speeds: Array, along: Array, length: float) -> int:
+    """The index at which a receiver sets off. It wanders by metres while it stands, but slowly."""
+    away = np.searchsorted(np.maximum.accumulate(along), along[0] + SAME_PLACE * length)
+    speeds = speeds[: max(away, 1)]
     return int(np.flatnonzero(speeds < CREEPING_SPEED * speeds[-1]).max(initial=-1)) + 1
 
 

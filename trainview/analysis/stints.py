@@ -37,6 +37,8 @@ class Stint:
     is_gps: bool
     last_step: float = 0
     """The distance between its log's last two rows."""
+    logged_speeds: Array | None = None
+    """(M,)"""
 
     @classmethod
     def as_drawn(cls, trajectory: Trajectory) -> "Stint":
@@ -52,6 +54,13 @@ class Stint:
     def travelled(self) -> Array:
         """(M,) distances along its path, seen from above."""
         return polyline.distances(self.plan)
+
+    @property
+    def speeds(self) -> Array:
+        """(M − 1,) between its samples. A receiver measures speed better than position."""
+        if self.logged_speeds is None:
+            return np.diff(self.travelled) / np.diff(self.times)
+        return (self.logged_speeds[1:] + self.logged_speeds[:-1]) / 2
 
     @cached_property
     def extent(self) -> float:
@@ -82,7 +91,14 @@ def split_stints(trajectory: Trajectory) -> list[Stint]:
     last_steps = norm(trajectory.points[last_rows, :2] - trajectory.points[last_rows - 1, :2])
     is_blind = is_blind[steps]
     stints = [
-        Stint(times[start:stop], points[start:stop], is_blind[start : stop - 1], is_gps, last_step)
+        Stint(
+            times=times[start:stop],
+            points=points[start:stop],
+            is_blind=is_blind[start : stop - 1],
+            is_gps=is_gps,
+            last_step=last_step,
+            logged_speeds=None if trajectory.speeds is None else trajectory.speed(times[start:stop]),
+        )
         for (start, stop), last_step in zip(pairwise(bounds), last_steps)
     ]
     moving = [stint for stint in stints if stint.travelled[-1] > 0]
