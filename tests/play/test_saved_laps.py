@@ -7,7 +7,10 @@ from figures import figure_eight, write_csv
 
 import trainview as tv
 from trainview.cli.main import main
+from trainview.cli.playing import load_road
 from trainview.loading.saved_laps import SavedLap
+from trainview.options.scenes import SceneOptions
+from trainview.options.tracks import LineOptions
 from trainview.play.autopilot import Autopilot
 from trainview.play.course import Course
 from trainview.play.driving import Drive
@@ -181,3 +184,11 @@ def test_the_store_knows_the_car_that_a_roads_laps_were_driven_with():
     track = on_bean().race.course.track
     cars = [LapStore(print).earlier_car(track, default) for default in (1.2, 1.5, 0.5)]
     assert cars == [1.5, None, None]
+
+
+def test_drive_keeps_the_car_of_the_saved_laps_unless_another_is_given(tmp_path):
+    on_bean(car_length=1.5)
+    path = tmp_path / "bean.csv"
+    np.savetxt(path, np.c_[BEAN, np.full(len(BEAN), 4.4)], delimiter=",", header="x,y,width", comments="")
+    scenes = [load_road(path, SceneOptions(), LineOptions(car_length=given)) for given in (None, 1.8)]
+    assert [scene.lines[0].car_length for scene in scenes] == [1.5, 1.8]

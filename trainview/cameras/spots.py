@@ -115,8 +115,8 @@ class SpotPlanner:
     def _spot_positions(self, s: Array, asides: Array, aboves: Array) -> Array:
         """Candidates in the world (C, 3). They move out to allow for a wide road, and up to clear the floor."""
         car_length = self._car_length
-        extra_width = car.deck_width(self._track, car_length) / car_length - car.DECK_WIDTH
-        asides = asides + np.sign(asides) * extra_width / 2
+        left, right = car.deck_edges(self._track, car_length, s).T / car_length - car.DECK_WIDTH / 2
+        asides = asides + np.sign(asides) * np.where(asides > 0, left, right)
         offsets = self._level_left(s) * asides[:, None] + UP * aboves[:, None]
         spots = self._track.position(s) + car_length * offsets
         spots[:, 2] = np.maximum(spots[:, 2], self._scenery.floor(spots) + CLEARANCE_CARS * car_length)

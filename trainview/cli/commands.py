@@ -1,6 +1,5 @@
 """The commands, their options and their help. Each imports its work only when it runs, so that `--help` is quick."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -175,9 +174,8 @@ def drive(
         How the car handles. Press m to change it. Default: grip.
     """
     from trainview.cli import playing
-    from trainview.cli.loading import load
 
-    playing.drive(load([source], (), scene, replace(line, road=True)), preset, view)
+    playing.drive(playing.load_road(source, scene, line), preset, view)
 
 
 @app.command

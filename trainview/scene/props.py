@@ -49,12 +49,12 @@ def prop_groups(props: Sequence[PropSpec], track: Track, car_length: float) -> l
 
 
 def _check_on_deck(props: Sequence[PropSpec], track: Track, car_length: float) -> None:
-    half_width = car.deck_width(track, car_length) / 2
     for number, prop in enumerate(props, 1):
-        if not (0 <= prop.at <= track.length and abs(prop.aside) < half_width):
+        left, right = car.deck_edges(track, car_length, prop.at)
+        if not (0 <= prop.at <= track.length and -right < prop.aside < left):
             raise InputError(
                 f"prop[{number}] is off the line. Give at from 0 to {track.length:.4g} m, "
-                f"and aside within ±{half_width:.3g} m."
+                f"and aside from {-right:.3g} to {left:.3g} m."
             )
 
 

@@ -63,8 +63,8 @@ def _frame(ink: Array, rows: Array, columns: Array) -> tuple[slice, slice] | Non
     down, across = slice(rows[0, 1] + 1, rows[-1, 0] - 1), slice(columns[0, 1] + 1, columns[-1, 0] - 1)
     if min(down.stop - down.start, across.stop - across.start) < MIN_FRAME_SIDES / 2 * max(ink.shape):
         return None
-    sides = [ink[slice(*span), across].any(axis=0) for span in rows[[0, -1]]]
-    sides += [ink[down, slice(*span)].any(axis=1) for span in columns[[0, -1]]]
+    sides: list[Array] = [ink[slice(*span), across].max(axis=0) for span in rows[[0, -1]]]
+    sides += [ink[down, slice(*span)].max(axis=1) for span in columns[[0, -1]]]
     bands = [
         *(ink[slice(*span)] for span in rows[[0, -1]]),
         *(ink.T[slice(*span)] for span in columns[[0, -1]]),

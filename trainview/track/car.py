@@ -35,11 +35,6 @@ def default_length(track: Track) -> float:
     return float(f"{length:.2g}")
 
 
-def deck_width(track: Track, car_length: float) -> float:
-    """The median width in metres of the surface under the cars."""
-    return max(track.width or 0, DECK_WIDTH * car_length)
-
-
 def deck_edges(track: Track, car_length: float, s: ArrayLike) -> Array:
     """The left and right edges (..., 2) in metres of the surface under the cars: the road's, or enough for rails."""
     return np.maximum(track.edges(s), DECK_WIDTH * car_length / 2)
