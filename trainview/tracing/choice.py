@@ -5,6 +5,7 @@ from PIL import Image
 
 from trainview.arrays import Array, norm
 from trainview.tracing.charts import without_axes
+from trainview.tracing.explanation import best_explained, whole_band
 from trainview.tracing.false_crossings import undo_false_crossings
 from trainview.tracing.line import Line, Refusal
 from trainview.tracing.markers import find_start
@@ -12,11 +13,13 @@ from trainview.tracing.occupancy import is_occupancy_grid, trace_free_space
 from trainview.tracing.palette import Palette
 from trainview.tracing.refinement import refine_centre_line
 from trainview.tracing.road_widths import road_widths
+from trainview.tracing.sampling import right_normals
 from trainview.tracing.scoring import Candidate
 from trainview.tracing.search import find_candidates
 from trainview.tracing.selection import enclosing_candidate, highlighted_line
-from trainview.tracing.tips import with_sharp_tips
+from trainview.tracing.tips import to_end_markers, with_sharp_tips
 from trainview.tracing.validation import HINT_ADVICE, find_problems
+from trainview.track import polyline
 
 
 def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Line:
@@ -36,7 +39,7 @@ def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> L
         raise Refusal("no line passes through all the given points", "Move them onto it.", waypoints)
     if not found:
         raise Refusal("no line was found in it", f"Check that it shows a track. {HINT_ADVICE}", waypoints)
-    best = enclosing_candidate(found[0], found)
+    best = best_explained(enclosing_candidate(found[0], found), found)
     if problem := next(find_problems(best, found, len(waypoints)), None):
         raise problem
     return _refined(highlighted_line(best, found))
@@ -54,7 +57,13 @@ def _refined(line: Candidate) -> Line:
     points = undo_false_crossings(points, line.closed, line.width, foreground.mask)
     points, width = refine_centre_line(points, line.closed, line.width, foreground.coverage)
     if not foreground.is_between_edges:
+        if band := whole_band(points, line.closed, width, line.palette):
+            shift, width = band
+            return Line(points + shift * right_normals(points, line.closed), line.closed, width)
         points = with_sharp_tips(points, line.closed, width, foreground.coverage)
+        if not line.closed:
+            step = float(norm(points[1] - points[0]))
+            points = polyline.resample(to_end_markers(points, width, line.palette.pixels), False, step)
     if (
         line.closed
         and not foreground.is_between_edges

@@ -175,7 +175,7 @@ class Candidate:
         if self.foreground.edge_mask is None or self.foreground.joins_marks:
             return float(np.median(self._contrasts))
         offsets = np.linspace(-1, 1, 31) * (0.75 * self.width + self.layer.cell_px + 3)
-        colours = self._profiles(self.palette.pixels, offsets).astype(float)
+        colours = self.profiles(self.palette.pixels, offsets).astype(float)
         return float(np.median(norm(colours - np.median(colours, axis=1, keepdims=True)).max(axis=1)))
 
     @property
@@ -206,16 +206,16 @@ class Candidate:
         half_width = self.width / 2
         margin = self.layer.cell_px + 3  # the route is only as exact as its layer's grid
         edge_offsets = np.maximum(np.arange(0.5 * half_width - margin, 1.5 * half_width + margin), 1)
-        has_right_edge = self._profiles(edge_mask, edge_offsets).any(axis=1)
-        has_left_edge = self._profiles(edge_mask, -edge_offsets).any(axis=1)
-        is_clear = ~self._profiles(edge_mask, half_width * np.linspace(-0.6, 0.6, 5))
+        has_right_edge = self.profiles(edge_mask, edge_offsets).any(axis=1)
+        has_left_edge = self.profiles(edge_mask, -edge_offsets).any(axis=1)
+        is_clear = ~self.profiles(edge_mask, half_width * np.linspace(-0.6, 0.6, 5))
         has_space = is_clear.sum(axis=1) >= 2  # lane markings may cover the other three
         return has_right_edge & has_left_edge & has_space
 
     def is_flanked(self, mask: Array, band_width: float) -> bool:
         """Whether the mask has a band of this width along both its sides."""
         offsets = (self.width + band_width) / 2 * np.array([-1, 1])
-        return bool(self._profiles(mask, offsets).all(axis=1).mean() > 0.5)
+        return bool(self.profiles(mask, offsets).all(axis=1).mean() > 0.5)
 
     def _winding_turns(self) -> float:
         """Whole turns as the eye sees them, without the jitter that a thin line's pixels add."""
@@ -246,7 +246,7 @@ class Candidate:
     @cached_property
     def _colours(self) -> Array:
         """The line's colour less the background's, at each profile, (P, 3)."""
-        inside = self._profiles(self.palette.pixels, self.width * np.array([-0.3, 0, 0.3]))
+        inside = self.profiles(self.palette.pixels, self.width * np.array([-0.3, 0, 0.3]))
         return inside.mean(axis=1) - self.palette.background
 
     @cached_property
@@ -259,15 +259,15 @@ class Candidate:
             return 255.0 * self.runs_between(self.foreground.edge_mask)
         half_width = self.width / 2
         clear_of_line = 1.2 * half_width + self.layer.cell_px + 1.5  # past its blurred edge
-        sides = self._profiles(self.palette.pixels, np.array([clear_of_line, -clear_of_line])).astype(float)
-        inside = self._profiles(self.palette.pixels, half_width * np.array([-0.5, 0, 0.5]))
+        sides = self.profiles(self.palette.pixels, np.array([clear_of_line, -clear_of_line])).astype(float)
+        inside = self.profiles(self.palette.pixels, half_width * np.array([-0.5, 0, 0.5]))
         contrasts = distance_to_blends(inside, sides[:, :1], sides[:, 1:]).max(axis=1)
-        on_mask = self._profiles(self.foreground.mask, np.zeros(1))[:, 0]
+        on_mask = self.profiles(self.foreground.mask, np.zeros(1))[:, 0]
         if self.foreground.joins_marks:
             on_mask = contrasts >= np.percentile(contrasts, 60)
         return contrasts[on_mask] if on_mask.any() else contrasts
 
-    def _profiles(self, image: Array, offsets: Array) -> Array:
+    def profiles(self, image: Array, offsets: Array) -> Array:
         """An image's values (P, K, ...) at `offsets` (K,) to the right of P points spread along the route."""
         stride = len(self.points) // MAX_PROFILES + 1
         normals = right_normals(self.points, self.closed)

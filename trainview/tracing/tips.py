@@ -1,16 +1,19 @@
-"""Sharp tips. Their two legs merge long before they meet, so a skeleton turns back too soon."""
+"""Where a skeleton stops short: at a sharp tip, whose legs merge before they meet, and under an end's marker."""
 
 import numpy as np
 from scipy import ndimage
 
-from trainview.arrays import Array, as_complex, as_points
+from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.tracing.refinement import edge_distances
+from trainview.tracing.sampling import sample_nearest
 from trainview.track import polyline
 
 LEG_WIDTHS = (2.5, 6)  # from the turn: the stretch of each leg that gives its direction
 MIN_TURN_RAD = np.radians(115)
 MAX_TIP_WIDTHS = 8  # beyond the turn. The legs of a 7° tip merge for so long
 MIN_GAIN_WIDTHS = 0.25
+MARKER_RADII_WIDTHS = np.geomspace(0.7, 4, 12)
+MIN_MARKER_CONTRAST = 45  # in RGB, nearly all round its rim
 
 
 def with_sharp_tips(points: Array, closed: bool, width: float, coverage: Array) -> Array:
@@ -40,3 +43,24 @@ def with_sharp_tips(points: Array, closed: bool, width: float, coverage: Array) 
             legs = np.r_[np.linspace(entry, tip, near, endpoint=False), np.linspace(tip, exit_, near + 1)]
             path.put(apex + np.arange(-near, near + 1), legs, mode="wrap")
     return as_points(path)
+
+
+def to_end_markers(points: Array, width: float, pixels: Array) -> Array:
+    """An open line, carried on to the middle of a disc that covers either end, as on a map of a route."""
+    for _ in range(2):
+        points = points[::-1]
+        end, before = as_complex(points[[-1, -min(4, len(points))]])
+        radii = max(width, 4) * MARKER_RADII_WIDTHS[:, None]
+        centres = end + (end - before) / abs(end - before) * (radii + width * np.linspace(-0.5, 1, 4))
+        rim = np.exp(2j * np.pi * np.arange(16) / 16)
+        middle, inside, outside = (
+            sample_nearest(pixels, as_points(centres[..., None] + share * radii[..., None] * rim)).astype(
+                float
+            )
+            for share in (0.3, 0.65, 1.3)
+        )
+        unevenness = norm(inside - middle.mean(axis=2, keepdims=True))
+        contrasts = np.percentile(norm(inside - outside) - unevenness, 20, axis=2)
+        if contrasts.max() > MIN_MARKER_CONTRAST:
+            points = np.vstack([points, as_points(centres[contrasts > 0.8 * contrasts.max()].mean())])
+    return points

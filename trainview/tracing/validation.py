@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from trainview.arrays import Array, norm
+from trainview.tracing.explanation import bare_stretches
 from trainview.tracing.line import Refusal
 from trainview.tracing.links import log_width_ratio
 from trainview.tracing.matching import find_routes
@@ -16,6 +17,7 @@ MIN_LOOP_QUALITY = 0.5  # one flaw of its `HALF_` size brings a route down to th
 MIN_OPEN_QUALITY = 0.65  # chance makes an open line far more often than a loop
 MIN_ANGULAR_WIDTHS = 30  # in length, for an open line of right angles or a single arc
 GUIDED_QUALITY_FACTOR = 0.6  # a line that the user has pointed at needs less evidence
+MAX_BARE_SHARE = 0.12  # of its length, in one stretch
 
 # A photograph is full of lines that are no track.
 MIN_PHOTO_LAYER_SHARE = 0.25  # a line that explains less of its layer must be a flawless loop
@@ -63,6 +65,7 @@ def find_problems(best: Candidate, found: list[Candidate], waypoint_count: int) 
     """What is wrong with `best`, the most basic first. One waypoint picks a line, and two pick a way along it."""
     yield from _check_quality(best, is_guided=waypoint_count > 0)
     if waypoint_count < 2:
+        yield from _check_bare_ground(best)
         yield from _check_ends(best)
         for side_route in _side_routes(best):
             yield from _check_side_route(best, side_route)
@@ -98,6 +101,14 @@ def _is_photo_clutter(line: Candidate) -> bool:
     is_small = np.ptp(line.points, axis=0).max() < MIN_PHOTO_EXTENT_SIDES * line.foreground.longer_side
     is_straight = not line.closed and line.total_turning < MIN_PHOTO_TURNING_RAD
     return bool(is_minor or is_small or is_straight)
+
+
+def _check_bare_ground(best: Candidate) -> Iterator[Refusal]:
+    """The route must not run far where the picture shows no such line."""
+    stretch = max(bare_stretches(best), key=len, default=None)
+    if stretch is not None and polyline.distances(stretch)[-1] > MAX_BARE_SHARE * best.length:
+        middle = stretch[[len(stretch) // 2]]
+        yield Refusal("the line cannot be followed near {}", f"Draw it in. Or: {HINT_ADVICE}", middle)
 
 
 def _check_ends(best: Candidate) -> Iterator[Refusal]:
