@@ -12,7 +12,7 @@ from PIL import Image
 from scipy import ndimage
 
 from trainview.arrays import Array, cross, dot, norm, unit
-from trainview.tracing.flattening import Homography, corner_sines, depths, ordered_corners
+from trainview.tracing.flattening import Homography, corner_sines, depths, ordered_corners, side_vectors
 from trainview.tracing.sampling import profile_points, sample_nearest, turn_right
 
 # Lengths in `_PX` are in the small copy, and steps are distances in RGB.
@@ -26,7 +26,8 @@ STEP_REACHES_PX = np.array(
     [3, 8, 13, 18, 23]
 )  # a step lasts for most of these, and the edge of tape does not
 MIN_SHARPNESS = 0.6  # the step at the first reach over that at the second: a soft shadow has 3/8
-MAX_LINES = 20  # the search grows with the fourth power of this
+BORDERS = 4  # the image's own, which stand in for sides that are out of view
+MAX_LINES = 28  # the search grows with the fourth power of this
 VOTE_SPREAD_DEG = 3  # the error in a gradient's direction
 PEAK_WINDOW = 9  # in degrees and in pixels: closer lines are one
 MIN_SIDE_PX = 30
@@ -35,8 +36,11 @@ MIN_SUPPORT = 0.7  # of a side's visible part: a pen or a hand may hide the rest
 GAP_COST = 2  # per pixel of a side without a step; a pixel with one earns 1
 MIN_CORNER_SINE = 0.35  # even at a steep slant, no corner is sharper than 20°
 MIN_AREA_SHARE = 0.05  # of the picture: smaller rectangles are labels and things on the desk
-MAX_SHADING = 45  # between the rim of one surface and its middle, or else:
-MAX_SHADING_RATIO = 0.6  # of the step at its outline
+RUN_ON_PX = 16  # if two sides go on this far past a third, that is only a shadow across the sheet
+MAX_SHADING = 45  # between the middle of one surface and the part of its rim in the same light
+MIN_LIT_SHARE = 0.15  # of the rim: the rest may be in other light, or drawn on
+MAX_TINT = 0.15  # in radians of RGB: a shadow changes a colour's direction less, and the desk's differs more
+BLACK_LEVEL = 60  # added to colours first, since black has no direction
 MAX_TRIES = 12  # the next best outlines are mostly variants of these
 REFINING_REACH_PX = 4  # the Hough transform's error at the end of a side
 
@@ -61,7 +65,7 @@ def find_quadrilateral(image: Image.Image) -> Quadrilateral | None:
             sides = lines[cycle] @ Homography.from_scale(1 / factor).matrix * factor
             corners = _corners(sides)
             pixels = np.asarray(image)
-            is_real = cycle >= len(borders)
+            is_real = cycle >= BORDERS
             for side in np.flatnonzero(is_real):
                 sides[side] = _refined(pixels, corners[side - 1], corners[side], REFINING_REACH_PX * factor)
             return Quadrilateral(ordered_corners(_corners(sides)), bool(is_real.all()))
@@ -95,9 +99,11 @@ def _hough_lines(small: Array) -> Array:
     radius = int(norm(centre)) + 2
     offsets = (dot(normals[degrees], np.c_[x, y] - centre) + radius).round().astype(int)
     bins = (degrees * 2 * radius + offsets).ravel()
-    votes = np.bincount(bins, np.tile(steps[y, x], len(spread)), 360 * radius).reshape(180, -1)
+    votes = np.bincount(bins, np.tile(np.sqrt(steps[y, x]), len(spread)), 360 * radius).reshape(180, -1)
     votes = ndimage.convolve1d(votes, [1, 2, 1])
-    is_peak = (votes == ndimage.maximum_filter(votes, PEAK_WINDOW)) & (votes > MIN_STEP * MIN_SIDE_PX)
+    is_peak = (votes == ndimage.maximum_filter(votes, PEAK_WINDOW)) & (
+        votes > np.sqrt(MIN_STEP) * MIN_SIDE_PX
+    )
     degree, offset = np.argwhere(is_peak)[np.argsort(-votes[is_peak])[:MAX_LINES]].T
     return np.c_[normals[degree], radius - offset - normals[degree] @ centre]
 
@@ -113,51 +119,76 @@ def _corners(sides: Array) -> Array:
     return _meeting(sides, np.roll(sides, -1, axis=-2))
 
 
-def _side_scores(small: Array, lines: Array) -> Array:
-    """(K, K, K): at [i, j, k], the score of line j between lines i and k, or -inf. The first four are borders."""
-    size = np.array(small.shape[1::-1])
-    radius = int(norm(size / 2)) + 1
-    normals = lines[:, :2]
-    directions = turn_right(normals)
-    middles = size / 2 - (normals @ size / 2 + lines[:, 2])[:, None] * normals
-    points = profile_points(middles, directions, np.arange(-radius, radius))
-    is_visible = ((points > -1) & (points < size)).all(axis=2)
+def _evidence(small: Array, points: Array, normals: Array) -> Array:
+    """What lies across lines at `points` (K, T, 2), as (K, T, 6).
+
+    First comes the step as a unit vector in RGB, or zero; those of a texture cancel in a sum. Then come whether it is
+    sharp and lasting, whether the point is in the picture, and the step's height.
+    """
+    is_visible = ((points > -1) & (points < small.shape[1::-1])).all(axis=2)
     reaches = STEP_REACHES_PX[:, None, None, None] * normals[:, None]
     steps = sample_nearest(small, points + reaches) - sample_nearest(small, points - reaches)
     heights = norm(steps[0]) * is_visible
+    is_step = heights > np.maximum(
+        MIN_STEP_RATIO * np.percentile(heights, 85, axis=1, keepdims=True), MIN_STEP
+    )
     is_lasting = (dot(steps, steps[0]) > heights**2 / 2).mean(axis=0) > 0.5
     is_sharp = heights > MIN_SHARPNESS * norm(steps[1])
-    min_heights = np.maximum(MIN_STEP_RATIO * np.percentile(heights, 95, axis=1, keepdims=True), MIN_STEP)
-    # Steps are summed as unit vectors in RGB, so that those of a texture cancel.
-    evidence = unit(steps[0]) * (is_lasting & is_sharp & (heights > min_heights))[..., None]
-    totals = np.dstack([evidence, is_visible]).cumsum(axis=1)
+    return np.dstack(
+        [unit(steps[0]) * is_step[..., None], is_step & is_lasting & is_sharp, is_visible, heights]
+    )
 
-    stations = dot(_meeting(lines[:, None], lines) - middles, directions)
-    at_stations = totals[np.arange(len(lines)), np.clip(stations + radius, 0, 2 * radius - 1).astype(int)]
-    between = at_stations[:, :, None] - at_stations.swapaxes(0, 1)
-    supported = norm(between[..., :3])
-    visible = np.abs(between[..., 3])
-    lengths = np.abs(stations[:, :, None] - stations.T)
-    is_side = supported > MIN_SUPPORT * visible
-    is_side[:, :4] = True
-    is_side &= visible > np.maximum(MIN_VISIBLE_SHARE * lengths, MIN_SIDE_PX)
+
+def _side_scores(small: Array, lines: Array) -> tuple[Array, Array]:
+    """Two arrays (K, K, K), where [i, j, k] is line j between lines i and k. The first lines are the borders.
+
+    They are its score as a side, or -inf; and whether its step runs on past line i.
+    """
+    centre = np.array(small.shape[1::-1]) / 2
+    radius = int(norm(centre)) + 1
+    normals = lines[:, :2]
+    directions = turn_right(normals)
+    middles = centre - (normals @ centre + lines[:, 2])[:, None] * normals
+    points = profile_points(middles, directions, np.arange(-radius, radius))
+    totals = _evidence(small, points, normals).cumsum(axis=1)
+    stations = dot(_meeting(lines[:, None], lines) - middles, directions)  # [i, j]: of line i, along line j
+    before, at, after = (
+        totals[np.arange(len(lines)), np.clip(stations + radius + shift, 0, 2 * radius - 1).astype(int)]
+        for shift in (-RUN_ON_PX, 0, RUN_ON_PX)
+    )
+
+    spans = stations[:, :, None] - stations.T
+    sums = at[:, :, None] - at.swapaxes(0, 1)
+    supported = norm(sums[..., :3])
+    clean = np.abs(sums[..., 3])
+    visible = np.abs(sums[..., 4])
+    beyond = np.where(spans[..., None] > 0, (after - at)[:, :, None], (before - at)[:, :, None])
+    runs_on = dot(beyond[..., :3], unit(sums[..., :3])) > RUN_ON_PX - 1
+    runs_on &= np.abs(beyond[..., 5]) * visible > MIN_STEP_RATIO * np.abs(sums[..., 5]) * RUN_ON_PX
+
+    is_side = (supported > MIN_SUPPORT * visible) & (clean > supported / 2)
+    is_side[:, :BORDERS] = True
+    is_side &= visible > np.maximum(MIN_VISIBLE_SHARE * np.abs(spans), MIN_SIDE_PX)
     scores = supported - GAP_COST * (visible - supported)
-    scores[:, :4] = 0
-    return np.where(is_side, scores, -np.inf).astype(np.float32)
+    scores[:, :BORDERS] = 0
+    return np.where(is_side, scores, -np.inf).astype(np.float32), runs_on
 
 
 def _ranked_cycles(small: Array, lines: Array) -> Array:
     """The indices (M, 4) of lines that bound a convex shape: those with the fewest borders and best score first."""
-    scores = _side_scores(small, lines)
+    scores, runs_on = _side_scores(small, lines)
     halves = scores[..., None] + scores  # [a, b, c, d]: sides b and c
     totals = halves + halves.transpose(2, 3, 0, 1)
     cycles = np.argwhere(np.isfinite(totals))
     cycles = cycles[(cycles.argmin(axis=1) == 0) & (cycles[:, 1] < cycles[:, 3])]  # each shape once
+    following, opposite, preceding = (np.roll(cycles, -shift, axis=1) for shift in (1, 2, 3))
+    is_crossing = runs_on[cycles, following, opposite] & runs_on[cycles, preceding, opposite]
+    cycles = cycles[~is_crossing.any(axis=1)]
     corners = _corners(lines[cycles])
     sines = corner_sines(corners)
     is_convex = (sines * np.sign(sines[:, :1]) > MIN_CORNER_SINE).all(axis=1)
     areas = np.abs(dot(turn_right(corners[:, 2] - corners[:, 0]), corners[:, 3] - corners[:, 1])) / 2
-    border_counts = (cycles < 4).sum(axis=1)
+    border_counts = (cycles < BORDERS).sum(axis=1)
     order = np.lexsort((-totals[tuple(cycles.T)], border_counts))
     is_valid = is_convex & (areas > MIN_AREA_SHARE * small[..., 0].size) & (border_counts <= 2)
     return cycles[order[is_valid[order]]]
@@ -166,15 +197,16 @@ def _ranked_cycles(small: Array, lines: Array) -> Array:
 def _is_one_surface(small: Array, corners: Array) -> bool:
     """Whether the shape's middle has the colour of its rim, as a sheet's has and a rectangular road's has not."""
     pixels = small[::3, ::3]
-    depth = depths(corners, 3 * np.indices(pixels.shape[:2])[::-1].transpose(1, 2, 0))
-    reach = STEP_REACHES_PX[1]
-    parts = [
-        pixels[(low < depth) & (depth <= high)] for low, high in ((-reach, 0), (0, reach), (reach, np.inf))
-    ]
-    if not all(map(len, parts)):
+    is_inside = depths(corners, 3 * np.indices(pixels.shape[1::-1]).T) > 0
+    if not is_inside.any():
         return False
-    outside, rim, middle = (np.median(part, axis=0) for part in parts)
-    return bool(norm(middle - rim) < max(MAX_SHADING, MAX_SHADING_RATIO * norm(rim - outside)))
+    middle = np.median(pixels[is_inside], axis=0)
+    sides = side_vectors(corners)
+    along = profile_points(corners, sides, np.linspace(0.1, 0.9, 30))
+    rim = sample_nearest(small, along + STEP_REACHES_PX[0] * turn_right(unit(sides))[:, None])
+    tints = norm(unit(rim + BLACK_LEVEL) - unit(middle + BLACK_LEVEL))
+    is_lit_alike = norm(rim - middle) < MAX_SHADING
+    return bool(is_lit_alike.mean() > MIN_LIT_SHARE and np.median(tints, axis=1).max() < MAX_TINT)
 
 
 def _refined(pixels: Array, start: Array, end: Array, reach: int) -> Array:
@@ -184,9 +216,10 @@ def _refined(pixels: Array, start: Array, end: Array, reach: int) -> Array:
     offsets = np.arange(-reach, reach + 1)
     points = profile_points(start + along[:, None] * (end - start), normal[None], offsets)
     profiles = sample_nearest(pixels, points).astype(np.float32)
-    step = np.median(profiles[:, -1] - profiles[:, 0], axis=0)
+    step = np.mean(profiles[:, -1] - profiles[:, 0], axis=0)
     slopes = ndimage.gaussian_filter1d(profiles @ step, 1.5, order=1, mode="nearest")
     is_seen = slopes.max(axis=1) > np.percentile(slopes.max(axis=1), 90) * MIN_STEP_RATIO
+    is_seen &= ((points >= 0) & (points < pixels.shape[1::-1])).all(axis=(1, 2))
     along, shifts = along[is_seen], offsets[slopes[is_seen].argmax(axis=1)]
     if len(along) > 1:
         first, second = np.triu_indices(len(along), len(along) // 2)

@@ -62,8 +62,8 @@ def find_regions(picture: Picture) -> list[Region]:
         if found.is_whole and not is_panel:
             regions.insert(0, _sheet_region(picture, corners, lens))
             continue
-        if outer.sheet or (is_flat_inside and is_flat_outside):
-            break  # it is part of the drawing
+        if outer.outline is not None or (is_flat_inside and is_flat_outside):
+            break  # it is part of the drawing, or of the desk
         if is_panel:
             lens = Lens(corners)
         regions.insert(0, _cropped_region(picture, corners))
