@@ -199,3 +199,13 @@ def test_a_charts_coloured_panel_is_part_of_the_drawing(saved):
     ImageDraw.Draw(image).rectangle((80, 50, 740, 540), "#dddde8")
     ImageDraw.Draw(image).ellipse((150, 100, 650, 480), outline="red", width=4)
     assert len(find_regions(read_picture(saved(image)))) == 1
+
+
+@pytest.mark.parametrize(
+    ("walls", "count"), [(0, 1), (None, 2)], ids=["a robot's map", "a plane in a render"]
+)
+def test_a_walled_room_is_no_sheet(saved, walls, count):
+    image = Image.new("L", SIZE, 205)
+    ImageDraw.Draw(image).polygon((120, 60, 720, 130, 670, 540, 70, 470), 254, walls, width=2)
+    ImageDraw.Draw(image).line((250, 280, 550, 320), 0, width=3)
+    assert len(find_regions(read_picture(saved(image)))) == count

@@ -18,10 +18,11 @@ from trainview.tracing.flattening import (
     ordered_corners,
     side_vectors,
 )
+from trainview.tracing.occupancy import MAX_WALL_GREY, MIN_WALLED_SHARE, is_occupancy_grid
 from trainview.tracing.palette import Palette
 from trainview.tracing.picture import MAX_WORKING_PIXELS, MIN_CROP_PX, MIN_WORKING_SIDE_PX, Picture
 from trainview.tracing.quadrilaterals import find_quadrilateral, without_strokes
-from trainview.tracing.sampling import sample_nearest
+from trainview.tracing.sampling import profile_points, sample_nearest, turn_right
 
 MAX_NESTING = 3  # margins, a table, and a sheet
 MAX_UPRIGHT_SINE = 0.005  # software sets a picture more level than this, and a hand seldom does
@@ -55,6 +56,8 @@ def find_regions(picture: Picture) -> list[Region]:
     lens = picture.lens
     while len(regions) <= MAX_NESTING and (found := find_quadrilateral(regions[0].image)):
         outer = regions[0]
+        if _is_room(outer.image, found.corners):
+            break
         corners = outer.to_source(found.corners)
         is_flat_inside, is_flat_outside = _flat_colours(outer.image, found.corners)
         is_upright = np.abs(unit(side_vectors(corners))).min(axis=1).max() < MAX_UPRIGHT_SINE
@@ -91,6 +94,19 @@ def flattened(picture: Picture, sheet: Sheet) -> Image.Image:
     return picture.image.transform(
         sheet.size, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR
     )
+
+
+def _is_room(image: Image.Image, corners: Array) -> bool:
+    """Whether the quadrilateral is the walled free space of a robot's map."""
+    palette = Palette(image)
+    if not (palette.is_drawing and is_occupancy_grid(palette)):
+        return False
+    sides = side_vectors(corners)
+    outline = profile_points(corners, sides, np.linspace(0, 1, SAMPLES_PER_SIDE)).reshape(-1, 2)
+    normals = np.repeat(turn_right(unit(sides)), SAMPLES_PER_SIDE, axis=0)
+    reach = round(RIM_SIDES * max(image.size))
+    greys = sample_nearest(palette.pixels[..., 1], profile_points(outline, normals, np.arange(-reach, reach)))
+    return bool(np.mean(greys.min(axis=1) < 2 * MAX_WALL_GREY) > MIN_WALLED_SHARE)
 
 
 def _flat_colours(image: Image.Image, corners: Array) -> tuple[bool, bool]:
