@@ -93,6 +93,7 @@ def trace(
     *,
     output: Output = None,
     overlay: Path | None = None,
+    pick: Flag = False,
     json: Flag = False,
     track: TrackGroup = TrackOptions(),
 ) -> None:
@@ -101,6 +102,7 @@ def trace(
     For example:
       trainview trace robotrace --overlay check.png
       trainview trace robotrace --length 40 -o track.csv
+      trainview trace photo.jpg --pick -o track.csv
 
     Parameters
     ----------
@@ -110,12 +112,14 @@ def trace(
         Save the track in this CSV file. It opens again as the same track.
     overlay
         Draw the line, its direction, its start and its crossings in this PNG file.
+    pick
+        Show the picture in a window, and click points on its line.
     json
         Print the results as JSON, in metres.
     """
     from trainview.cli.tracing import report
 
-    report(source, output, overlay, json, track)
+    report(source, output, overlay, pick, json, track)
 
 
 @app.command

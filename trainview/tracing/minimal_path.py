@@ -73,15 +73,15 @@ class Ridge:
         directions = as_points(np.exp(2j * np.pi * np.arange(32) / 32))
         spokes = np.linspace(directions, ARM_SPACINGS * self.spacing * directions, STEP_SAMPLES)
         is_open = (
-            sample_nearest(self.nearby_clearance, points[:, None, None] + spokes) > self.radius / 4
+            sample_nearest(self.nearby_clearance, points[:, None, None] + spokes) > 0.45 * self.radius
         ).all(axis=1)
         return np.count_nonzero(is_open & ~np.roll(is_open, 1, axis=1), axis=1) > 2
 
     def climbed(self, points: Array, closed: bool) -> Array:
         """A route (N, 2), moved sideways to the top of the ridge, and smoothed."""
-        offsets = np.linspace(-0.7, 0.7, 29) * self.radius
-        for _ in range(3):
-            points = polyline.resample(points, closed, np.clip(self.spacing / 3, 2, 6))
+        offsets = np.linspace(-0.25, 0.25, 21) * self.radius
+        for _ in range(5):
+            points = polyline.resample(points, closed, max(self.spacing / 4, 2))
             profiles = profile_points(points, right_normals(points, closed), offsets)
             heights = sample_bilinear(self.clearance, profiles, np.float32) - np.abs(offsets) / 3
             points = polyline.smooth(profiles[np.arange(len(points)), heights.argmax(axis=1)], closed, 1.5)

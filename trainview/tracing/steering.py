@@ -20,7 +20,10 @@ from trainview.tracing.minimal_path import MAX_NODES, Ridge, StepGraph, distance
 from trainview.tracing.morphology import as_grey, closing, closing_by_disc, remove_small_components
 from trainview.tracing.palette import SAME_COLOUR_DISTANCE
 from trainview.tracing.refinement import refine_centre_line
+from trainview.tracing.road_widths import road_widths
 from trainview.tracing.sampling import sample_nearest
+from trainview.tracing.segmentation import Foreground
+from trainview.tracing.tips import with_sharp_tips
 from trainview.track import polyline
 
 MAX_PIXELS = 1_000_000  # a larger picture is reduced, so that the route keeps up with the clicks
@@ -31,7 +34,7 @@ MIN_CONTRAST = 0.05  # of the brightness: a pencil line has more, and the grain 
 MARKING_SIDES = 0.06  # a smaller mark on a road is a dash or a label, not an edge
 SWERVE_FACTOR = 0.8  # of a route's score, for each right angle that it turns at a junction or over a gap
 MIN_SCORE = 0.4  # a route with less has only found its way through clutter
-MIN_ROOM_SIDES = 0.06  # a wider line, like empty ground, has no steady edges to be centred between
+MIN_ROOM_SIDES = 0.05  # a wider line, like empty ground, has no steady edges to be centred between
 MAX_SPECK_PIXELS = 12  # in area: a smaller hole in a mask is noise, and a cone is larger
 MIN_PURITY = 0.75  # a line may change colour, so that alone never rules it out
 MAX_GAP_WIDTHS = 3  # a longer stretch off the line is refused, if it is also longer than the next limit
@@ -92,6 +95,7 @@ def follow_points(image: Image.Image, waypoints: Array) -> Line:
         line,
         points=(line.points + 0.5) * zooms - 0.5,
         width=line.width * zoom,
+        widths=None if line.widths is None else line.widths * zoom,
         pixels_per_metre=line.pixels_per_metre and line.pixels_per_metre * zoom,
     )
 
@@ -214,15 +218,17 @@ def _purity(path: _Path, pixels: Array, waypoints: Array) -> float:
 
 def _centred(path: _Path) -> Line:
     mask = path.ridge.clearance > 0
-    width = max(2 * float(np.median(sample_nearest(path.ridge.clearance, path.points))) - 1, 1)
+    coverage = as_grey(mask)
+    points, closed = polyline.resample(path.points, path.closed, path.ridge.spacing / 4), path.closed
+    width = max(2 * float(np.median(sample_nearest(path.ridge.clearance, points))) - 1, 1)
     is_empty_ground = bool(mask.mean() > 0.5)
-    if is_empty_ground or width > MIN_ROOM_SIDES * max(mask.shape):
-        points = polyline.resample(path.points, path.closed, min(path.ridge.spacing / 3, 6))
-        return Line(points, path.closed, width, is_between_edges=is_empty_ground)
-    points, width = refine_centre_line(path.points, path.closed, width, as_grey(mask))
-    if path.closed and (start := find_start(points, width, as_grey(mask))):
-        return Line(start.points, True, width, pixels_per_metre=start.pixels_per_metre)
-    return Line(points, path.closed, width)
+    if not is_empty_ground and width < MIN_ROOM_SIDES * max(mask.shape):
+        points, width = refine_centre_line(points, closed, width, coverage)
+        points = with_sharp_tips(points, closed, width, coverage)
+        if closed and (start := find_start(points, width, coverage)):
+            return Line(start.points, True, width, pixels_per_metre=start.pixels_per_metre)
+    widths = road_widths(points, closed, width, Foreground(coverage, mask, mask))
+    return Line(points, closed, float(np.median(widths)), widths, is_empty_ground)
 
 
 def _distances(points: Array, line: Line) -> Array:

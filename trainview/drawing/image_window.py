@@ -1,0 +1,44 @@
+"""A window that shows one flat image."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PIL import Image
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkRenderingCore import vtkActor2D, vtkImageMapper
+
+from trainview.drawing.canvas import OVERLAY, Canvas
+
+
+class ImageWindow(Canvas):
+    """A canvas with no panes, whose overlay is an image, pixel for pixel."""
+
+    def __init__(self, size: tuple[int, int], title: str) -> None:
+        super().__init__(size, samples=0, on_screen=True)
+        self.window.SetWindowName(title)
+        self._mapper = vtkImageMapper()
+        self._mapper.SetColorWindow(255)  # these two leave the colours as they are
+        self._mapper.SetColorLevel(127.5)
+        self._actor = vtkActor2D()
+        self._actor.SetMapper(self._mapper)
+        self.panes[OVERLAY].AddViewProp(self._actor)
+
+    @property
+    def is_closed(self) -> bool:
+        """macOS sends no event for its close button."""
+        return self.plotter.iren is None or bool(self.plotter.iren.interactor.GetDone())
+
+    def on_right_click(self, callback: Callable[[], None]) -> None:
+        assert self.plotter.iren is not None
+        for name in ("RightButtonPressEvent", "RightButtonDoubleClickEvent"):
+            self.plotter.iren.interactor.AddObserver(name, lambda *_: callback())
+
+    def show(self, image: Image.Image) -> None:
+        """Draw an RGB image of the window's size."""
+        data = vtkImageData()
+        data.SetDimensions(*image.size, 1)
+        data.GetPointData().SetScalars(numpy_to_vtk(np.asarray(image)[::-1].reshape(-1, 3), deep=True))
+        self._mapper.SetInputData(data)
+        self.render_backgrounds()
+        self.render()
