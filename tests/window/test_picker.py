@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -111,7 +112,7 @@ def test_real_clicks_give_options_that_repeat_the_track(display, fork):
             until(lambda: window.pixels().max() == 255, "the picture")
             for place in (*ARMS, (100, 100)):
                 window.xdotool("mousemove", *pixel_of(place), "click", 1)
-                until(lambda: shows_a_point_at(place), "the point")
+                until(partial(shows_a_point_at, place), "the point")
             window.xdotool("click", 3)
             until(lambda: not shows_a_point_at((100, 100)), "the undoing")
             window.press("Return")

@@ -122,13 +122,9 @@ def _backdrop(picking: Picking, picture: Picture) -> Image.Image:
     corners = picking.to_window(np.reshape(picture.box, (2, 2)) - 0.5)
     first, last = np.clip(corners, 0, picking.size).round().astype(int)
     if (last > first).all():
-        box = np.clip(
-            picture.to_working(np.array([picking.to_place(p) for p in (first, last)])) + 0.5,
-            0,
-            picture.image.size,
-        )
-        part = picture.image.resize(
-            tuple(SUPERSAMPLING * (last - first)), Image.Resampling.BILINEAR, tuple(box.ravel())
-        )
+        places = np.array([picking.to_place(first), picking.to_place(last)])
+        (left, top), (right, bottom) = np.clip(picture.to_source.inverse(places) + 0.5, 0, picture.image.size)
+        size = SUPERSAMPLING * (last - first)
+        part = picture.image.resize(tuple(size), Image.Resampling.BILINEAR, (left, top, right, bottom))
         backdrop.paste(part, tuple(SUPERSAMPLING * first))
     return backdrop

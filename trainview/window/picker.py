@@ -36,7 +36,7 @@ class Picker:
         self._grip: Point | None = None  # where the picture is held, while the button is down
         self._is_dragging = False
         self._drafter, self._tracer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._jobs: list[Future[Outcome]] = []
+        self._jobs: list[Future[Outcome | None]] = []
         self._traced: tuple[Point, ...] | None = None
         self._outcome = Outcome(WAITING)
 
@@ -71,21 +71,22 @@ class Picker:
             self._jobs = [self._drafter.submit(self._draft, points), self._tracer.submit(self._trace, points)]
             self._traced = points
             self._outcome = Outcome(WAITING, self._outcome.route, self._outcome.closed)
-        self._outcome = next((job.result() for job in self._jobs[::-1] if job.done()), self._outcome)
+        results = (job.result() for job in reversed(self._jobs) if job.done())
+        self._outcome = next(filter(None, results), self._outcome)
         return self._outcome
 
     def close(self) -> None:
         for worker in (self._drafter, self._tracer):
             worker.shutdown(wait=False, cancel_futures=True)
 
-    def _draft(self, points: tuple[Point, ...]) -> Outcome:
+    def _draft(self, points: tuple[Point, ...]) -> Outcome | None:
         if len(points) < 2:
-            return Outcome(WAITING)
+            return None
         picture = self._subject.picture
         try:
-            line = follow_points(picture.image, picture.to_working(np.array(points)))
+            line = follow_points(picture.image, picture.to_source.inverse(np.array(points)))
         except Refusal:
-            return Outcome(WAITING)
+            return None
         return Outcome(WAITING, picture.to_source(line.points), line.closed)
 
     def _trace(self, points: tuple[Point, ...]) -> Outcome:
