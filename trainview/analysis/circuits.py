@@ -41,7 +41,8 @@ MAX_CANDIDATES = 40
 CANDIDATE_SAMPLES = 150
 PACE_WEIGHT = 0.3  # among equally popular laps, a pit lane is slower and a short cut is shorter
 USUAL_LENGTH_WEIGHT = 0.3  # of two layouts, the one that was driven more is the course
-LONGER_WEIGHT = 1.2  # and if both were driven as much, the longer one, so that a short cut cannot win
+LONGER_LAYOUT_MERIT = 0.14  # and if both were driven as much, the longer one, so that a short cut cannot win
+LAYOUT_STEP = 1.04  # in length, from one layout to the next. Noise spreads lengths, but leaves no such step
 RACING_SPEED = 0.88  # of the quickest loop's. A slower one may be longer because of a spin or a pit lane
 SEAM_WEIGHT = 0.05
 LATENESS_WEIGHT = 0.01  # of equal laps, the first is taken
@@ -240,6 +241,13 @@ def _stops_near_start(stint: Stint, reach: float) -> bool:
     return bool((is_near or is_loop(points)) and dot(leaves, arrives) > -MIN_HEADING_COSINE)
 
 
+def _layouts(lengths: Array) -> Array:
+    """For each loop, the number of its layout, from 0 for the shortest."""
+    ordered = np.sort(lengths)
+    shortest_of_each = ordered[1:][ordered[1:] > LAYOUT_STEP * ordered[:-1]]
+    return np.searchsorted(shortest_of_each, lengths, "right")
+
+
 def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float) -> Loop:
     """The loop along which the paths pass most often."""
     if len(loops) == 1:
@@ -250,7 +258,7 @@ def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float)
         np.vstack([polyline.resample(stint.plan, False, spacing) for stint in stints])
     )
     radius = max(radius, 2 * spacing)
-    lengths = np.array([loop.length for loop in loops])
+    layouts = _layouts(np.array([loop.length for loop in loops]))
     ranks = np.unique(np.linspace(0, len(loops) - 1, MAX_CANDIDATES).astype(int)).tolist()
     top_speed = max(loops[rank].speed for rank in ranks)
 
@@ -263,10 +271,10 @@ def _most_typical(loops: Sequence[Loop], stints: Sequence[Stint], radius: float)
         blind_share = stint.is_blind[np.searchsorted(stint.travelled, at[1:-1]) - 1].mean()
         seam = norm(points[-1] - points[0]) / radius
         pace = np.log(loop.length * loop.speed)
-        usualness = np.mean(np.abs(lengths / loop.length - 1) < LENGTH_SPREAD)
+        usualness = np.mean(layouts == layouts[rank])
         merit = popularity + PACE_WEIGHT * pace + USUAL_LENGTH_WEIGHT * usualness
-        if loop.speed > RACING_SPEED * top_speed:
-            merit += LONGER_WEIGHT * np.log(loop.length / lengths.min())
+        if layouts[rank] > 0 and loop.speed > RACING_SPEED * top_speed:
+            merit += LONGER_LAYOUT_MERIT
         return merit - blind_share - SEAM_WEIGHT * seam - LATENESS_WEIGHT * (rank > 0)
 
     return loops[max(ranks, key=score)]

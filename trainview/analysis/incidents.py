@@ -21,6 +21,7 @@ TURNAROUND = 6  # from the far end of an out-and-back course
 RUN_OFF = 8  # within which a car that spins off comes to rest
 LEAVING = 4  # over which its pace shows how it left the course
 
+MIN_DETOUR_EXTRA = 0.2  # of its own length. A pit lane runs beside the course, and adds less
 DETOUR_PACE = 1.5  # times the usual pace in the slowest corner. A car that spins gets slower than that
 PIT_PACE = 1.4  # times the usual pace
 MIN_PIT_LAPS = 0.04  # of the lap's length
@@ -87,8 +88,7 @@ def _excursions(match: Match, usual: UsualLap, driven: Array) -> list[Incident]:
         aside = driven[outside[-1]] - driven[outside[0]]
         is_off = strays[part].max() > OFF_COURSE
         is_an_end = first == 0 or stop == len(strays)
-        is_longer = -distance < saved < 0  # than the course, along which it still gets on
-        if is_off and is_longer and not (is_an_end or is_slow) and _keeps_going(match, usual, driven, part):
+        if is_off and not (is_an_end or is_slow) and _is_detour(match, usual, driven, part, -saved):
             reason = Reason.DETOUR
         elif is_off and first > 0 and _is_spin(match, usual, driven, part):
             reason = Reason.SPUN_OFF
@@ -106,9 +106,18 @@ def _excursions(match: Match, usual: UsualLap, driven: Array) -> list[Incident]:
     return incidents
 
 
-def _keeps_going(match: Match, usual: UsualLap, driven: Array, part: slice) -> bool:
-    """Whether it is nowhere much slower than it would be in a corner of the course."""
-    distances = polyline.stations(np.ptp(driven[part]), usual.margin / 2, False)
+def _is_detour(match: Match, usual: UsualLap, driven: Array, part: slice, extra: float) -> bool:
+    """Whether it gets on by a way that is `extra` metres longer, and is nowhere much slower than in a corner.
+
+    A road on which the log begins or ends is the pit lane.
+    """
+    distance = np.ptp(driven[part])
+    if not MIN_DETOUR_EXTRA * distance < extra < distance:
+        return False
+    off_course = match.points[part][np.abs(match.offsets[part]) > OFF_COURSE * usual.margin]
+    if (norm(off_course[:, None] - match.points[[0, -1]]) < usual.margin).any():
+        return False
+    distances = polyline.stations(distance, usual.margin / 2, False)
     paces = np.gradient(np.interp(driven[part.start] + distances, driven[part], match.times[part]), distances)
     return bool(paces.max() < DETOUR_PACE * usual.pace.max())
 
