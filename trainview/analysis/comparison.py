@@ -18,6 +18,7 @@ from trainview.track import polyline
 
 SAMPLES = 2000
 MAX_OWN_LAPS = 8  # of a single log, that are compared unless others are chosen
+MAX_OWN_PACE = 1.07  # of the best time. A slower lap was a warm-up, and would flatten the others' gaps
 PACE_SIGMA_SAMPLES = 10
 WAIT_SAMPLES = 61  # around a standstill, over which smoothing spreads its error
 MAX_PACE_MEANS = 5  # at a standing start, an error in place does not cost ever more time
@@ -151,4 +152,5 @@ def default_laps(timing: Timing) -> list[tuple[int, Lap]]:
     """The lap that stands for each run; or of a single run, its quickest valid laps."""
     if len(timing.runs) > 1:
         return [(index, best_or_longest(run.laps)) for index, run in enumerate(timing.runs)]
-    return [(0, lap) for lap in sorted(timing.valid_laps, key=lambda lap: lap.time)[:MAX_OWN_LAPS]]
+    laps = sorted(timing.valid_laps, key=lambda lap: lap.time)[:MAX_OWN_LAPS]
+    return [(0, lap) for rank, lap in enumerate(laps) if rank < 2 or lap.time <= MAX_OWN_PACE * laps[0].time]

@@ -45,6 +45,8 @@ def _with_numbers_split(arguments: Sequence[str]) -> list[str]:
             result += [option, *re.findall(NUMBER, value)]
         elif follows_option and JOINED_NUMBERS.fullmatch(argument):
             result += re.findall(NUMBER, argument)
+        elif JOINED_NUMBERS.fullmatch(argument) and result[-3:-2] == ["--corners"]:
+            result += ["--corners", *re.findall(NUMBER, argument)]
         elif option == "--size" and value:
             result += [option, value]
         else:

@@ -30,7 +30,7 @@ DPI = 110
 WIDTH = 14
 LEFT, PLOT_WIDTH = 0.95, 7.9
 SIDE_LEFT, SIDE_WIDTH = 9.2, 4.55
-MAIN_HEIGHT, CHANNEL_HEIGHT = 2.5, 1.0
+MAIN_HEIGHT, CHANNEL_HEIGHT = 2.9, 1.0
 ROW_GAP, LABEL_ROW, BOTTOM = 0.16, 0.26, 0.65
 LINE_HEIGHT = 0.24
 LEGEND_COLUMNS = 4
@@ -225,7 +225,10 @@ def _label_above(plot: Axes, labels: Sequence[tuple[float, str, str]]) -> None:
 def _draw_side(figure: Figure, comparison: Comparison, speed_unit: Unit, top: float) -> None:
     """The map, with its title above it and the findings below."""
     entries = comparison.entries
-    title = f"{entries[1].name} against {entries[0].name}" if len(entries) > 1 else entries[0].name
+    title = entries[0].name
+    if len(entries) > 1:
+        is_same_run = entries[1].run is entries[0].run
+        title = f"{entries[1].name} against {f'lap {entries[0].lap.number}' if is_same_run else title}"
     _write(figure, SIDE_LEFT + SIDE_WIDTH / 2, top - LINE_HEIGHT, title, SIDE_WIDTH, ha="center")
     found = findings(comparison, 1, speed_unit) if len(entries) > 1 else []
     lines = [_wrapped(finding.text) for finding in found]

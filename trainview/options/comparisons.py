@@ -12,7 +12,7 @@ class CompareOptions:
 
     lap: str | int | None = None
     """The laps to compare: best, all or a number. 3,5 gives one for each log, or two of one log. The first valid
-    one is the reference. Default: each log's best lap; or of one log, its eight best."""
+    one is the reference. Default: each log's best lap; or of one log, up to eight of its best."""
     sectors: str | int | None = None
     """A count of equal sectors, or the distances at which they part, such as 300,650. Default: 3."""
     channels: str | None = None

@@ -3,23 +3,27 @@
 import numpy as np
 from PIL import Image
 
-from trainview.arrays import Array, norm
+from trainview.arrays import Array, norm, unit
 from trainview.tracing.charts import without_axes
 from trainview.tracing.explanation import best_explained, whole_band
 from trainview.tracing.false_crossings import undo_false_crossings
 from trainview.tracing.line import Line, Refusal
 from trainview.tracing.markers import find_start
 from trainview.tracing.occupancy import is_occupancy_grid, trace_free_space
-from trainview.tracing.palette import Palette
+from trainview.tracing.palette import SAME_COLOUR_DISTANCE, Palette
 from trainview.tracing.refinement import refine_centre_line
 from trainview.tracing.road_widths import road_widths
-from trainview.tracing.sampling import right_normals
+from trainview.tracing.sampling import right_normals, sample_nearest
 from trainview.tracing.scoring import Candidate
 from trainview.tracing.search import find_candidates
 from trainview.tracing.selection import enclosing_candidate, highlighted_line
 from trainview.tracing.tips import to_end_markers, with_sharp_tips
 from trainview.tracing.validation import HINT_ADVICE, find_problems
 from trainview.track import polyline
+
+MAX_SEAM_WIDTHS = 4
+MIN_SEAM_COSINE = 0.3
+MIN_SEAM_COVER = 0.9
 
 
 def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Line:
@@ -54,21 +58,32 @@ def _refined(line: Candidate) -> Line:
     """Centre the chosen route, and look for its start."""
     foreground = line.foreground
     points = line.layer.to_pixels(line.route.points)
-    points = undo_false_crossings(points, line.closed, line.width, foreground.mask)
-    points, width = refine_centre_line(points, line.closed, line.width, foreground.coverage)
+    closed = line.closed or _ends_meet(line)
+    points = undo_false_crossings(points, closed, line.width, foreground.mask)
+    points, width = refine_centre_line(points, closed, line.width, foreground.coverage)
     if not foreground.is_between_edges:
-        if band := whole_band(points, line.closed, width, line.palette):
+        if band := whole_band(points, closed, width, line.palette):
             shift, width = band
-            return Line(points + shift * right_normals(points, line.closed), line.closed, width)
-        points = with_sharp_tips(points, line.closed, width, foreground.coverage)
-        if not line.closed:
+            return Line(points + shift * right_normals(points, closed), closed, width)
+        points = with_sharp_tips(points, closed, width, foreground.coverage)
+        if not closed:
             step = float(norm(points[1] - points[0]))
             points = polyline.resample(to_end_markers(points, width, line.palette.pixels), False, step)
     if (
-        line.closed
+        closed
         and not foreground.is_between_edges
         and (start := find_start(points, width, foreground.coverage))
     ):
         return Line(start.points, True, width, pixels_per_metre=start.pixels_per_metre)
-    widths = road_widths(points, line.closed, width, foreground)
-    return Line(points, line.closed, float(np.median(widths)), widths, foreground.is_between_edges)
+    widths = road_widths(points, closed, width, foreground)
+    return Line(points, closed, float(np.median(widths)), widths, foreground.is_between_edges)
+
+
+def _ends_meet(line: Candidate) -> bool:
+    """Whether an open route's ends face each other over a seam, as where a road changes colour."""
+    first, last = line.points[[0, -1]]
+    tangents = polyline.tangents(line.points, False)
+    faces = min(tangents[[0, -1]] @ unit(first - last)) > MIN_SEAM_COSINE
+    between = sample_nearest(line.palette.pixels, np.linspace(first, last, 20))
+    is_covered = np.mean(norm(between - line.palette.background) > 2 * SAME_COLOUR_DISTANCE) > MIN_SEAM_COVER
+    return bool(faces and is_covered and norm(first - last) < MAX_SEAM_WIDTHS * line.width)

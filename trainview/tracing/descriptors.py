@@ -13,6 +13,8 @@ SAME_CENTRE_RADII = 0.06  # centres this near to each other belong to one circle
 MIN_ARC_RAD = 2.0  # about a third of a turn; a track's own corners are mostly shorter
 DIRECTION_CHORDS = 150  # a direction is measured over one of this many parts, which evens out pixel steps
 AXIS_TOLERANCE_RAD = np.radians(5)  # allows for a hand-drawn or photographed frame
+ABREAST_SAMPLES = 300
+MAX_LANE_EXTENTS = 0.07
 OUTLINE_TOLERANCE = 0.25  # of the mean breadth: how much a road's width may vary
 
 
@@ -49,3 +51,16 @@ def outline_share(loop: Array, length: float) -> float:
     across = right_normals(loop, True) * breadth
     distances, _ = KDTree(loop).query(np.stack([loop + across, loop - across]))
     return float(np.mean(np.min(distances, axis=0) < OUTLINE_TOLERANCE * breadth))
+
+
+def abreast_share(points: Array, length: float) -> float:
+    """The share of a loop that has another part of itself close beside it, going the same way, as lanes do."""
+    samples = as_complex(polyline.resample(points, True, length / ABREAST_SAMPLES))
+    headings = np.roll(samples, -1) - samples
+    index = np.arange(len(samples))
+    is_far_along = (
+        np.abs((index - index[:, None] + len(index) // 2) % len(index) - len(index) // 2) > len(index) / 5
+    )
+    is_near = np.abs(samples - samples[:, None]) < MAX_LANE_EXTENTS * np.hypot(*np.ptp(points, axis=0))
+    is_parallel = np.abs(np.angle(headings * headings[:, None].conj())) < np.pi / 6
+    return float((is_far_along & is_near & is_parallel).any(axis=1).mean())

@@ -45,6 +45,7 @@ WIDTH_EXPONENT = 0.5
 CONTRAST_EXPONENT = 0.3
 WINDING_EXPONENT = 0.6
 WINDING_RANGE_TURNS = (0.3, 4)  # a straight line keeps some score, and a scribble gains no more
+MAX_BOLD_SIDES = 0.04  # a wider band is no likelier for that: it may be the desk round a sheet
 OPEN_WEIGHT = 0.45  # an open route scores as a loop of this share of its length
 GUIDE_WEIGHT = 0.15  # and a frame, a path on a grid or a compass circle as this share
 MAX_CIRCULAR_SHARE = 0.75  # a route with more is a compass circle
@@ -162,7 +163,8 @@ class Candidate:
     @cached_property
     def score(self) -> float:
         """Higher for a likelier track. Only its ratio to another score in the same picture has meaning."""
-        boldness = self.width**WIDTH_EXPONENT * self.contrast**CONTRAST_EXPONENT
+        width = min(self.width, MAX_BOLD_SIDES * self.foreground.longer_side)
+        boldness = width**WIDTH_EXPONENT * self.contrast**CONTRAST_EXPONENT
         winding = np.clip(self._winding_turns(), *WINDING_RANGE_TURNS) ** WINDING_EXPONENT
         irregularity = GUIDE_WEIGHT if self.is_guide else 1 - self._circular_share
         closure = 1 if self.closed else OPEN_WEIGHT
@@ -253,15 +255,19 @@ class Candidate:
     def _contrasts(self) -> Array:
         """How far the line's colour is from any blend of its two sides' colours, at each profile outside a gap.
 
-        So a mere boundary between two regions has no contrast. A road between edges has it where they show.
+        So a mere boundary between two regions has no contrast. A road between edges has it where they show,
+        or where it is filled with a colour of its own.
         """
-        if self.foreground.edge_mask is not None:
-            return 255.0 * self.runs_between(self.foreground.edge_mask)
         half_width = self.width / 2
         clear_of_line = 1.2 * half_width + self.layer.cell_px + 1.5  # past its blurred edge
         sides = self.profiles(self.palette.pixels, np.array([clear_of_line, -clear_of_line])).astype(float)
         inside = self.profiles(self.palette.pixels, half_width * np.array([-0.5, 0, 0.5]))
         contrasts = distance_to_blends(inside, sides[:, :1], sides[:, 1:]).max(axis=1)
+        if self.foreground.edge_mask is not None:
+            is_filled = (
+                np.median(contrasts) > 3 * FULL_CONTRAST and np.median(np.ptp(inside, axis=1)) < FULL_CONTRAST
+            )
+            return np.maximum(255.0 * self.runs_between(self.foreground.edge_mask), contrasts * is_filled)
         on_mask = self.profiles(self.foreground.mask, np.zeros(1))[:, 0]
         if self.foreground.joins_marks:
             on_mask = contrasts >= np.percentile(contrasts, 60)

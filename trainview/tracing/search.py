@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.tracing.descriptors import outline_share
+from trainview.tracing.descriptors import abreast_share, outline_share
 from trainview.tracing.joined_marks import cone_foregrounds, dash_foregrounds
 from trainview.tracing.layers import split_by_width
 from trainview.tracing.matching import WAYPOINT_TOLERANCE_SIDES, find_routes
@@ -141,7 +141,8 @@ def _is_conclusive(found: list[Candidate]) -> bool:
 
 def _may_be_road_edge(line: Candidate, found: list[Candidate]) -> bool:
     """Whether a road's other edge could be the line's own way back, or another long line in its foreground."""
-    if line.closed and outline_share(line.points, line.length) > MIN_OUTLINE_SHARE:
+    shares = (share(line.points, line.length) for share in (outline_share, abreast_share))
+    if line.closed and max(shares) > MIN_OUTLINE_SHARE:
         return True
     return any(
         other.foreground is line.foreground

@@ -13,6 +13,7 @@ MIN_CONTAINED_SHARE = 0.9  # of the part's points; the rest allows for corners a
 MIN_LOOP_WIDTH_RATIO = 0.5
 MIN_LOOP_QUALITY_RATIO = 0.5
 MAX_EXTRA_GAP_WIDTHS = 3  # with more bare background under it, the loop's join is invented
+MIN_CONTINUED_QUALITY_RATIO = 0.95
 
 # A road that contains a line.
 MIN_ROAD_QUALITY_RATIO = 0.65  # a road's width varies more than a drawn line's
@@ -35,7 +36,7 @@ def enclosing_candidate(part: Candidate, found: list[Candidate]) -> Candidate:
     """The loop or road of which `part` is only a stretch, an edge, a lane or a stripe; or else `part` itself."""
     others = [other for other in found if other is not part]
     for other in sorted(others, key=lambda other: (other.closed, other.quality), reverse=True):
-        if _completes(other, part) or _contains(other, part):
+        if _completes(other, part) or _continues(other, part) or _contains(other, part):
             return enclosing_candidate(other, others)
     return part
 
@@ -67,6 +68,18 @@ def _completes(loop: Candidate, line: Candidate) -> bool:
         and loop.quality > MIN_LOOP_QUALITY_RATIO * line.quality
         and loop.gap < line.gap + MAX_EXTRA_GAP_WIDTHS * line.width
         and _lies_along(line, loop, line.width)
+    )
+
+
+def _continues(longer: Candidate, line: Candidate) -> bool:
+    """An open line that goes on just as well in another foreground was cut short in this one."""
+    return (
+        not (longer.closed or line.closed)
+        and longer.length > line.length + MAX_EXTRA_GAP_WIDTHS * line.width
+        and longer.width > MIN_SURFACE_WIDTH_RATIO * line.width
+        and longer.quality * longer.purity > MIN_CONTINUED_QUALITY_RATIO * line.quality * line.purity
+        and longer.gap <= line.gap + line.width
+        and _lies_along(line, longer, line.width / 2 + 1)
     )
 
 

@@ -22,6 +22,7 @@ MAX_BARE_SHARE = 0.12  # of its length, in one stretch
 # A photograph is full of lines that are no track.
 MIN_PHOTO_LAYER_SHARE = 0.25  # a line that explains less of its layer must be a flawless loop
 FLAWLESS_QUALITY = 0.85
+MIN_LONE_LAYER_SHARE = 0.7  # a flawless loop with little else like it may be half as large
 MIN_PHOTO_EXTENT_SIDES = 0.45  # whoever photographs a track fills the picture with it
 MIN_PHOTO_TURNING_RAD = 2  # a straighter open line is a horizon or a table's edge
 
@@ -98,7 +99,9 @@ def _is_photo_clutter(line: Candidate) -> bool:
         return False
     is_flawless_loop = line.closed and line.quality >= FLAWLESS_QUALITY
     is_minor = line.layer_share < MIN_PHOTO_LAYER_SHARE and not is_flawless_loop
-    is_small = np.ptp(line.points, axis=0).max() < MIN_PHOTO_EXTENT_SIDES * line.foreground.longer_side
+    min_extent = MIN_PHOTO_EXTENT_SIDES * line.foreground.longer_side
+    is_alone = is_flawless_loop and line.layer_share > MIN_LONE_LAYER_SHARE and not line.is_guide
+    is_small = np.ptp(line.points, axis=0).max() < (min_extent / 2 if is_alone else min_extent)
     is_straight = not line.closed and line.total_turning < MIN_PHOTO_TURNING_RAD
     return bool(is_minor or is_small or is_straight)
 
@@ -204,7 +207,10 @@ def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Refusal]:
         is_comparable = (
             other.score >= MIN_RIVAL_SCORE_RATIO * best.score
             and other.quality * other.purity >= MIN_LOOP_QUALITY * best.purity
-            and other.width >= MIN_RIVAL_WIDTH_RATIO * best.width
+            and (
+                other.width >= MIN_RIVAL_WIDTH_RATIO * best.width
+                or other.quality > FLAWLESS_QUALITY > best.quality
+            )
             and other.contrast >= MIN_RIVAL_CONTRAST_RATIO * best.contrast
         )
         if not is_comparable:

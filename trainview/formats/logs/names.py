@@ -62,7 +62,9 @@ ROLES = {
     "right": Role("wtrright widthright rightwidth", units.LENGTH),
     **{f"up_{axis}": Role(f"up{axis}") for axis in "xyz"},
     **{f"q{axis}": Role(f"q{axis} orientation{axis} quat{axis} rotation{axis}") for axis in "xyzw"},
-    "lap": Role("lapnumber lap lapno lapnum lapindex currentlap lapcount laps runde 周回 周回数 ラップ"),
+    "lap": Role(
+        "lapnumber lap lapno lapnum lapindex currentlap lapcount laps episode runde 周回 周回数 ラップ"
+    ),
     "throttle": Role(
         "throttle throttlepedal acceleratorpos acceleratorposition acceleratorpedal acceleratorpedalposition "
         "accelerator throttlepos throttleposition pedalpos pedalposition tps pps aps gas rthrottlepedal "

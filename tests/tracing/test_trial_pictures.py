@@ -1,0 +1,57 @@
+"""Pictures of the kinds that people bring, each drawn from a seed with its true line."""
+
+import numpy as np
+import pytest
+from figures import painted, stroke
+from PIL import Image, ImageDraw
+from trial_pictures import judge, write_trial
+
+import trainview as tv
+
+KINDS = """slam_room slam_corridor chart_line chart_racing_line cones sheet_on_desk framed_photo wood_grain game_road
+pit_lane close_roads lanes crossroads two_shades street_map published_map fat_dashes sharp_tips"""
+
+
+@pytest.mark.parametrize("kind", KINDS.split())
+def test_each_kind_is_traced(tmp_path, kind):
+    verdict, reason = judge(write_trial(kind, 1, tmp_path))
+    assert verdict == "right", reason
+
+
+@pytest.mark.parametrize("degrees", [12, 25])
+def test_a_sharp_tip_is_reached(tmp_path, degrees):
+    half = 600 * np.tan(np.radians(degrees / 2))
+    corners = np.array([[50, 200], [650, 200 - half], [700, 200], [650, 200 + half]])
+    painted((stroke(corners, True, (760, 400), 8), (0, 0, 0))).save(tmp_path / "a.png")
+    assert tv.trace_image(tmp_path / "a.png").pixels[:, 0].min() == pytest.approx(50, abs=6)
+
+
+def test_a_road_s_width_varies_between_the_inner_faces_of_its_walls(tmp_path):
+    picture = Image.new("L", (900, 600), 255)
+    draw = ImageDraw.Draw(picture)
+    draw.ellipse((50, 50, 850, 550), outline=0, width=5)
+    draw.ellipse((95, 105, 775, 495), outline=0, width=5)
+    picture.save(tmp_path / "a.png")
+    track = tv.load_track(tmp_path / "a.png", picture_width=900, elevation="flat")
+    stations = track.stations(2)
+    xs, widths = track.position(stations)[:, 0], track.edges(stations).sum(axis=1)
+    assert widths[[xs.argmin(), xs.argmax()]] == pytest.approx([40, 70], abs=3)
+
+
+def test_a_chart_s_frame_is_not_the_answer_when_something_is_plotted(tmp_path):
+    picture = Image.new("RGB", (800, 600), "white")
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((60, 40, 760, 540), outline="black", width=2)
+    for x, y in np.random.default_rng(0).uniform([100, 80], [720, 500], (60, 2)):
+        draw.ellipse((x - 3, y - 3, x + 3, y + 3), fill="blue")
+    picture.save(tmp_path / "a.png")
+    with pytest.raises(tv.InputError):
+        tv.trace_image(tmp_path / "a.png")
+
+
+def test_a_letter_is_no_track(tmp_path):
+    painted(
+        (stroke([[200, 420], [200, 120], [520, 120], [520, 420]], False, (760, 520), 45), (90, 90, 200))
+    ).save(tmp_path / "a.png")
+    with pytest.raises(tv.InputError, match="like a letter"):
+        tv.trace_image(tmp_path / "a.png")
