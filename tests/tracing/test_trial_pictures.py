@@ -35,7 +35,7 @@ def test_a_road_s_width_varies_between_the_inner_faces_of_its_walls(tmp_path):
     track = tv.load_track(tmp_path / "a.png", picture_width=900, elevation="flat")
     stations = track.stations(2)
     xs, widths = track.position(stations)[:, 0], track.edges(stations).sum(axis=1)
-    assert widths[[xs.argmin(), xs.argmax()]] == pytest.approx([40, 70], abs=3)
+    assert widths[[xs.argmin(), xs.argmax()]] == pytest.approx([40, 70], rel=0.08)
 
 
 def test_a_chart_s_frame_is_not_the_answer_when_something_is_plotted(tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from trainview.arrays import Array, norm
+from trainview.tracing.descriptors import rectilinear_share
 from trainview.tracing.explanation import bare_stretches
 from trainview.tracing.line import Refusal
 from trainview.tracing.links import log_width_ratio
@@ -16,6 +17,7 @@ from trainview.track import polyline
 MIN_LOOP_QUALITY = 0.5  # one flaw of its `HALF_` size brings a route down to this
 MIN_OPEN_QUALITY = 0.65  # chance makes an open line far more often than a loop
 MIN_ANGULAR_WIDTHS = 30  # in length, for an open line of right angles or a single arc
+MAX_LETTER_RECTILINEAR = 0.7  # a fat line's corners take up much of its length
 GUIDED_QUALITY_FACTOR = 0.6  # a line that the user has pointed at needs less evidence
 MAX_BARE_SHARE = 0.12  # of its length, in one stretch
 
@@ -82,9 +84,7 @@ def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Refusal]:
         min_quality *= GUIDED_QUALITY_FACTOR
     if best.quality < min_quality:
         flaw = FLAWS[min(best.criteria, key=lambda criterion: best.criteria[criterion])]
-    elif (
-        not is_guided and not best.closed and best.is_guide and best.length < MIN_ANGULAR_WIDTHS * best.width
-    ):
+    elif not is_guided and _is_letter(best):
         flaw = "is only like a letter"
     elif not is_guided and _is_photo_clutter(best):
         flaw = "is only one small part of a photograph"
@@ -92,6 +92,11 @@ def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Refusal]:
         return
     cause = "nothing in it looks like a track: the likeliest line, at {}, " + flaw
     yield Refusal(cause, HINT_ADVICE, best.midpoint)
+
+
+def _is_letter(line: Candidate) -> bool:
+    is_stubby = not line.closed and line.length < MIN_ANGULAR_WIDTHS * line.width
+    return is_stubby and (line.is_guide or rectilinear_share(line.points) > MAX_LETTER_RECTILINEAR)
 
 
 def _is_photo_clutter(line: Candidate) -> bool:

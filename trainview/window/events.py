@@ -38,6 +38,8 @@ class Event:
     """Empty unless a key went down or up."""
     position: tuple[int, int]
     """The pointer's pixel, from the top left."""
+    button: Literal["left", "middle", "right"] = "left"
+    """For a press or a release."""
 
 
 class EventQueue:

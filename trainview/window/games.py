@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Protocol
 
-from trainview.window.keys import Action, Binding
+from trainview.window.bindings import Action, Binding
 
 if TYPE_CHECKING:
     from trainview.play.driving import Drive

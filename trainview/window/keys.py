@@ -1,34 +1,19 @@
 """The table of keys. It drives the window, its help and the manual."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from trainview.cameras.layouts import LAYOUTS
 from trainview.cameras.rigs import DIRECTOR
 from trainview.scene.scene import Scene
+from trainview.window.bindings import Action, Binding
+from trainview.window.keeping import KEEPING_BINDINGS
+from trainview.window.plot_keys import PLOT_BINDINGS
 from trainview.window.state import State
+from trainview.window.transport import TRANSPORT_BINDINGS
 
-STEP_S = 1 / 30  # one frame of a default export
-SEEK_S = 5
-MIN_RATE, MAX_RATE = 1 / 16, 16  # four presses each way
 GLIDE_NOTICE_S = 1.5  # it is one word
 NUMBERED_RIGS = LAYOUTS["all"].rigs
-
-Action = Callable[[State, Scene], State]
-
-
-@dataclass(frozen=True)
-class Binding:
-    """One line of the help, and what its keys do."""
-
-    keys: str
-    """As the help shows them."""
-    meaning: str
-    actions: Mapping[str, Action | str]
-    """By the key's character if it types one, and otherwise by its X11 name, which VTK uses everywhere.
-    A word instead of an action names a game's control, which works while the key is held."""
-    in_games: bool = True
-    """Whether it works in a game too. A game cannot be wound back or slowed down, and has one stage."""
 
 
 def show_rig(state: State, rig: str) -> State:
@@ -66,22 +51,6 @@ def _cycle_colouring(state: State, scene: Scene) -> State:
     shown = state.view_state.colouring(scene)
     index = colourings.index(shown) + 1 if shown in colourings else 0  # it may be another stage's channel
     return state.with_view(colour_by=colourings[index % len(colourings)])
-
-
-def _step(seconds: float) -> Action:
-    return lambda state, scene: replace(state, paused=True, t=max(state.t + seconds, 0))
-
-
-def _seek(seconds: float) -> Action:
-    return lambda state, scene: replace(state, t=max(state.t + seconds, 0))
-
-
-def _scale_rate(factor: float) -> Action:
-    return lambda state, scene: replace(state, rate=min(max(state.rate * factor, MIN_RATE), MAX_RATE))
-
-
-def _toggle_pause(state: State, scene: Scene) -> State:
-    return replace(state, paused=not state.paused)
 
 
 def _toggle_help(state: State, scene: Scene) -> State:
@@ -129,15 +98,8 @@ BINDINGS = (
     Binding("x / z", "Next / previous train or run", {"x": _cycle_subject(1), "z": _cycle_subject(-1)}),
     Binding("g", "Glide or cut between rigs and trains", {"g": _toggle_gliding}),
     Binding("n / b", "Next / previous stage", {"n": _cycle_stage(1), "b": _cycle_stage(-1)}, in_games=False),
-    Binding("p", "Pause", {"p": _toggle_pause}),
-    Binding(", / .", "Step a frame back / on", {",": _step(-STEP_S), ".": _step(STEP_S)}, in_games=False),
-    Binding("[ / ]", "Slower / faster", {"[": _scale_rate(0.5), "]": _scale_rate(2)}, in_games=False),
-    Binding(
-        "← / →",
-        f"Seek {SEEK_S} s back / on",
-        {"Left": _seek(-SEEK_S), "Right": _seek(SEEK_S)},
-        in_games=False,
-    ),
+    *TRANSPORT_BINDINGS,
+    *PLOT_BINDINGS,
     Binding("t", "Trails", {"t": _toggle_trails}),
     Binding("l", "Lines", {"l": _toggle_lines}),
     Binding("k", "Colour a run's line by speed, gap or channel", {"k": _cycle_colouring}, in_games=False),
@@ -146,6 +108,7 @@ BINDINGS = (
     Binding("Drag, wheel", "Turn and zoom the rig under the pointer", {}),
     Binding("0", "Undo the turning and zooming", {"0": _reset_rigs}),
     Binding("F12 or o", "Save a screenshot", dict.fromkeys(["F12", "o"], _request_screenshot)),
+    *KEEPING_BINDINGS,
     Binding("h", "Help", {"h": _toggle_help}),
     Binding("q or Escape", "Quit", dict.fromkeys(["q", "Escape"], _quit)),
 )

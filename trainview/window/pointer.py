@@ -6,7 +6,8 @@ from math import hypot
 
 from trainview.cameras.camera import Adjustment
 from trainview.cameras.layouts import Rectangle
-from trainview.hud.display import Hit
+from trainview.hud.context import HudContext
+from trainview.hud.display import Hit, Hud
 from trainview.hud.text_widgets import Help
 from trainview.options.cameras import Pane
 from trainview.window.events import Event
@@ -28,11 +29,16 @@ class Pointer:
     """Turns the mouse's events into clicks, drags and zooms."""
 
     def __init__(self, mouse_look: bool) -> None:
+        self._hud = Hud()
         """With `mouse_look`, moving over a lone pane turns its camera with no button held."""
         self._mouse_look = mouse_look
         self._position = (0, 0)
         self._pressed: Hit | str | None = None  # the widget, or the pane's rig, where the button went down
         self._travel = 0.0  # pixels, since then
+
+    def respond(self, state: State, event: Event, context: HudContext) -> State:
+        layout = list(zip(context.panes, context.rectangles))
+        return self.handle(state, event, layout, lambda x, y: self._hud.hit_test(context, x, y))
 
     def handle(self, state: State, event: Event, layout: Layout, hit_test: HitTest) -> State:
         rig = _rig_at(layout, *event.position)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from trainview.hud.messages import Messages
 from trainview.scene.scene import Scene
 from trainview.scene.view_state import ViewState
 
@@ -27,6 +28,12 @@ class State:
     notice: str = ""
     notice_left_s: float = 0
     wants_screenshot: bool = False
+    request: str = ""
+    """What a key has asked the window to do once, such as "record". Whoever does it clears it."""
+    loop: tuple[float | None, float | None] = (None, None)
+    """The in and out points, in the scene's seconds."""
+    activity: str = ""
+    """What goes on in the background, such as a recording or an export."""
     running: bool = True
 
     def with_view(self, **changes: Any) -> "State":
@@ -56,6 +63,18 @@ class State:
         if old.leaving and old.leaving.leaving:  # keep the chain of interrupted glides short
             old = replace(old, leaving=replace(old.leaving, leaving=None))
         return self.with_view(leaving=old, glide=0)
+
+    def messages(
+        self, scene: Scene, headline: str, help: tuple[tuple[str, str], ...], is_game: bool
+    ) -> Messages:
+        """What the window tells its widgets."""
+        return Messages(
+            status="  ·  ".join(filter(None, [self.status, self.activity])),
+            headline=headline,
+            notice=self.notice,
+            notice_opacity=self.notice_opacity,
+            help=help if self.shows_help else (),
+        )
 
     @property
     def notice_opacity(self) -> float:

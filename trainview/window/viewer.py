@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 from trainview.errors import InputError
 from trainview.exporting.stills import write_png
 from trainview.hud.context import HudContext
-from trainview.hud.display import Hit, Hud
 from trainview.hud.messages import Messages
 from trainview.outputs import atomic_write, unused_path
 from trainview.window.events import Event, EventQueue
 from trainview.window.games import Game
+from trainview.window.keeping import Keeper
 from trainview.window.keys import Keymap
 from trainview.window.pointer import Pointer
 from trainview.window.stages import Stages
 from trainview.window.state import State
+from trainview.window.transport import played
 
 if TYPE_CHECKING:
     from trainview.drawing.renderer import Renderer
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 MIN_FRAME_S = 1 / 60  # limits the frame rate where the driver does not wait for the display
 MAX_STEP_S = 0.25  # after a stall, such as a reload, the scene resumes instead of jumping
 WATCH_INTERVAL_S = 0.25  # a saved file shows within two of these
-RESTART_DELAY_S = 1.5  # from the end of the runs until they start again
 GAME_NOTICE_S = 4  # a player is busy, and needs longer
 ERROR_NOTICE_S = 8  # an error is a few sentences
 
@@ -51,7 +51,7 @@ class Viewer:
         self._game = game
         self._keymap = keymap or Keymap()
         self._pointer = Pointer(mouse_look=game is not None and game.has_mouse_look)
-        self._hud = Hud()
+        self._keeper = Keeper(renderer, say)
         self._shown_stage = 0
         self._next_watch = 0.0
         self._drawn: object = None  # all that the picture on screen depends on
@@ -65,7 +65,7 @@ class Viewer:
             previous = time.perf_counter()
             while True:
                 now = time.perf_counter()
-                state = self._advance(state, min(now - previous, MAX_STEP_S))
+                state = played(state, self._renderer.scene, min(now - previous, MAX_STEP_S))
                 previous = now
                 for event in events.poll():
                     state = self._handle(state, event).with_glide_from(state, self._renderer.scene)
@@ -76,14 +76,7 @@ class Viewer:
                 time.sleep(max(now + MIN_FRAME_S - time.perf_counter(), 0))
         finally:
             events.close()
-
-    def _advance(self, state: State, seconds: float) -> State:
-        """Move the clock on. Runs start again after their end."""
-        state = state.advanced(seconds)
-        end = self._renderer.scene.duration
-        if end and state.t > end + RESTART_DELAY_S and not state.paused:
-            return replace(state, t=0)
-        return state
+            self._keeper.close()
 
     def _frame(self, state: State, held_keys: Collection[str], now: float) -> State:
         """All that is done once in a frame, after its events."""
@@ -97,6 +90,7 @@ class Viewer:
         self._draw(state)
         if not self._watch:  # or a stage could be saved again between its loading and its showing
             self._stages.prefetch(self._shown_stage + 1)
+        state = self._attempt(lambda state: self._keeper.after_frame(state, now), state)
         if state.wants_screenshot:
             state = self._attempt(self._save_screenshot, replace(state, wants_screenshot=False))
         return state
@@ -122,15 +116,15 @@ class Viewer:
     def _handle_pointer(self, state: State, event: Event) -> State:
         renderer = self._renderer
         renderer.view_state = state.view_state  # an earlier event of this frame may have changed the panes
-        layout = renderer.layout()
-
-        def hit_test(x: int, y: int) -> Hit | None:
-            context = HudContext.from_layout(
-                renderer.scene, state.t, state.view_state, self._messages(state), renderer.canvas.size, layout
-            )
-            return self._hud.hit_test(context, x, y)
-
-        return self._pointer.handle(state, event, layout, hit_test)
+        context = HudContext.from_layout(
+            renderer.scene,
+            state.t,
+            state.view_state,
+            self._messages(state),
+            renderer.canvas.size,
+            renderer.layout(),
+        )
+        return self._pointer.respond(state, event, context)
 
     def _attempt(self, action: Callable[[State], State], state: State) -> State:
         """If the action refuses its input, the error is shown and the window keeps what it had."""
@@ -164,12 +158,9 @@ class Viewer:
         return state.with_view(view=view, main=main, subject=subject, leaving=None).with_notice(scene.title)
 
     def _messages(self, state: State) -> Messages:
-        return Messages(
-            status=state.status,
-            headline=self._game.headline if self._game else "",
-            notice=state.notice,
-            notice_opacity=state.notice_opacity,
-            help=self._keymap.help if state.shows_help else (),
+        headline = self._game.headline if self._game else ""
+        return state.messages(
+            self._renderer.scene, headline, self._keymap.help, is_game=self._game is not None
         )
 
     def _draw(self, state: State) -> None:
