@@ -21,6 +21,8 @@ class State:
     rate: float = 1
     """The scene's seconds to one real second."""
     paused: bool = False
+    scrubbing: bool = False
+    """Whether the pointer holds the clock, which then stands still."""
     stage: int = 0
     gliding: bool = False
     """Whether a change of rig or train glides instead of cutting."""
@@ -45,7 +47,7 @@ class State:
 
     def advanced(self, seconds: float) -> "State":
         """After this much real time. Notices and glides go on while the scene is paused."""
-        t = self.t if self.paused else self.t + self.rate * seconds
+        t = self.t if self.paused or self.scrubbing else self.t + self.rate * seconds
         state = replace(self, t=t, notice_left_s=max(self.notice_left_s - seconds, 0))
         if not self.view_state.leaving:
             return state
