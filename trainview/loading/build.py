@@ -32,7 +32,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     if alignment:
         course_spec = replace(resolved.course_spec, track=alignment.course_name)
         given_lines[:1] = [ResolvedLine(course_spec, alignment.course, resolved.course_model)]
-        replays = choose_replays(alignment)
+        replays = choose_replays(alignment, is_on_own_course=not resolved.lines)
     runs = alignment.runs if alignment else []
     colour_by = _colouring(spec.colour_by or "speed", runs)
     chosen_channels = () if colour_by in BUILT_IN_COLOURINGS else (colour_by,)

@@ -152,6 +152,7 @@ def _replays(
             parse_colour(replayed.spec.colour or next(palette)),
             replayed.laps,
             shown_channels=channels,
+            corners=replayed.corners,
         )
         for replayed in runs
     ]

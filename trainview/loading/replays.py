@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from trainview.analysis.comparison import Comparison, default_laps
+from trainview.analysis.corners import Corner
 from trainview.analysis.laps import Lap
 from trainview.analysis.runs import Run
 from trainview.analysis.timing import TimedRun
@@ -22,11 +24,12 @@ class Replayed:
     spec: RunSpec
     run: Run
     laps: Sequence[Lap]
+    corners: Sequence[Corner] = ()
     remark: str = ""
     """Which part of its log it is, for the user to read."""
 
 
-def choose_replays(alignment: Alignment) -> list[Replayed]:
+def choose_replays(alignment: Alignment, is_on_own_course: bool) -> list[Replayed]:
     """By default one run plays whole, and of several each plays its best lap."""
     default: LapChoice = "best" if len(alignment.requests) > 1 else "all"
     replays = []
@@ -40,7 +43,15 @@ def choose_replays(alignment: Alignment) -> list[Replayed]:
         with error_context(spec.log):
             lap = chosen_lap(timed.laps, choice)
         replays.append(_one_lap(spec, run, lap, is_among_several=len(timed.laps) > 1))
-    return replays
+    corners = _corners(alignment, is_on_own_course)
+    return [replace(replayed, corners=corners) for replayed in replays]
+
+
+def _corners(alignment: Alignment, is_on_own_course: bool) -> list[Corner]:
+    """As a comparison of these logs finds them."""
+    timing = alignment.timing
+    one_sector = np.array([0, timing.line.lap_length])
+    return Comparison(alignment.runs, timing, default_laps(timing), one_sector, is_on_own_course).corners
 
 
 def _one_lap(spec: RunSpec, run: Run, lap: Lap, is_among_several: bool) -> Replayed:
@@ -54,7 +65,8 @@ def _one_lap(spec: RunSpec, run: Run, lap: Lap, is_among_several: bool) -> Repla
     own_lap = replace(
         lap, start=0.0, trace=replace(trace, log_times=trace.elapsed * on_course / trace.elapsed[-1])
     )
-    return Replayed(spec, excerpt, [own_lap], f"lap {lap.number} is replayed" if is_among_several else "")
+    remark = f"lap {lap.number} is replayed" if is_among_several else ""
+    return Replayed(spec, excerpt, [own_lap], remark=remark)
 
 
 def _without_drift(run: Run, timed: TimedRun) -> Run:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trainview import formatting
+from trainview.analysis.corners import Corner
 from trainview.analysis.laps import Lap, Reason, best_or_longest, gap_between
 from trainview.analysis.matching import MAX_SAMPLES, along_track, first_arrivals
 from trainview.analysis.runs import Run
@@ -37,6 +38,8 @@ class Replay(Racer):
     """The run whose best lap the gap is measured to."""
     shown_channels: tuple[str, ...] = STANDARD_CHANNELS
     """The channels that its scene can draw. An export's workers are sent no others."""
+    corners: Sequence[Corner] = ()
+    """Those of the course, at the distances that its laps' traces count."""
 
     def __post_init__(self) -> None:
         run = self.run = self.run.thinned(MAX_SAMPLES)
