@@ -14,21 +14,22 @@ from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.tracing.sampling import profile_points, right_normals, sample_bilinear, sample_nearest
 from trainview.track import polyline
 
-RADIUS_RANGE = (0.55, 1.7)  # of the line's radius at the user's points: it is the same line within these
+RADIUS_RANGE = (0.55, 2.1)  # of the line's radius at the user's points: it is the same line within these
 MAX_RIDGE_SLOPE = 0.55  # of the clearance: 0 between parallel edges, 0.71 into a square corner, 1 by one edge
 MIN_SPACING_PX = 4  # between nodes; closer ones would only follow the pixel grid
 MAX_NODES = 12_000  # a mask with more is a texture
 NEIGHBOURS = 12  # of each node: from the end of a dash, they reach over the gap
 MAX_JUMP_SIDES = 0.1  # the longest step over a gap, such as glare or a label
-STEP_SAMPLES = 12
-ARM_SPACINGS = 3  # what leads this far from a node is an arm of a junction, not a bump in the edge
+STEP_SAMPLES = 16
+ARM_SPACINGS = 4.5  # what leads this far from a node is an arm of a junction, not the tip of a hairpin
 OFF_CENTRE_COST = 15  # for each pixel that is on the line, but off its ridge
 FLAW_COST = 400  # for each pixel off the line, where one on it costs 1: a short cut must never pay
+JUMP_COST_SPACINGS = 1200  # for each step that leaves the line, since even a thin wall is not to be crossed
 RETRACE_COST = 400  # for each pixel along an earlier leg
 MAX_TURN_RAD = np.radians(140)
 # Turns cost so much for each squared radian beyond a free angle. A swerve is a turn at a junction or over a gap.
 BEND_COST_SPACINGS, FREE_BEND_RAD = 100, np.radians(28)
-SWERVE_COST_SPACINGS, FREE_SWERVE_RAD = 3000, np.radians(12)
+SWERVE_COST_SPACINGS, FREE_SWERVE_RAD = 7000, np.radians(12)
 OUT_OF_ORDER_FACTOR = 3  # the points are taken in the given order, unless another is this much nearer
 END_REWARD = 60  # for each pixel that an open line goes on: it pays for small flaws, but not for a turning
 
@@ -128,6 +129,7 @@ class StepGraph:
         self._is_jump = np.any(sample_nearest(ridge.nearby_clearance, samples) < ridge.radius / 5, 0).repeat(
             2
         )
+        self.costs += JUMP_COST_SPACINGS * ridge.spacing * self._is_jump
         self._at_junction = at_junction[self.tails] | at_junction[self.heads]
         goes_straight = self._is_jump | self._at_junction
         turn_costs = ridge.spacing * np.where(
@@ -149,22 +151,27 @@ class StepGraph:
             flags[route[1:]] | flags[route[:-1]] for flags in (self._at_junction, self._is_jump)
         )
         turns = np.maximum(at_junction * excess, at_jump * (excess - FREE_BEND_RAD))  # dashes may well bend
+        turns = np.maximum(turns, (excess - FREE_BEND_RAD) / 4)  # any corner may be at a faint junction
         return float(np.maximum(turns, 0).sum() / (np.pi / 2))
 
-    def through(self, stops: list[int]) -> Array:
-        """A route that visits the nodes `stops`, grown leg by leg at either end. It omits those out of reach."""
+    def through(self, waypoints: Array) -> Array:
+        """A route that passes `waypoints` (K, 2), grown leg by leg at either end. It omits those out of reach."""
+        distances = norm(self.nodes - waypoints[:, None])
+        stops = (
+            distances < distances.min(axis=1, keepdims=True) + self.ridge.spacing
+        )  # any of these nodes will do
         route = np.empty(0, int)
-        starts = np.flatnonzero(self.tails == stops[0])
-        while stops := [stop for stop in stops if not self._is_passed(stop, route, stops[0])]:
+        starts = np.flatnonzero(stops[0, self.tails])
+        stops = stops[~(stops & stops[0]).any(axis=1)]
+        while len(stops):
             costs, previous = self._search(starts, route)
-            factors = np.full(len(self.nodes), np.inf)
-            factors[stops] = OUT_OF_ORDER_FACTOR
-            factors[stops[0]] = 1
+            factors = np.where(stops[0], 1, np.where(stops.any(axis=0), OUT_OF_ORDER_FACTOR, np.inf))
             costs = (costs + 1) * factors[self.heads]
             if not np.isfinite(costs).any():
                 break
             route = self._joined(route, _unwind(previous, int(costs.argmin())))
             starts = np.array([route[-1], route[0] ^ 1])
+            stops = stops[~(stops & self._is_on(route)).any(axis=1)]
         return route
 
     def closed(self, route: Array) -> Array:
@@ -186,19 +193,14 @@ class StepGraph:
         gains = reward * lengths[first_arrivals] - costs[first_arrivals]
         return self._joined(route, _unwind(previous, first_arrivals[gains.argmax()]))
 
-    def _is_passed(self, stop: int, route: Array, start: int) -> bool:
-        if not len(route):
-            return stop == start
-        return bool(self._near(route, 1)[stop])
-
-    def _near(self, route: Array, spacings: float) -> Array:
-        """Whether each node (N,) is within so many spacings of the route."""
+    def _is_on(self, route: Array) -> Array:
+        """Whether each node (N,) is on the route, or is stepped over by it."""
         samples = np.linspace(self.nodes[self.tails[route]], self.nodes[self.heads[route]], STEP_SAMPLES)
-        return distances_to(samples.reshape(-1, 2), self.nodes) < spacings * self.ridge.spacing
+        return distances_to(samples.reshape(-1, 2), self.nodes) < self.ridge.spacing / 2
 
     def _search(self, starts: Array, route: Array) -> tuple[Array, Array]:
         """The cost of reaching each step from any of `starts`, and the step before it, keeping off `route`."""
-        is_used = self._near(route, 0.5)
+        is_used = self._is_on(route)
         costs = self.costs + RETRACE_COST * self.lengths * (is_used[self.tails] & is_used[self.heads])
         graph = self._turns.copy()
         graph.data += costs[graph.indices]

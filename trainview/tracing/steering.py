@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 import skimage as ski
 from PIL import Image, ImageFilter
+from scipy.spatial import KDTree
 
 from trainview.arrays import Array, norm, true_spans
 from trainview.tracing.choice import choose_line
@@ -33,10 +34,12 @@ DARK_LEVEL = 120  # added to a brightness that divides, so that noise in black i
 MIN_CONTRAST = 0.05  # of the brightness: a pencil line has more, and the grain of paper less
 MARKING_SIDES = 0.06  # a smaller mark on a road is a dash or a label, not an edge
 SWERVE_FACTOR = 0.8  # of a route's score, for each right angle that it turns at a junction or over a gap
-MIN_SCORE = 0.4  # a route with less has only found its way through clutter
+MIN_SCORE = 0.5  # a route with less has only found its way through clutter
 MIN_ROOM_SIDES = 0.05  # a wider line, like empty ground, has no steady edges to be centred between
 MAX_SPECK_PIXELS = 12  # in area: a smaller hole in a mask is noise, and a cone is larger
 MIN_PURITY = 0.75  # a line may change colour, so that alone never rules it out
+MIN_SHARED = 0.9  # a minimal path with this much along the automatic line confirms that line
+MIN_OPEN_WIDTHS = 8  # a shorter open route is only the middle of a blot
 MAX_GAP_WIDTHS = 3  # a longer stretch off the line is refused, if it is also longer than the next limit
 MAX_GAP_SIDES = 0.05
 MIN_FIT = 0.5  # the share of a route that must be in the middle of a line: dashes have this much
@@ -55,7 +58,7 @@ def find_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Lin
     except Refusal:
         return follow_points(image, waypoints)
     misses = _distances(waypoints, proposal) - proposal.width / 2
-    is_near = misses.max() < SLACK_SIDES * max(image.size)
+    is_near = misses.max() < 2 * SLACK_SIDES * max(image.size)
     if is_near and proposal.closed and np.median(misses) < 1:
         return proposal
     try:
@@ -64,7 +67,8 @@ def find_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Lin
         if is_near:
             return proposal
         raise
-    is_same = _distances(followed.points, proposal).max() < (followed.width + proposal.width) / 2
+    is_shared = _distances(followed.points, proposal) < (followed.width + proposal.width) / 2
+    is_same = is_shared.mean() > MIN_SHARED and proposal.closed >= followed.closed
     is_on_it = np.median(misses) < 1 and not followed.closed
     return proposal if is_near and (is_same or is_on_it) else followed
 
@@ -154,7 +158,9 @@ class _Path:
     @cached_property
     def is_on_line(self) -> Array:
         is_central = distances_to(self.ridge.nodes, self.points) < self.ridge.spacing
-        return is_central & (self.ridge.flaws(self.points) < 0.5)
+        crowding = KDTree(self.points).query_ball_point(self.points, self.ridge.spacing, return_length=True)
+        is_retraced = crowding > 3.5 * self.ridge.spacing  # a single pass leaves 2 spacings of points so near
+        return is_central & ~is_retraced & (self.ridge.flaws(self.points) < 0.5)
 
     @property
     def longest_gap(self) -> Array:
@@ -165,7 +171,8 @@ class _Path:
     @property
     def is_sound(self) -> bool:
         limit = max(MAX_GAP_WIDTHS * 2 * self.ridge.radius, MAX_GAP_SIDES * max(self.ridge.clearance.shape))
-        return bool(np.ptp(self.longest_gap) < limit and self.is_on_line.mean() > MIN_FIT)
+        is_line = self.closed or len(self.points) > MIN_OPEN_WIDTHS * 2 * self.ridge.radius
+        return bool(is_line and np.ptp(self.longest_gap) < limit and self.is_on_line.mean() > MIN_FIT)
 
     @property
     def score(self) -> float:
@@ -186,7 +193,7 @@ def _minimal_path(mask: Array, waypoints: Array, slack: float) -> _Path | None:
         return None
     nodes = np.vstack([nodes, waypoints[is_stray]])
     graph = StepGraph(nodes, ridge)
-    route = graph.through(norm(nodes - waypoints[:, None]).argmin(axis=1).tolist())
+    route = graph.through(waypoints)
     if len(route) < 2:
         return None
 
@@ -195,9 +202,6 @@ def _minimal_path(mask: Array, waypoints: Array, slack: float) -> _Path | None:
         return _Path(polyline.resample(points, closed, 1), closed, ridge, graph.swerves(steps))
 
     path = as_path(route, False)
-    misses = distances_to(path.points, waypoints) / reach
-    if misses.max() > 2:
-        return None
     if len(loop := graph.closed(route)):
         way_back = as_path(loop[len(route) - 1 :], False)
         is_retraced = distances_to(path.points, way_back.points) < ridge.spacing
@@ -206,6 +210,9 @@ def _minimal_path(mask: Array, waypoints: Array, slack: float) -> _Path | None:
             path = as_path(loop, True)
     if not path.closed:
         path = as_path(graph.extended(graph.extended(route[::-1] ^ 1)[::-1] ^ 1), False)
+    misses = distances_to(path.points, waypoints) / reach
+    if misses.max() > 2:
+        return None
     return replace(path, weight=1 - float(np.where(is_stray, 1, misses).mean()) / 2)
 
 
