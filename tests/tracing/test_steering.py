@@ -84,3 +84,11 @@ def test_a_proposal_along_an_edge_beside_the_points_is_not_taken(monkeypatch):
     edge = COURSE + 15 * sketches.right_normals(COURSE, True)
     monkeypatch.setattr(steering, "choose_line", lambda *_: Line(edge, True, 2))
     assert_follows(find_line(two_edges(), four(COURSE), None))
+
+
+@pytest.mark.parametrize(
+    "points", [[[-500, -500], [5000, 20]], [[380, 260], [380, 260]], [[0, 0], [759, 519]]]
+)
+def test_points_far_from_any_line_are_refused(points):
+    with pytest.raises(Refusal):
+        find_line(painted((line(4), BLACK)), np.array(points, float), None)

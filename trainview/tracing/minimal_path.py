@@ -14,7 +14,7 @@ from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.tracing.sampling import profile_points, right_normals, sample_bilinear, sample_nearest
 from trainview.track import polyline
 
-RADIUS_RANGE = (0.55, 2.1)  # of the line's radius at the user's points: it is the same line within these
+RADIUS_RANGE = (0.55, 1.9)  # of the line's radius at the user's points: it is the same line within these
 MAX_RIDGE_SLOPE = 0.55  # of the clearance: 0 between parallel edges, 0.71 into a square corner, 1 by one edge
 MIN_SPACING_PX = 4  # between nodes; closer ones would only follow the pixel grid
 MAX_NODES = 12_000  # a mask with more is a texture
@@ -39,6 +39,8 @@ class Ridge:
 
     def __init__(self, mask: Array, waypoints: Array, slack: float) -> None:
         self.clearance = ndimage.distance_transform_edt(mask).astype(np.float32)
+        self.is_empty_ground = bool(mask.mean() > 0.5)
+        """The line is a space between marks, and looks like the ground outside them."""
         radii = [self._radius_at(point, slack) for point in waypoints]
         thin, self.radius, thick = np.maximum(np.quantile(radii, [0.25, 0.5, 0.75]), 1)
         self.limits = RADIUS_RANGE[0] * thin, RADIUS_RANGE[1] * thick + 1
@@ -73,9 +75,8 @@ class Ridge:
         """Whether three or more arms of the line meet at each of `points` (N, 2)."""
         directions = as_points(np.exp(2j * np.pi * np.arange(32) / 32))
         spokes = np.linspace(directions, ARM_SPACINGS * self.spacing * directions, STEP_SAMPLES)
-        is_open = (
-            sample_nearest(self.nearby_clearance, points[:, None, None] + spokes) > 0.45 * self.radius
-        ).all(axis=1)
+        clearance = sample_nearest(self.nearby_clearance, points[:, None, None] + spokes)
+        is_open = ((clearance > 0.45 * self.radius) & (clearance < self.limits[1] + 1)).all(axis=1)
         return np.count_nonzero(is_open & ~np.roll(is_open, 1, axis=1), axis=1) > 2
 
     def climbed(self, points: Array, closed: bool) -> Array:
@@ -118,14 +119,20 @@ class StepGraph:
         vectors = as_complex(nodes[self.heads] - nodes[self.tails])
         self.lengths = np.abs(vectors)
         samples = np.linspace(nodes[pairs[:, 0]], nodes[pairs[:, 1]], STEP_SAMPLES)
-        rates = 1 + FLAW_COST * ridge.flaws(samples) + OFF_CENTRE_COST * ridge.slopes(samples) ** 2
+        off_centre_cost = (
+            FLAW_COST if ridge.is_empty_ground else OFF_CENTRE_COST
+        )  # or it may skirt the outside
+        rates = 1 + FLAW_COST * ridge.flaws(samples) + off_centre_cost * ridge.slopes(samples) ** 2
         self.costs = self.lengths * rates.mean(axis=0).repeat(2)
 
         steps = np.arange(len(vectors))
         arrives = sparse.csr_array((np.ones(len(steps)), (steps, self.heads)), (len(steps), len(nodes)))
         before, after = (arrives @ arrives[steps ^ 1].T).nonzero()
         turns = np.abs(np.angle(vectors[after] / vectors[before]))
-        at_junction = distances_to(nodes[ridge.is_junction(nodes)], nodes) < 2 * ridge.spacing
+        junctions = (
+            nodes[:0] if ridge.is_empty_ground else nodes[ridge.is_junction(nodes)]
+        )  # cones leak everywhere
+        at_junction = distances_to(junctions, nodes) < 2 * ridge.spacing
         self._is_jump = np.any(sample_nearest(ridge.nearby_clearance, samples) < ridge.radius / 5, 0).repeat(
             2
         )
@@ -161,7 +168,7 @@ class StepGraph:
             distances < distances.min(axis=1, keepdims=True) + self.ridge.spacing
         )  # any of these nodes will do
         route = np.empty(0, int)
-        starts = np.flatnonzero(stops[0, self.tails])
+        starts = np.flatnonzero(stops[0, self.heads])  # a search's first step is free, so these only lead in
         stops = stops[~(stops & stops[0]).any(axis=1)]
         while len(stops):
             costs, previous = self._search(starts, route)
@@ -169,7 +176,8 @@ class StepGraph:
             costs = (costs + 1) * factors[self.heads]
             if not np.isfinite(costs).any():
                 break
-            route = self._joined(route, _unwind(previous, int(costs.argmin())))
+            leg = _unwind(previous, int(costs.argmin()))
+            route = self._joined(route, leg) if len(route) else leg[1:]
             starts = np.array([route[-1], route[0] ^ 1])
             stops = stops[~(stops & self._is_on(route)).any(axis=1)]
         return route

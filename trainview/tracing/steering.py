@@ -31,10 +31,10 @@ MAX_PIXELS = 1_000_000  # a larger picture is reduced, so that the route keeps u
 SLACK_SIDES = 0.007  # how far a click may miss a thin line
 GROUND_SIDES = 0.012  # the ground's colour is a median over five cells of this size
 DARK_LEVEL = 120  # added to a brightness that divides, so that noise in black is no contrast
-MIN_CONTRAST = 0.05  # of the brightness: a pencil line has more, and the grain of paper less
+MIN_CONTRAST = 0.045  # of the brightness: a pencil line has more, and the grain of paper less
 MARKING_SIDES = 0.06  # a smaller mark on a road is a dash or a label, not an edge
 SWERVE_FACTOR = 0.8  # of a route's score, for each right angle that it turns at a junction or over a gap
-MIN_SCORE = 0.5  # a route with less has only found its way through clutter
+MIN_SCORE = 0.55  # a route with less has only found its way through clutter
 MIN_ROOM_SIDES = 0.05  # a wider line, like empty ground, has no steady edges to be centred between
 MAX_SPECK_PIXELS = 12  # in area: a smaller hole in a mask is noise, and a cone is larger
 MIN_PURITY = 0.75  # a line may change colour, so that alone never rules it out
@@ -140,7 +140,6 @@ def _readings(image: Image.Image, waypoints: Array, slack: float) -> Iterator[tu
     yield closing(is_alike, round(slack / 2)), 0.95  # a road with markings
     is_ink = norm(pixels - np.median(ground[::8, ::8], axis=(0, 1))) > 2 * SAME_COLOUR_DISTANCE
     yield closing_by_disc(is_ink, slack), 0.95  # lanes, stripes or dashes, as one band
-    yield closing_by_disc(is_ink, 5 * slack), 0.8  # two edges and all that lies between them
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,14 +227,13 @@ def _centred(path: _Path) -> Line:
     coverage = as_grey(mask)
     points, closed = polyline.resample(path.points, path.closed, path.ridge.spacing / 4), path.closed
     width = max(2 * float(np.median(sample_nearest(path.ridge.clearance, points))) - 1, 1)
-    is_empty_ground = bool(mask.mean() > 0.5)
-    if not is_empty_ground and width < MIN_ROOM_SIDES * max(mask.shape):
+    if not path.ridge.is_empty_ground and width < MIN_ROOM_SIDES * max(mask.shape):
         points, width = refine_centre_line(points, closed, width, coverage)
         points = with_sharp_tips(points, closed, width, coverage)
         if closed and (start := find_start(points, width, coverage)):
             return Line(start.points, True, width, pixels_per_metre=start.pixels_per_metre)
     widths = road_widths(points, closed, width, Foreground(coverage, mask, mask))
-    return Line(points, closed, float(np.median(widths)), widths, is_empty_ground)
+    return Line(points, closed, float(np.median(widths)), widths, path.ridge.is_empty_ground)
 
 
 def _distances(points: Array, line: Line) -> Array:
