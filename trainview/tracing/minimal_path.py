@@ -71,13 +71,14 @@ class Ridge:
         )
         return norm(ahead - behind) / (2 * offsets[0, 0])
 
-    def is_junction(self, points: Array) -> Array:
-        """Whether three or more arms of the line meet at each of `points` (N, 2)."""
+    def junctions(self) -> Array:
+        """The nodes (J, 2) where three or more arms meet. Empty ground has none: any gap in an edge would be one."""
+        points = self.nodes[:0] if self.is_empty_ground else self.nodes
         directions = as_points(np.exp(2j * np.pi * np.arange(32) / 32))
         spokes = np.linspace(directions, ARM_SPACINGS * self.spacing * directions, STEP_SAMPLES)
         clearance = sample_nearest(self.nearby_clearance, points[:, None, None] + spokes)
         is_open = ((clearance > 0.45 * self.radius) & (clearance < self.limits[1] + 1)).all(axis=1)
-        return np.count_nonzero(is_open & ~np.roll(is_open, 1, axis=1), axis=1) > 2
+        return points[np.count_nonzero(is_open & ~np.roll(is_open, 1, axis=1), axis=1) > 2]
 
     def climbed(self, points: Array, closed: bool) -> Array:
         """A route (N, 2), moved sideways to the top of the ridge, and smoothed."""
@@ -106,47 +107,39 @@ class StepGraph:
     def __init__(self, nodes: Array, ridge: Ridge) -> None:
         self.nodes = nodes
         self.ridge = ridge
-        neighbours = KDTree(nodes).query(nodes, min(NEIGHBOURS + 1, len(nodes)))[1]
-        pairs = np.column_stack([np.arange(len(nodes)).repeat(neighbours.shape[1]), neighbours.ravel()])
-        triangles = Delaunay(nodes, qhull_options="QJ").simplices
-        pairs = np.vstack([pairs, triangles[:, :2], triangles[:, 1:], triangles[:, ::2]])
-        lengths = norm(nodes[pairs[:, 0]] - nodes[pairs[:, 1]])
-        longest = max(MAX_JUMP_SIDES * max(ridge.clearance.shape), 3 * ridge.spacing)
-        pairs = pairs[(lengths > ridge.spacing / 2) & (lengths < longest)]
-        pairs = np.unique(np.sort(pairs), axis=0)
+        pairs = _near_pairs(nodes, ridge)
         self.tails = pairs.ravel()
         self.heads = pairs[:, ::-1].ravel()
-        vectors = as_complex(nodes[self.heads] - nodes[self.tails])
-        self.lengths = np.abs(vectors)
+        self.lengths = norm(nodes[self.heads] - nodes[self.tails])
         samples = np.linspace(nodes[pairs[:, 0]], nodes[pairs[:, 1]], STEP_SAMPLES)
-        off_centre_cost = (
-            FLAW_COST if ridge.is_empty_ground else OFF_CENTRE_COST
-        )  # or it may skirt the outside
+        least_clearance = sample_nearest(ridge.nearby_clearance, samples).min(axis=0)
+        self._is_jump = least_clearance.repeat(2) < ridge.radius / 5
+        at_junction = distances_to(ridge.junctions(), nodes) < 2 * ridge.spacing
+        self._at_junction = at_junction[self.tails] | at_junction[self.heads]
+
+        # On empty ground, only the ridge tells the road from the outside of its edge.
+        off_centre_cost = FLAW_COST if ridge.is_empty_ground else OFF_CENTRE_COST
         rates = 1 + FLAW_COST * ridge.flaws(samples) + off_centre_cost * ridge.slopes(samples) ** 2
         self.costs = self.lengths * rates.mean(axis=0).repeat(2)
-
-        steps = np.arange(len(vectors))
-        arrives = sparse.csr_array((np.ones(len(steps)), (steps, self.heads)), (len(steps), len(nodes)))
-        before, after = (arrives @ arrives[steps ^ 1].T).nonzero()
-        turns = np.abs(np.angle(vectors[after] / vectors[before]))
-        junctions = (
-            nodes[:0] if ridge.is_empty_ground else nodes[ridge.is_junction(nodes)]
-        )  # cones leak everywhere
-        at_junction = distances_to(junctions, nodes) < 2 * ridge.spacing
-        self._is_jump = np.any(sample_nearest(ridge.nearby_clearance, samples) < ridge.radius / 5, 0).repeat(
-            2
-        )
         self.costs += JUMP_COST_SPACINGS * ridge.spacing * self._is_jump
-        self._at_junction = at_junction[self.tails] | at_junction[self.heads]
+        self._turns = self._turn_costs()
+
+    def _turn_costs(self) -> sparse.csr_array:
+        """The cost of turning from each step (row) into each that can follow it (column)."""
+        steps = np.arange(len(self.heads))
+        arrives = sparse.csr_array((np.ones(len(steps)), (steps, self.heads)), (len(steps), len(self.nodes)))
+        before, after = (arrives @ arrives[steps ^ 1].T).nonzero()
+        vectors = as_complex(self.nodes[self.heads] - self.nodes[self.tails])
+        turns = np.abs(np.angle(vectors[after] / vectors[before]))
         goes_straight = self._is_jump | self._at_junction
-        turn_costs = ridge.spacing * np.where(
+        costs = self.ridge.spacing * np.where(
             goes_straight[before] | goes_straight[after],
             SWERVE_COST_SPACINGS * np.maximum(turns - FREE_SWERVE_RAD, 0) ** 2,
             BEND_COST_SPACINGS * np.maximum(turns - FREE_BEND_RAD, 0) ** 2,
         )
         allowed = turns < MAX_TURN_RAD
-        entries = turn_costs[allowed] + 1e-6, (before[allowed], after[allowed])
-        self._turns = sparse.csr_array(entries, (len(steps), len(steps)))
+        entries = costs[allowed] + 1e-6, (before[allowed], after[allowed])  # a zero would be no entry
+        return sparse.csr_array(entries, (len(steps), len(steps)))
 
     def points(self, route: Array) -> Array:
         return self.nodes[np.r_[self.tails[route[:1]], self.heads[route]]]
@@ -164,13 +157,12 @@ class StepGraph:
     def through(self, waypoints: Array) -> Array:
         """A route that passes `waypoints` (K, 2), grown leg by leg at either end. It omits those out of reach."""
         distances = norm(self.nodes - waypoints[:, None])
-        stops = (
-            distances < distances.min(axis=1, keepdims=True) + self.ridge.spacing
-        )  # any of these nodes will do
+        nearest = distances.min(axis=1, keepdims=True)
+        stops = distances < nearest + self.ridge.spacing  # (K, N): the nodes that will do for each point
         route = np.empty(0, int)
         starts = np.flatnonzero(stops[0, self.heads])  # a search's first step is free, so these only lead in
         stops = stops[~(stops & stops[0]).any(axis=1)]
-        while len(stops):
+        while len(stops) and len(starts):
             costs, previous = self._search(starts, route)
             factors = np.where(stops[0], 1, np.where(stops.any(axis=0), OUT_OF_ORDER_FACTOR, np.inf))
             costs = (costs + 1) * factors[self.heads]
@@ -225,6 +217,17 @@ class StepGraph:
 def distances_to(targets: Array, points: Array) -> Array:
     """From each of `points` (N, 2) to the nearest of `targets` (M, 2)."""
     return np.asarray(KDTree(targets).query(points)[0])
+
+
+def _near_pairs(nodes: Array, ridge: Ridge) -> Array:
+    """Each node with its nearest neighbours, and with those that face it across a gap: (P, 2) node numbers."""
+    neighbours = KDTree(nodes).query(nodes, min(NEIGHBOURS + 1, len(nodes)))[1]
+    pairs = np.column_stack([np.arange(len(nodes)).repeat(neighbours.shape[1]), neighbours.ravel()])
+    triangles = Delaunay(nodes, qhull_options="QJ").simplices
+    pairs = np.vstack([pairs, triangles[:, :2], triangles[:, 1:], triangles[:, ::2]])
+    lengths = norm(nodes[pairs[:, 0]] - nodes[pairs[:, 1]])
+    longest = max(MAX_JUMP_SIDES * max(ridge.clearance.shape), 3 * ridge.spacing)
+    return np.unique(np.sort(pairs[(lengths > ridge.spacing / 2) & (lengths < longest)]), axis=0)
 
 
 def _unwind(previous: Array, step: int) -> Array:

@@ -27,25 +27,31 @@ from trainview.tracing.segmentation import Foreground
 from trainview.tracing.tips import with_sharp_tips
 from trainview.track import polyline
 
+# Reading the picture.
 MAX_PIXELS = 1_000_000  # a larger picture is reduced, so that the route keeps up with the clicks
 SLACK_SIDES = 0.007  # how far a click may miss a thin line
 GROUND_SIDES = 0.012  # the ground's colour is a median over five cells of this size
 DARK_LEVEL = 120  # added to a brightness that divides, so that noise in black is no contrast
 MIN_CONTRAST = 0.045  # of the brightness: a pencil line has more, and the grain of paper less
 MARKING_SIDES = 0.06  # a smaller mark on a road is a dash or a label, not an edge
-SWERVE_FACTOR = 0.8  # of a route's score, for each right angle that it turns at a junction or over a gap
-MIN_SCORE = 0.55  # a route with less has only found its way through clutter
-MIN_ROOM_SIDES = 0.05  # a wider line, like empty ground, has no steady edges to be centred between
 MAX_SPECK_PIXELS = 12  # in area: a smaller hole in a mask is noise, and a cone is larger
-MIN_PURITY = 0.75  # a line may change colour, so that alone never rules it out
-MIN_SHARED = 0.9  # a minimal path with this much along the automatic line confirms that line
+MIN_ROOM_SIDES = 0.05  # a wider line, like empty ground, has no steady edges to be centred between
+
+# What a route must be.
+MIN_FIT = 0.5  # the share of a route that must be in the middle of a line: dashes have this much
 MIN_OPEN_WIDTHS = 8  # a shorter open route is only the middle of a blot
 MAX_GAP_WIDTHS = 3  # a longer stretch off the line is refused, if it is also longer than the next limit
 MAX_GAP_SIDES = 0.05
-MIN_FIT = 0.5  # the share of a route that must be in the middle of a line: dashes have this much
 CLOSING_FIT_RATIO = 0.8  # a way back to the start that fits this well, beside the rest, is part of the line
+
+# Choosing among routes.
 OPEN_FACTOR = 0.85  # a reading that finds only a part of the line gives an open route
+SWERVE_FACTOR = 0.8  # of a route's score, for each right angle that it turns at a junction or over a gap
+MIN_PURITY = 0.75  # a line may change colour, so that alone never rules it out
+MIN_SCORE = 0.55  # a route with less has only found its way through clutter
 CONCLUSIVE_SCORE = 0.93  # no other reading is tried after this
+MIN_SHARED = 0.9  # a minimal path with this much along the automatic line confirms that line
+
 REMEDY = "Put more points on the line near there, or move those that are off it."
 
 
@@ -57,6 +63,8 @@ def find_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Lin
         proposal = choose_line(image, waypoints, colour)
     except Refusal:
         return follow_points(image, waypoints)
+
+    # A loop with the points on it is believed. An open line may be only a part, and one beside them only an edge.
     misses = _distances(waypoints, proposal) - proposal.width / 2
     is_near = misses.max() < 2 * SLACK_SIDES * max(image.size)
     if is_near and proposal.closed and np.median(misses) < 1:
@@ -204,7 +212,8 @@ def _minimal_path(mask: Array, waypoints: Array, slack: float) -> _Path | None:
     if len(loop := graph.closed(route)):
         way_back = as_path(loop[len(route) - 1 :], False)
         is_retraced = distances_to(path.points, way_back.points) < ridge.spacing
-        fit = np.mean(way_back.is_on_line & ~is_retraced) + 4 * ridge.spacing / len(way_back.points)
+        joints = 4 * ridge.spacing / len(way_back.points)  # its two ends always lie on the route
+        fit = np.mean(way_back.is_on_line & ~is_retraced) + joints
         if as_path(loop, True).is_sound and fit > CLOSING_FIT_RATIO * path.is_on_line.mean():
             path = as_path(loop, True)
     if not path.closed:
