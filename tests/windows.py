@@ -22,7 +22,7 @@ class Window:
     def __init__(self, display, process):
         self.display, self.process = display, process
         self.id = until(lambda: self.xdotool("search", "--name", " - trainview"), "the window").split()[0]
-        self.xdotool("windowmove", self.id, 0, 0, "mousemove", 200, 250, "windowfocus", self.id)
+        self.xdotool("mousemove", 200, 250, "windowactivate", "--sync", self.id)
 
     def xdotool(self, *words):
         command = ["xdotool", *map(str, words)]
@@ -69,8 +69,31 @@ class Window:
         time.sleep(2.5)  # the title fades meanwhile
         return self.still()
 
-    def quit(self, key="q"):
+    def size(self):
+        geometry = dict(
+            line.split("=") for line in self.xdotool("getwindowgeometry", "--shell", self.id).split()
+        )
+        return int(geometry["WIDTH"]), int(geometry["HEIGHT"])
+
+    def minimise(self):
+        """It loses focus too."""
+        self.xdotool("windowminimize", "--sync", self.id)
+
+    def restore(self):
+        self.xdotool("windowactivate", "--sync", self.id)
+
+    def close_by_button(self):
+        self.press("super+d")  # see openbox.xml: this gives it a title bar, with the button at its left
+        until(lambda: "Y=0" not in self.xdotool("getwindowgeometry", "--shell", self.id), "a title bar")
+        self.xdotool("mousemove", 10, 10, "click", 1)
+        return self.ended()
+
+    def quit(self, key="Escape"):
         self.press(key)
+        return self.ended()
+
+    def ended(self):
+        """What it wrote to standard error, once it has ended well."""
         errors = self.process.communicate(timeout=60)[1]
         assert self.process.returncode == 0, errors
         assert "Traceback" not in errors

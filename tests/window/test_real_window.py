@@ -27,7 +27,7 @@ def test_keys_go_through_all_views_and_quit(display, tmp_path):
         first = window.pixels()
         until(lambda: (window.pixels() != first).mean() > 0.1, "motion")
         pictures = [window.pause()]
-        window.press("w", "e", "r", "s", "f", "u")  # VTK's own keys: wireframe, exit, reset and so on
+        window.press("w", "ctrl+c", "alt+x")  # a key with no use, and the system's shortcuts
         np.testing.assert_array_equal(window.still(), pictures[0])
         for view in VIEWS[1:]:
             window.press("space")
@@ -46,7 +46,7 @@ def test_keys_go_through_all_views_and_quit(display, tmp_path):
         closed = window.changed(picture)
         window.press("h")
         np.testing.assert_array_equal(window.changed(closed), picture)
-        window.quit()
+        window.quit("q")
 
 
 def test_the_mouse_resizing_and_screenshots(display, eight):

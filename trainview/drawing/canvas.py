@@ -6,18 +6,22 @@ from collections.abc import Sequence
 from ctypes import CDLL
 from ctypes.util import find_library
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyvista as pv
 from vtkmodules.vtkCommonCore import vtkCommand, vtkLogger, vtkUnsignedCharArray
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkRenderer
-from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLRenderWindow
+from vtkmodules.vtkRenderingOpenGL2 import vtkGenericOpenGLRenderWindow, vtkOpenGLRenderWindow
 
 from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
 from trainview.errors import InputError
 from trainview.options.bounds import MAX_PANES
+
+if TYPE_CHECKING:
+    from trainview.drawing.desktop import DesktopWindow
 
 GL_READ_FRAMEBUFFER = 0x8CA8
 GL_DRAW_FRAMEBUFFER = 0x8CA9
@@ -35,12 +39,17 @@ class Canvas:
     """A window, on screen or off, with two VTK renderers for each pane: its background, and all the rest."""
 
     def __init__(self, size: tuple[int, int], samples: int, on_screen: bool) -> None:
-        self.plotter = _plotter(size, on_screen)
+        self.desktop = _open_window(size) if on_screen else None
+        """The window that shows the frames, if there is one."""
+        self.plotter = _plotter(size, in_window=self.desktop is not None)
         window = self.plotter.render_window
         assert isinstance(window, vtkOpenGLRenderWindow)
         self.window = window
         self.window.SetMultiSamples(samples)
-        self._require_opengl()
+        if self.desktop:  # it opens only with a version that is new enough
+            self.window.OpenGLInit()
+        else:
+            self._require_opengl()
         self.is_multisampled = samples > 0
         self.medium = "air"
         """The shader file for fog and light, which batches that are made from now on include."""
@@ -55,12 +64,7 @@ class Canvas:
         """What every shader is told about each pane."""
         self._pane_count = 0
         self._configure_renderers()
-
-        is_x11 = self.window.GetClassName() == "vtkXOpenGLRenderWindow"
-        self._uses_own_blit = on_screen and is_x11 and not self.is_multisampled
-        self._uses_vtk_swap = on_screen and not self._uses_own_blit
-        if self._uses_own_blit:
-            self.window.SetFrameBlitModeToNoBlit()
+        self.fit_to_window()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -70,8 +74,12 @@ class Canvas:
     @property
     def on_screen(self) -> bool:
         """False where a window was asked for but there is no display to put it on."""
-        headless = self.window.GetClassName() in ("vtkEGLRenderWindow", "vtkOSOpenGLRenderWindow")
-        return not (headless or self.plotter.off_screen)
+        return self.desktop is not None
+
+    def fit_to_window(self) -> None:
+        """Take the window's size. While it has no area, the last size stays."""
+        if self.desktop and min(size := self.desktop.size) > 0:
+            self.window.SetSize(*size)
 
     def _require_opengl(self) -> None:
         """With none, or with one that is too old, VTK's first frame would crash the process."""
@@ -109,6 +117,7 @@ class Canvas:
 
     def clear(self) -> None:
         """Remove everything that was drawn, and free its memory."""
+        self._make_current()
         for renderer in (*self.backgrounds, *self.panes):
             actors = renderer.GetActors()
             actors.InitTraversal()
@@ -118,19 +127,27 @@ class Canvas:
 
     def render_backgrounds(self) -> None:
         """Start a frame. Without a GPU, other threads fill in the sky while Python works out the rest."""
+        self._make_current()
         self._render(backgrounds=True)
         _start_rasterising()
 
     def render(self) -> None:
         """Finish the frame that `render_backgrounds` started."""
         self._render(backgrounds=False)
-        if self._uses_own_blit:
+        if self.desktop:
             self._blit_to_screen()
+            self.desktop.swap_buffers()
+
+    def _make_current(self) -> None:
+        """Another canvas may have drawn since. Off screen, VTK sees to this itself."""
+        if self.desktop:
+            self.desktop.make_current()
 
     def _blit_to_screen(self) -> None:
         """VTK's own blit is filtered, which without a GPU takes a third of the frame and changes nothing."""
         state = self.window.GetState()
-        source = self.window.GetRenderFramebuffer()
+        window = self.window
+        source = window.GetDisplayFramebuffer() if self.is_multisampled else window.GetRenderFramebuffer()
         whole = (0, 0, *self.size)
         state.PushFramebufferBindings()
         source.Bind(GL_READ_FRAMEBUFFER)
@@ -141,19 +158,19 @@ class Canvas:
         state.vtkglScissor(*whole)
         state.vtkglBlitFramebuffer(*whole, *whole, GL_COLOR_BUFFER_BIT, GL_NEAREST)
         state.PopFramebufferBindings()
-        self.window.SetSwapBuffers(True)
-        self.window.Frame()
 
     def _render(self, backgrounds: bool) -> None:
         self._eraser.SetDraw(backgrounds)
         for index, (background, pane) in enumerate(zip(self.backgrounds, self.panes)):
             background.SetDraw(backgrounds and index < self._pane_count)
             pane.SetDraw(not backgrounds and (index < self._pane_count or index == OVERLAY))
-        self.window.SetSwapBuffers(self._uses_vtk_swap and not backgrounds)
+        # All that VTK's swap does here is to resolve the samples into its display framebuffer.
+        self.window.SetSwapBuffers(self.on_screen and self.is_multisampled and not backgrounds)
         self.window.Render()
 
     def read(self) -> Array:
         """The last frame as (height, width, 4) uint8, bottom row first, which is how OpenGL is quickest."""
+        self._make_current()
         width, height = self.size
         pixels = np.empty((height, width, 4), np.uint8)
         buffer = vtkUnsignedCharArray()
@@ -165,6 +182,8 @@ class Canvas:
     def close(self) -> None:
         self.clear()
         self.plotter.close()
+        if self.desktop:
+            self.desktop.close()
 
 
 def _start_rasterising(*_: object) -> None:
@@ -179,17 +198,39 @@ def _opengl() -> CDLL | None:
     return CDLL(name) if name else None
 
 
-def _plotter(size: tuple[int, int], on_screen: bool) -> pv.Plotter:
+def _open_window(size: tuple[int, int]) -> "DesktopWindow | None":
+    from trainview.drawing.desktop import DesktopWindow  # an export does not load GLFW
+
+    return DesktopWindow.open(size)
+
+
+def _plotter(size: tuple[int, int], in_window: bool) -> pv.BasePlotter:
+    """A plotter that draws with the current OpenGL context, which is the window's; or else with its own."""
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_ERROR)  # falling back from X to EGL is no news
     theme = pv.themes.Theme()
     theme.anti_aliasing = None
-    return pv.Plotter(
-        off_screen=not on_screen,
-        notebook=False,
-        window_size=list(size),
-        shape=(1, MAX_PANES + 2),  # with the eraser and the overlay
-        border=False,
-        lighting="none",
-        title="trainview",
-        theme=theme,
-    )
+    settings: dict[str, Any] = {
+        "shape": (1, MAX_PANES + 2),  # with the eraser and the overlay
+        "border": False,
+        "lighting": "none",
+        "theme": theme,
+    }
+    if not in_window:
+        return pv.Plotter(off_screen=True, notebook=False, window_size=list(size), **settings)
+    return _WindowPlotter(size, **settings)
+
+
+class _WindowPlotter(pv.BasePlotter):
+    """Leaves the window, its events and the showing of each frame to others."""
+
+    def __init__(self, size: tuple[int, int], **settings: Any) -> None:
+        super().__init__(**settings)
+        window = vtkGenericOpenGLRenderWindow()
+        window.SetOwnContext(False)
+        window.SetIsCurrent(True)
+        window.SetMapped(True)
+        window.SetFrameBlitModeToNoBlit()
+        window.SetSize(*size)
+        for renderer in self.renderers:
+            window.AddRenderer(renderer)
+        self.ren_win = window

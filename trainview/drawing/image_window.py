@@ -1,7 +1,5 @@
 """A window that shows one flat image."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PIL import Image
 from vtkmodules.util.numpy_support import numpy_to_vtk
@@ -16,23 +14,14 @@ class ImageWindow(Canvas):
 
     def __init__(self, size: tuple[int, int], title: str) -> None:
         super().__init__(size, samples=0, on_screen=True)
-        self.window.SetWindowName(title)
+        if self.desktop:
+            self.desktop.set_title(title)
         self._mapper = vtkImageMapper()
         self._mapper.SetColorWindow(255)  # these two leave the colours as they are
         self._mapper.SetColorLevel(127.5)
         self._actor = vtkActor2D()
         self._actor.SetMapper(self._mapper)
         self.panes[OVERLAY].AddViewProp(self._actor)
-
-    @property
-    def is_closed(self) -> bool:
-        """macOS sends no event for its close button."""
-        return self.plotter.iren is None or bool(self.plotter.iren.interactor.GetDone())
-
-    def on_right_click(self, callback: Callable[[], None]) -> None:
-        assert self.plotter.iren is not None
-        for name in ("RightButtonPressEvent", "RightButtonDoubleClickEvent"):
-            self.plotter.iren.interactor.AddObserver(name, lambda *_: callback())
 
     def show(self, image: Image.Image) -> None:
         """Draw an RGB image of the window's size."""

@@ -17,8 +17,9 @@ class Binding:
     """As the help shows them."""
     meaning: str
     actions: Mapping[str, Action | str]
-    """By the key's character if it types one, and otherwise by its X11 name, which VTK uses everywhere.
-    A word instead of an action names a game's control, which works while the key is held."""
+    """By the key's character if it types one, and otherwise by its X11 name.
+    A word instead of an action names a game's control, which works while the key in that place of a
+    US keyboard is held."""
     in_games: bool = True
     """Whether it works in a game too. A game cannot be wound back or slowed down, and has one stage."""
     applies: Callable[[Scene], bool] = lambda scene: True

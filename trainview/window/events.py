@@ -1,90 +1,146 @@
-"""VTK's events as a plain list.
+"""The window's events as a plain list. GLFW's callbacks only queue them, and the window's loop does the work."""
 
-VTK turns an exception in a callback into a warning. So its callbacks only queue events here, and the
-work is done in the window's own loop.
-"""
+import sys
+from dataclasses import dataclass, replace
+from math import floor
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
-from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, Literal
+from trainview.drawing.desktop import glfw
+from trainview.window.key_names import key_name, place_name
 
 if TYPE_CHECKING:
     from trainview.drawing.canvas import Canvas
 
 EventKind = Literal[
-    "key down", "key up", "press", "release", "move", "wheel up", "wheel down", "expose", "close"
+    "key down",
+    "key repeat",
+    "key up",
+    "press",
+    "release",
+    "move",
+    "leave",
+    "wheel up",
+    "wheel down",
+    "drop",
+    "expose",
+    "close",
 ]
+Button = Literal["left", "middle", "right"]
 
-VTK_EVENTS: dict[str, EventKind] = {
-    "KeyPressEvent": "key down",
-    "KeyReleaseEvent": "key up",
-    "LeftButtonPressEvent": "press",
-    "LeftButtonDoubleClickEvent": "press",
-    "LeftButtonReleaseEvent": "release",
-    "MouseMoveEvent": "move",
-    "MouseWheelForwardEvent": "wheel up",
-    "MouseWheelBackwardEvent": "wheel down",
-    "ExposeEvent": "expose",
-    "ConfigureEvent": "expose",
-    "ExitEvent": "close",
+KEY_KINDS: dict[int, EventKind] = {glfw.PRESS: "key down", glfw.REPEAT: "key repeat", glfw.RELEASE: "key up"}
+BUTTONS: dict[int, Button] = {
+    glfw.MOUSE_BUTTON_LEFT: "left",
+    glfw.MOUSE_BUTTON_MIDDLE: "middle",
+    glfw.MOUSE_BUTTON_RIGHT: "right",
 }
-KEYSYM_CHARACTERS = {"comma": ",", "period": ".", "bracketleft": "[", "bracketright": "]"}
 
 
 @dataclass(frozen=True)
 class Event:
     kind: EventKind
     key: str
-    """Empty unless a key went down or up."""
+    """For a key, what it means in the user's layout. Otherwise empty."""
     position: tuple[int, int]
-    """The pointer's pixel, from the top left."""
-    button: Literal["left", "middle", "right"] = "left"
+    """The pointer's pixel in the picture, from the top left."""
+    button: Button = "left"
     """For a press or a release."""
+    place: str = ""
+    """For a key, what it would be on a US keyboard. A game's controls go by this."""
+    paths: tuple[Path, ...] = ()
+    """For a drop."""
 
 
 class EventQueue:
-    """Takes over a window's interactor, and keeps track of the keys that are held."""
+    """Takes a window's events, and keeps track of the keys that are held.
+
+    When the window loses focus, GLFW releases every key and button that is down.
+    """
 
     def __init__(self, canvas: "Canvas") -> None:
-        assert canvas.plotter.iren is not None
-        self._interactor = canvas.plotter.iren.interactor
+        assert canvas.desktop is not None
+        self._canvas = canvas
+        self._handle = canvas.desktop.handle
         self._pending: list[Event] = []
-        self._down: dict[
-            str, str
-        ] = {}  # by lower case, because Shift may change a key's name while it is down
+        self._down: set[str] = set()
         self.held: set[str] = set()
-        """The keys that are down, or that went down at all in the last `poll`, so that a quick tap counts."""
-        self._interactor.SetInteractorStyle(None)  # and with it, all of VTK's own keys
-        self._interactor.RemoveAllObservers()
-        self._interactor.SetEnableRender(False)
-        for name, kind in VTK_EVENTS.items():
-            self._interactor.AddObserver(name, partial(self._enqueue, kind))
-        self._interactor.Initialize()
+        """The places of the keys that are down, or went down in the last `poll`, so that a quick tap counts."""
+        self._last_key: tuple[int, int] | None = None  # its code and modifiers, until its character comes
+        self._notches = 0.0  # a touchpad scrolls by fractions of one
+        self._position = self._pixel(*glfw.get_cursor_pos(self._handle))
+        self._callbacks: dict[Any, Any] = {
+            glfw.set_key_callback: self._on_key,
+            glfw.set_char_callback: self._on_character,
+            glfw.set_mouse_button_callback: self._on_button,
+            glfw.set_cursor_pos_callback: self._on_move,
+            glfw.set_cursor_enter_callback: self._on_crossing,
+            glfw.set_scroll_callback: self._on_scroll,
+            glfw.set_drop_callback: lambda _, names: self._add("drop", paths=tuple(map(Path, names))),
+            glfw.set_window_refresh_callback: lambda _: self._add("expose"),
+            glfw.set_window_iconify_callback: lambda *_: self._add("expose"),
+            glfw.set_window_close_callback: lambda _: self._add("close"),
+        }
+        for register, callback in self._callbacks.items():
+            register(self._handle, callback)
 
     def poll(self) -> list[Event]:
-        """The events since the last call. It does not wait."""
-        self._interactor.ProcessEvents()
+        """The events since the last call. It does not wait. The canvas takes the window's size here."""
+        glfw.poll_events()
+        self._canvas.fit_to_window()
         events = self._pending
         self._pending = []
+        self._last_key = None
+        tapped = set()
         for event in events:
-            if event.kind == "key down":
-                self._down[event.key.lower()] = event.key
+            if event.kind == "key down" and event.key:
+                self._down.add(event.place)
+                tapped.add(event.place)
             elif event.kind == "key up":
-                self._down.pop(event.key.lower(), None)
-        tapped = {event.key for event in events if event.kind == "key down"}
-        self.held = tapped.union(self._down.values())
+                self._down.discard(event.place)
+        self.held = tapped | self._down
         return events
 
     def close(self) -> None:
-        self._interactor.RemoveAllObservers()
+        for register in self._callbacks:
+            register(self._handle, None)
 
-    def _enqueue(self, kind: EventKind, _caller: object, _name: str) -> None:
-        interactor = self._interactor
-        is_system_shortcut = interactor.GetControlKey() or interactor.GetAltKey()
-        key = ""
-        if kind == "key up" or (kind == "key down" and not is_system_shortcut):
-            keysym = interactor.GetKeySym() or ""
-            key = KEYSYM_CHARACTERS.get(keysym, keysym)
-        x, y_from_bottom = interactor.GetEventPosition()
-        _, height = interactor.GetSize()
-        self._pending.append(Event(kind, key, (x, height - 1 - y_from_bottom)))
+    def _add(self, kind: EventKind, key: str = "", **details: Any) -> None:
+        self._pending.append(Event(kind, key, self._position, **details))
+        self._last_key = None
+
+    def _on_key(self, _window: object, code: int, scancode: int, action: int, modifiers: int) -> None:
+        name = key_name(code, modifiers, "", glfw.get_key_name(code, scancode) or "")
+        self._add(KEY_KINDS[action], name, place=place_name(code))
+        if action != glfw.RELEASE:
+            self._last_key = code, modifiers
+
+    def _on_character(self, _window: object, codepoint: int) -> None:
+        """A character follows its key at once. One that follows no key is an input method's text."""
+        if self._last_key:
+            event = self._pending[-1]
+            self._pending[-1] = replace(event, key=key_name(*self._last_key, chr(codepoint), event.key))
+            self._last_key = None
+
+    def _on_button(self, _window: object, button: int, action: int, _modifiers: int) -> None:
+        if button in BUTTONS:
+            self._add("press" if action == glfw.PRESS else "release", button=BUTTONS[button])
+
+    def _on_move(self, _window: object, x: float, y: float) -> None:
+        self._position = self._pixel(x, y)
+        self._add("move")
+
+    def _on_crossing(self, _window: object, has_entered: int) -> None:
+        if not has_entered:
+            self._add("leave")
+
+    def _on_scroll(self, _window: object, _sideways: float, notches: float) -> None:
+        self._notches += notches
+        whole = int(self._notches)
+        self._notches -= whole
+        for _ in range(abs(whole)):
+            self._add("wheel up" if whole > 0 else "wheel down")
+
+    def _pixel(self, x: float, y: float) -> tuple[int, int]:
+        """On a Retina screen, the pointer's unit is two pixels."""
+        scale = glfw.get_window_content_scale(self._handle)[0] if sys.platform == "darwin" else 1
+        return floor(x * scale), floor(y * scale)

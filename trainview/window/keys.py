@@ -7,12 +7,14 @@ from trainview.cameras.layouts import LAYOUTS
 from trainview.cameras.rigs import DIRECTOR
 from trainview.scene.scene import Scene
 from trainview.window.bindings import Action, Binding
+from trainview.window.events import Event
 from trainview.window.keeping import KEEPING_BINDINGS
 from trainview.window.plot_keys import PLOT_BINDINGS
 from trainview.window.state import State
 from trainview.window.transport import TRANSPORT_BINDINGS
 
 GLIDE_NOTICE_S = 1.5  # it is one word
+REPEATING_KEYS = ("Left", "Right", ",", ".")  # seeking and stepping go on while the key is held
 NUMBERED_RIGS = LAYOUTS["all"].rigs
 
 
@@ -125,12 +127,18 @@ class Keymap:
         self._actions = {key: action for binding in bindings for key, action in binding.actions.items()}
         self.help = tuple((binding.keys, binding.meaning) for binding in bindings)
 
+    def respond(self, state: State, scene: Scene, event: Event) -> State:
+        """To a key that goes down or repeats. One in the place of a game's control does nothing else."""
+        if self.controls([event.place]) or (event.kind == "key repeat" and event.key not in REPEATING_KEYS):
+            return state
+        return self.press(state, scene, event.key)
+
     def press(self, state: State, scene: Scene, key: str) -> State:
         action = self._action(key)
         return action(state, scene) if callable(action) else state
 
     def controls(self, held: Iterable[str]) -> set[str]:
-        """The game's controls that these held keys work."""
+        """The game's controls that the keys in these places work."""
         return {action for action in map(self._action, held) if isinstance(action, str)}
 
     def _action(self, key: str) -> Action | str | None:

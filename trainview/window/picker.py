@@ -21,7 +21,7 @@ POLL_S = 1 / 60
 ZOOM_STEP = 1.3
 MIN_DRAG_PX = 5  # a hand moves less than this during a click
 DONE_KEYS = ("Return", "KP_Enter", "Escape", "q")
-UNDO_KEYS = ("BackSpace", "Backspace", "Delete")
+UNDO_KEYS = ("BackSpace", "Delete")
 WAITING = "Tracing…"
 
 
@@ -42,7 +42,9 @@ class Picker:
 
     def handle(self, event: Event) -> None:
         match event.kind:
-            case "press":
+            case "press" if event.button == "right":
+                self.undo()
+            case "press" if event.button == "left":
                 self._grip, self._is_dragging = event.position, False
             case "move" if self._grip:
                 shift = np.subtract(event.position, self._grip)
@@ -111,11 +113,10 @@ def pick_points(subject: Subject, hints: TraceOptions) -> tuple[Point, ...]:
                 "there is no display for a window to pick in. Give the points with --through X,Y."
             )
         with closing(EventQueue(window)) as queue, closing(Picker(subject, hints, SIZE)) as picker:
-            window.on_right_click(picker.undo)
             shown = None
-            while not (picker.is_done or window.is_closed):
+            while not picker.is_done:
                 state = replace(picker.picking, size=window.size), picker.outcome()
-                if state != shown and min(window.size) > 0:
+                if state != shown:
                     picker.picking, outcome = shown = state
                     window.show(draw_picking(picker.picking, subject.picture, outcome))
                 time.sleep(POLL_S)

@@ -52,6 +52,8 @@ class Viewer:
         self._keymap = keymap or Keymap()
         self._pointer = Pointer(mouse_look=game is not None and game.has_mouse_look)
         self._keeper = Keeper(renderer, say)
+        assert renderer.canvas.desktop is not None
+        self._window = renderer.canvas.desktop
         self._shown_stage = 0
         self._next_watch = 0.0
         self._drawn: object = None  # all that the picture on screen depends on
@@ -102,9 +104,9 @@ class Viewer:
 
     def _handle(self, state: State, event: Event) -> State:
         match event.kind:
-            case "key down":
-                return self._keymap.press(state, self._renderer.scene, event.key)
-            case "key up":
+            case "key down" | "key repeat":
+                return self._keymap.respond(state, self._renderer.scene, event)
+            case "key up" | "drop":
                 return state
             case "close":
                 return replace(state, running=False)
@@ -169,13 +171,11 @@ class Viewer:
         renderer.view_state = state.view_state
         renderer.messages = self._messages(state)
         wanted = (state.t, state.view_state, renderer.messages, renderer.canvas.size)
-        if wanted == self._drawn:
+        if wanted == self._drawn or self._window.is_minimised:
             return
         renderer.draw(state.t)
         self._drawn = wanted
-        title = f"{renderer.scene.title} - {state.view_state.view} - trainview"
-        if title != renderer.canvas.window.GetWindowName():
-            renderer.canvas.window.SetWindowName(title)
+        self._window.set_title(f"{renderer.scene.title} - {state.view_state.view} - trainview")
 
     def _save_screenshot(self, state: State) -> State:
         self._draw(replace(state, notice_left_s=0))
