@@ -11,6 +11,7 @@ from trainview.motion.racers import GHOST_OPACITY, Motion, Racer
 from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.play.course import CAR_LENGTH
 from trainview.play.handling import add_car
+from trainview.play.live import Live
 from trainview.play.race import Race
 from trainview.play.world import STEP
 from trainview.scene.replays import Replay
@@ -19,13 +20,14 @@ GHOST_MODES = ("off", "translucent", "solid")
 MIN_SOLID_DISTANCE = 1.1 * CAR_LENGTH  # between centres; two cars so far apart cannot overlap
 
 
-class Ghost(Racer):
+class Ghost(Racer, Live):
     """One place on the podium, which may be empty.
 
     A solid ghost is a kinematic body: it pushes what it meets, and nothing moves it off its lap.
     """
 
     period = inf
+    physics = ("_race", "_body", "_step_poses")
 
     def __init__(self, race: Race, colour: Colour, cruise_speed: float) -> None:
         self.track = race.course.track
@@ -35,15 +37,16 @@ class Ghost(Racer):
         self.mode = "translucent"
         self.replay: Replay | None = None
         self._race = race
+        self._course = race.course
         self._body = add_car(race.world, mass=inf)
-        self._body.is_solid = False
+        self._set_solid(False)
         self._start_time = inf
         self._step_poses = np.empty((0, 4))  # x, y, z and heading at each step of the lap
 
     def set_replay(self, replay: Replay | None) -> None:
         """Replay this lap from now on, or none."""
         self.replay = replay
-        self._body.is_solid = False
+        self._set_solid(False)
         if replay:
             times = np.arange(0, replay.period + 2 * STEP, STEP)
             forward = replay.motion(times).forward
@@ -58,25 +61,25 @@ class Ghost(Racer):
         start_time = inf if race.timer.start_time is None else race.timer.start_time
         if start_time != self._start_time:
             self._start_time = start_time
-            body.is_solid = False
+            self._set_solid(False)
         if self.mode != "solid" or not self._is_running(race.world.time):
-            body.is_solid = False
+            self._set_solid(False)
             body.velocity = (0, 0)
             body.spin = 0
             return
         self._move_body(race.world.time - start_time)
         if not body.is_solid:  # it starts inside the car, so it turns solid only when they have parted
-            body.is_solid = hypot(*(body.position - race.car.position)) > MIN_SOLID_DISTANCE
+            self._set_solid(hypot(*(body.position - race.car.position)) > MIN_SOLID_DISTANCE)
 
     def motion(self, t: ArrayLike) -> Motion:
         if self.replay:
             return self.replay.motion(np.asarray(t) - self._start_time)
-        course = self._race.course
+        course = self._course
         start = np.full(np.shape(t), course.start * course.unit)
         return Motion(self.track.position(start), self.track.tangent(start), start)
 
     def opacity(self, t: float, followed: bool) -> float:
-        if self.replay and (followed or self._body.is_solid):
+        if self.replay and (followed or self._is_solid):
             return 1
         return GHOST_OPACITY if self.mode != "off" and self._is_running(t) else 0
 
@@ -84,6 +87,10 @@ class Ghost(Racer):
         if not self.replay:
             return ["no ghost yet"]
         return self.replay.readout(max(t - self._start_time, 0), speed_unit)
+
+    def _set_solid(self, is_solid: bool) -> None:
+        self._is_solid = is_solid
+        self._body.is_solid = is_solid
 
     def _move_body(self, lap_time: float) -> None:
         """Interpolate the lap's pose. The body gets a velocity too, so that a collision has an impulse."""

@@ -13,6 +13,7 @@ from trainview.motion.racers import Motion, Racer, surface_poses
 from trainview.motion.speed_units import METRES_PER_SECOND, format_speed
 from trainview.motion.subjects import Animator, Poses, heading_vectors
 from trainview.play.course import Course
+from trainview.play.live import Live
 from trainview.play.race import Race
 from trainview.play.ring_buffer import RingBuffer
 
@@ -28,13 +29,16 @@ CRUISE_CARS_PER_S = 4  # between the presets' top speeds
 SPEED_WINDOW_S = 0.4  # the speed for extrapolation is a mean over this time, so a collision jolts no camera
 
 
-class DrivenCar(Racer):
+class DrivenCar(Racer, Live):
     """The player's car. Its owner keeps `preset`, `colour` and `best_time` up to date."""
 
     period = inf
+    physics = ("_race",)
 
     def __init__(self, race: Race) -> None:
         self._race = race
+        self._course = race.course
+        self._speed = 0.0
         self.track = race.course.track
         self.car_length = race.course.car_length
         self.cruise_speed = CRUISE_CARS_PER_S * self.car_length
@@ -45,30 +49,31 @@ class DrivenCar(Racer):
     def record(self) -> None:
         """Call it after each step of the race."""
         self._history.append(self._state())
+        self._speed = self._race.car.velocity.length * self._course.unit
 
     def forget_past(self) -> None:
         """Call it after the car has jumped, so that cameras cut to it instead of flying there."""
         self._history.fill(self._state())
+        self._speed = self._race.car.velocity.length * self._course.unit
 
     def opacity(self, t: float, followed: bool) -> float:
         return 1
 
     def motion(self, t: ArrayLike) -> Motion:
         """The past is recorded. Cameras also ask about the future, which is extrapolated."""
-        recorded = _motion_from(self._race.course, self._history.at(t))
+        recorded = _motion_from(self._course, self._history.at(t))
         seconds_ahead = np.maximum(np.asarray(t) - self._history.now, 0)
         return self._extrapolated(recorded, seconds_ahead) if seconds_ahead.any() else recorded
 
     def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
-        speed = self._race.car.velocity.length * self._race.course.unit
         best = f"best {formatting.lap_time(self.best_time)}" if self.best_time < inf else ""
-        return [self.preset, format_speed(speed, self.cruise_speed, speed_unit), best]
+        return [self.preset, format_speed(self._speed, self.cruise_speed, speed_unit), best]
 
     def _extrapolated(self, motion: Motion, seconds: Array) -> Motion:
         """The motion after these times, at a constant speed along the road and a constant lateral offset."""
         now = self._history.now
         earlier_s, present_s = self._history.at([now - SPEED_WINDOW_S, now])[:, DISTANCE]
-        travel = seconds * (present_s - earlier_s) / SPEED_WINDOW_S * self._race.course.unit
+        travel = seconds * (present_s - earlier_s) / SPEED_WINDOW_S * self._course.unit
         distance = motion.distance + travel
         (centre, centre_ahead), axes = self.track.frames([motion.distance, distance])
         left, left_ahead = axes[..., 1]
@@ -80,11 +85,14 @@ class DrivenCar(Racer):
         return self._race.sample[1:]
 
 
-class PropHistory:
+class PropHistory(Live):
     """The recent states of all of a race's props."""
+
+    physics = ("_race",)
 
     def __init__(self, race: Race) -> None:
         self._race = race
+        self._course = race.course
         self._history = RingBuffer(self._states(), PROP_HISTORY_S)
 
     def record(self) -> None:
@@ -93,7 +101,7 @@ class PropHistory:
 
     def poses(self, t: float, indices: Array) -> Poses:
         """The poses of the props with these indices."""
-        course = self._race.course
+        course = self._course
         states = self._history.at(t).reshape(-1, STATE_SIZE)[indices]
         return surface_poses(course.track, _motion_from(course, states))
 
@@ -105,7 +113,7 @@ class PropHistory:
 
 
 @dataclass(frozen=True, eq=False)
-class PropAnimator(Animator):
+class PropAnimator(Animator, Live):
     """Poses the props of one instance group, which have these indices in the race."""
 
     history: PropHistory

@@ -11,6 +11,7 @@ from trainview.formats.logs.units import Unit
 from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.motion.subjects import Animator, Poses, heading_vectors
 from trainview.play.character import FLOAT_DEPTH, HEIGHT, WALK_SPEED, Character
+from trainview.play.live import Live
 from trainview.play.ring_buffer import RingBuffer
 from trainview.play.world import STEP, World
 from trainview.scene.instances import WALKER_HEIGHT, InstanceGroup
@@ -44,7 +45,7 @@ TRUNK_HALF_EXTENTS = [0.025, 0.025, 0.3]  # of a palm's height
 SUBMERGED_STATES = {"on the ground": "on the sea bed", "falling": "sinking"}
 
 
-class Walker(Animator):
+class Walker(Animator, Live):
     """An `Animator` of one body, and a `Subject`. Its cameras keep its first bearing, so only the mouse turns them.
 
     The character's world has its origin at `origin` in the scene, and `unit` metres to a unit.
@@ -54,6 +55,7 @@ class Walker(Animator):
     period = inf
     rig_scale = 1.0
     track = None
+    physics = ("world", "character", "_scenery")
 
     def __init__(self, scene: Scene) -> None:
         line = scene.lines[0]
@@ -73,6 +75,7 @@ class Walker(Animator):
         self._gait_phase = 0.0
         self._lean = 0.0
         self.history = RingBuffer(self._state(), HISTORY_S)
+        self._activity = self._describe()
 
     @property
     def centre(self) -> Array:
@@ -86,6 +89,7 @@ class Walker(Animator):
         self.character.step(direction, up, down)
         self._animate(bool(direction), is_swimming)
         self.history.append(self._state())
+        self._activity = self._describe()
 
     def poses(self, t: float) -> Poses:
         """The position is that of its feet. It leans about its chest, which is at the waterline when it floats."""
@@ -117,8 +121,11 @@ class Walker(Animator):
         return self.cruise_speed * np.asarray(t)
 
     def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
+        return ["on foot", self._activity]
+
+    def _describe(self) -> str:
         state = self.character.state
-        return ["on foot", SUBMERGED_STATES.get(state, state) if self.character.is_submerged else state]
+        return SUBMERGED_STATES.get(state, state) if self.character.is_submerged else state
 
     def _animate(self, is_moving: bool, is_swimming: bool) -> None:
         """Advance the gait cycle and the lean."""
