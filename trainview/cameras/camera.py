@@ -21,6 +21,8 @@ class Adjustment:
     turn: float = 0
     tilt: float = 0
     zoom: float = 1
+    free: "FreeCamera | None" = None
+    """What takes the place of the rig's own camera, once it has been panned."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,3 +82,18 @@ class Camera:
         """The camera with a picture `factor` times as wide and as high."""
         half_height = factor * tan(radians(self.fov) / 2)
         return replace(self, fov=min(degrees(2 * atan(half_height)), MAX_FOV_DEG))
+
+
+@dataclass(frozen=True)
+class FreeCamera:
+    """A rig's camera that has left its subject, and stands still. Turning and zooming still apply to it."""
+
+    camera: Camera
+    fixed: bool
+    """Whether it turns in place instead of round its target, as it did on its mount."""
+
+    def moved(self, offset: Array) -> "FreeCamera":
+        camera = replace(
+            self.camera, position=self.camera.position + offset, target=self.camera.target + offset
+        )
+        return replace(self, camera=camera)

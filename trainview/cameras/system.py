@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from math import inf
 
-from trainview.cameras.camera import Adjustment, Camera
+from trainview.cameras.camera import MIN_ASPECT, Adjustment, Camera, FreeCamera
 from trainview.cameras.director import Director
 from trainview.cameras.dodging import kept_clear
 from trainview.cameras.layouts import LAYOUTS, built_in_panes
@@ -19,6 +19,7 @@ from trainview.options.cameras import Pane, Rig, ShotSpec
 from trainview.scenery.structures import Scenery
 from trainview.track.spline import Track
 
+FIXED_MOUNTS = ("car", "trackside")  # a drag turns these in place, and the others round their target
 MAX_RIVALS = 40  # other subjects that the director watches for a meeting
 
 
@@ -60,17 +61,25 @@ class CameraSystem:
     def adjusted(
         self, rig: str, t: float, subject: int, aspect: float, adjustment: Adjustment | None
     ) -> Camera:
-        """The same camera, as the user has turned and zoomed it. One that could not plan ahead is kept clear."""
-        camera = self.at(rig, t, subject, aspect)
+        """The same camera, as the user has moved it. One that could not plan ahead is kept clear."""
         followed = self.subjects[subject]
+        if adjustment and adjustment.free:
+            camera = adjustment.free.camera.for_aspect(aspect).adjusted(adjustment, adjustment.free.fixed)
+            return kept_clear(camera, self.scenery, followed.car_length, self.car_length, pulls_in=False)
+        camera = self.at(rig, t, subject, aspect)
         is_live = followed.period == inf
         if adjustment is None and not is_live:
             return camera
         mount = self.rigs[self.rig_at(rig, t, subject)].mount
         if adjustment is not None:
-            camera = camera.adjusted(adjustment, fixed=mount in ("car", "trackside"))
+            camera = camera.adjusted(adjustment, fixed=mount in FIXED_MOUNTS)
         pulls_in = mount == "rail" and followed.track is None
         return kept_clear(camera, self.scenery, followed.car_length, self.car_length, pulls_in)
+
+    def freed(self, rig: str, t: float, subject: int) -> FreeCamera:
+        """A rig's camera, left where it is at `t`."""
+        mount = self.rigs[self.rig_at(rig, t, subject)].mount
+        return FreeCamera(self.at(rig, t, subject, MIN_ASPECT), mount in FIXED_MOUNTS)
 
     def rig_at(self, rig: str, t: float, subject: int = 0) -> str:
         """The rig itself or, for the director, the one that it has cut to."""

@@ -51,7 +51,12 @@ class FrameContext:
     @cached_property
     def onboard_panes(self) -> list[int]:
         """The panes whose camera is inside the subject. They must not show its model."""
-        return [pane for pane, rig in enumerate(self.rigs) if self.scene.rigs[rig].mount == "car"]
+        freed = [rig for rig, adjustment in self.view_state.adjustments.items() if adjustment.free]
+        return [
+            index
+            for index, (pane, rig) in enumerate(zip(self.panes, self.rigs))
+            if self.scene.rigs[rig].mount == "car" and pane.rig not in freed
+        ]
 
     @cached_property
     def frusta(self) -> Frusta:

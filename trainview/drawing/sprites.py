@@ -25,7 +25,7 @@ class CardSprite:
             premultiplied = np.asarray(card.image.convert("RGBa"))
             self._quad.paint(0, texture(premultiplied, smooth=False))
         self._quad.uniforms = {
-            "area": (card.left, card.top, *card.image.size),
+            "area": (card.left, card.top, *card.size),
             "opacity": (card.opacity,) * 4,
         }
         self._quad.draw(0, SQUARE_TRIANGLES)

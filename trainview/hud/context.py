@@ -18,6 +18,8 @@ REFERENCE_SIDE_PX = 720  # widgets' sizes are given for a picture whose shorter 
 TEXT_SIZE_PX = 13
 INSET_PX = 7
 MIN_TEXT_SIZE_PX = 10  # real pixels: smaller text cannot be read
+TIMELINE_HEIGHT_EM = 3.8
+MIN_TIMELINE_ROOM_EM = (24, 14)  # width and height: with less, its lanes are stubs or it hides the picture
 MIN_MAIN_WIDTH = 0.6  # of the picture: over a half, so that no pane of a 2×2 grid is the main one
 
 
@@ -80,6 +82,28 @@ class HudContext:
         """The main pane; or the whole picture, where no one pane is the main one."""
         wide = [area for area in self.rectangles if area[2] - area[0] > MIN_MAIN_WIDTH * self.size[0]]
         return wide[0] if len(wide) == 1 else (0, 0, *self.size)
+
+    @cached_property
+    def timeline_area(self) -> Rectangle | None:
+        """The strip along the bottom of the cameras' panes, while the timeline is shown.
+
+        It lies over them, so that the window's panes are those of a video.
+        """
+        width = self.size[0]
+        bottom = max(area[3] for area in self.rectangles)
+        min_width, min_height = (ems * self.text_size for ems in MIN_TIMELINE_ROOM_EM)
+        if not self.messages.transport or width < min_width or bottom < min_height:
+            return None
+        return 0, bottom - round(TIMELINE_HEIGHT_EM * self.text_size), width, bottom
+
+    @property
+    def main_bottom(self) -> int:
+        """The row that cards at the bottom of the main area stand on. It sinks as the timeline fades."""
+        bottom = self.main_area[3]
+        if not self.messages.transport or not self.timeline_area:
+            return bottom
+        covered = max(bottom - self.timeline_area[1], 0)
+        return bottom - round(covered * self.messages.transport.opacity)
 
     @property
     def main_width(self) -> int:

@@ -7,10 +7,11 @@ from trainview.hud.context import HudContext
 from trainview.hud.legend import Legend
 from trainview.hud.minimap import Minimap
 from trainview.hud.text_widgets import Headline, Help, Notice, PaneLabels, Readout
+from trainview.hud.timeline import Timeline
 from trainview.hud.widget import Card, Widget
 
 # From back to front.
-WIDGETS: tuple[Callable[[], Widget], ...] = (Legend, Minimap, PaneLabels, Readout, Headline, Notice, Help)
+WIDGETS: tuple[Callable[[], Widget], ...] = (Legend, Minimap, PaneLabels, Readout, Timeline, Headline, Notice, Help)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,19 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, kw_only=True)
+class Transport:
+    """What the timeline shows of the window's clock."""
+
+    paused: bool = False
+    rate: float = 1
+    loop: tuple[float | None, float | None] = (None, None)
+    """The in and out points, in the scene's seconds."""
+    hover: tuple[int, int] | None = None
+    """The pointer's pixel, while it is on the timeline."""
+    opacity: float = 1
+
+
+@dataclass(frozen=True, kw_only=True)
 class Messages:
     """The overlay's text that does not come from the scene."""
 
@@ -15,3 +28,8 @@ class Messages:
     notice_opacity: float = 0
     help: tuple[tuple[str, str], ...] = ()
     """Keys and their meanings, while they are shown."""
+    rig_keys: tuple[tuple[str, str], ...] = ()
+    """Rigs, and the key that chooses each."""
+    transport: Transport | None = None
+    """There is no timeline without it."""
+    is_game: bool = False

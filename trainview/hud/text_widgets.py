@@ -22,7 +22,10 @@ MIN_HELP_SIZE_PX = 5
 
 
 class PaneLabels:
-    """Each pane's rig, in its top left corner. For the director, also the rig that it has cut to."""
+    """Each pane's rig, in its top left corner. For the director, also the rig that it has cut to.
+
+    In the window, the rig's key comes first.
+    """
 
     always_shown: ClassVar[bool] = False
     takes_pointer: ClassVar[bool] = False  # a label is part of its pane: a click on it promotes that pane
@@ -31,9 +34,8 @@ class PaneLabels:
         size = context.text_size
         for pane, (left, top, right, bottom) in zip(context.panes, context.rectangles):
             if right - left > MIN_LABELLED_WIDTH_EM * size and bottom - top > MIN_LABELLED_HEIGHT_EM * size:
-                rig = context.scene.cameras.rig_at(pane.rig, context.t, context.view_state.subject)
-                name = rig if rig == pane.rig else f"{pane.rig}: {rig}"
-                yield Card(text.label(name, size, right - left), left + context.inset, top + context.inset)
+                image = text.label(_pane_label(context, pane.rig), size, right - left)
+                yield Card(image, left + context.inset, top + context.inset)
 
 
 class Readout:
@@ -44,7 +46,7 @@ class Readout:
 
     def cards(self, context: HudContext) -> Iterator[Card]:
         if context.main_width > MIN_READOUT_ROOM_EM * context.text_size:
-            left, _, _, bottom = context.main_area
+            left, bottom = context.main_area[0], context.main_bottom
             image = text.label(
                 _readout(context), context.text_size, context.main_width, context.subject.colour
             )
@@ -101,6 +103,17 @@ class Help:
             size = min(context.text_size + 1, int(height / height_em), width // HELP_WIDTH_EM)
             image = text.table(rows, max(size, MIN_HELP_SIZE_PX))
             yield Card.from_anchor(image, CENTRE, width / 2, height / 2)
+
+
+def _pane_label(context: HudContext, rig: str) -> str:
+    adjustment = context.view_state.adjustments.get(rig)
+    if adjustment and adjustment.free:
+        name = f"{rig}: free"
+    else:
+        shown = context.scene.cameras.rig_at(rig, context.t, context.view_state.subject)
+        name = rig if shown == rig else f"{rig}: {shown}"
+    key = dict(context.messages.rig_keys).get(rig)
+    return f"{key} · {name}" if key else name
 
 
 def _readout(context: HudContext) -> str:

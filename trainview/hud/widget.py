@@ -40,6 +40,8 @@ class Card:
     top: int
     opacity: float = 1
     dots: Dots | None = None
+    stretched_to: tuple[int, int] | None = None
+    """For an image of one colour: a width and height that can change in every frame at no cost."""
 
     @classmethod
     def from_anchor(
@@ -56,8 +58,13 @@ class Card:
         top = round(y - anchor[1] * image.height)
         return cls(image, left, top, opacity, dots)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.stretched_to or self.image.size
+
     def contains(self, x: int, y: int) -> bool:
-        return 0 <= x - self.left < self.image.width and 0 <= y - self.top < self.image.height
+        width, height = self.size
+        return 0 <= x - self.left < width and 0 <= y - self.top < height
 
 
 class Widget(Protocol):

@@ -143,7 +143,7 @@ class Viewer:
             return state
         scene = self._stages[state.stage]
         self._shown_stage = state.stage
-        return self._show_stage(replace(state, t=0).with_view(subject=scene.follow))
+        return self._show_stage(state.on_new_stage().with_view(subject=scene.follow))
 
     def _reload(self, state: State) -> State:
         return self._show_stage(state) if self._stages.reload(self._shown_stage) else state
@@ -178,7 +178,7 @@ class Viewer:
         self._window.set_title(f"{renderer.scene.title} - {state.view_state.view} - trainview")
 
     def _save_screenshot(self, state: State) -> State:
-        self._draw(replace(state, notice_left_s=0))
+        self._draw(state.for_screenshot())
         path = unused_path("trainview.png")
         with atomic_write(path) as file:
             write_png(file, self._renderer.canvas.read())
