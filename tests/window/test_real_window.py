@@ -65,6 +65,7 @@ def test_the_mouse_resizing_and_screenshots(display, eight):
         window.press("5")
         until(lambda: (window.pixels() == promoted).all(), "the same view by key as by click")
 
+        window.press("i")  # a screenshot has no timeline
         window.xdotool("windowsize", window.id, 500, 340)
         window.changed(promoted)
         shown = window.still()[:340, :500]

@@ -11,7 +11,16 @@ from trainview.hud.timeline import Timeline
 from trainview.hud.widget import Card, Widget
 
 # From back to front.
-WIDGETS: tuple[Callable[[], Widget], ...] = (Legend, Minimap, PaneLabels, Readout, Timeline, Headline, Notice, Help)
+WIDGETS: tuple[Callable[[], Widget], ...] = (
+    Legend,
+    Minimap,
+    PaneLabels,
+    Readout,
+    Timeline,
+    Headline,
+    Notice,
+    Help,
+)
 
 
 @dataclass(frozen=True)

@@ -21,14 +21,13 @@ from trainview.hud.time_marks import Span, passings_in, section_at, sections_of
 from trainview.hud.widget import BOTTOM_LEFT, TOP, Card
 from trainview.scene.scene import Scene
 
-BAR_RGBA = (12, 15, 24, 232)
+BAR_RGBA = (12, 15, 24, 255)
 PRESENT_LAP_RGBA = (255, 255, 255, 46)
 HOVER_RGBA = (255, 255, 255, 130)
-PLAYED_ALPHA = 64
 
 BUTTON_EM = 3
 CLOCK_EM, HOURS_CLOCK_EM = 5.8, 7
-SPEED_EM = 6.6
+SPEED_EM = 7.2
 MARGIN_EM = 0.4  # above and below the lanes
 LANE_GAP_EM = 0.2
 WHEEL_STEP = 0.005  # of a lane, for each notch
@@ -50,9 +49,10 @@ class Lane:
         left, _, right, _ = self.area
         return self.span.at((column - left) / (right - left))
 
-    def stretch(self, span: Span, rgba: images.Rgba) -> Card:
-        """A tint over a part of it."""
+    def stretch(self, span: Span, rgba: images.Rgba, height: int | None = None) -> Card:
+        """A colour over a part of it; with a height, only along its bottom edge."""
         _, top, _, bottom = self.area
+        top = bottom - height if height else top
         return _block(rgba, (self.column(span.start), top, self.column(span.stop), bottom))
 
 
@@ -145,7 +145,8 @@ class Timeline:
         if _has_laps(context.scene, context.view_state.subject):
             yield parts.whole.stretch(parts.lap.span, PRESENT_LAP_RGBA)
         red, green, blue = (round(255 * channel) for channel in context.subject.colour)
-        yield parts.lap.stretch(Span(parts.lap.span.start, context.t), (red, green, blue, PLAYED_ALPHA))
+        played = Span(parts.lap.span.start, context.t)
+        yield parts.lap.stretch(played, (red, green, blue, 255), 2 * images.hairline(context.text_size))
 
 
 def _controls(context: HudContext, parts: Parts, transport: Transport) -> Iterator[Card]:

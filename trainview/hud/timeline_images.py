@@ -26,7 +26,7 @@ LANE_RGBA = (34, 40, 56, 255)
 TICK_RGBA = (122, 134, 160, 255)
 SHOT_RGBA = (255, 196, 64, 255)
 LOOP_RGBA = (84, 214, 178, 255)
-LOOP_TINT_ALPHA = 56
+LOOP_TINT_ALPHA = 44
 PLAYHEAD_RGBA = (255, 255, 255, 255)
 
 SMALL_TEXT_EM = 0.85
@@ -84,10 +84,10 @@ def clock(size: Size, em: int, time: str, caption: str) -> Image.Image:
 
 @lru_cache(maxsize=1)
 def speed_control(size: Size, em: int, rate: float) -> Image.Image:
-    """The rate between a minus and a plus, each in the middle of its third."""
+    """The rate between a minus and a plus, each in a third of the width."""
     width, height = size
     plotter = Plotter(Image.new("L", (SUPERSAMPLING * width, SUPERSAMPLING * height)), SUPERSAMPLING)
-    minus, plus = np.array([[width // 6, height // 2], [width - width // 6, height // 2]])
+    minus, plus = np.array([[width // 8, height // 2], [width - width // 8, height // 2]])
     arm = 0.33 * em * np.array([[-1, 0], [1, 0]])
     for stroke in (minus + arm, plus + arm, plus + arm[:, ::-1]):
         plotter.line(stroke, 255, 0.12 * em)
@@ -189,12 +189,10 @@ def mark_shots(lane: Image.Image, em: int, span: Span, times: Iterable[float]) -
 def mark_loop(lane: Image.Image, em: int, span: Span, loop: tuple[float | None, float | None]) -> None:
     """Draw a bracket at the in and out points, and tint the lane between them."""
     start, stop = loop
-    if start is None and stop is None:
-        return
     width, height = lane.size
     left = 0 if start is None else _column(span, start, width)
     right = width if stop is None else _column(span, stop, width)
-    if right > left:
+    if stop is not None and right > left:
         tint = Image.new("RGBA", (right - left, height), (*LOOP_RGBA[:3], LOOP_TINT_ALPHA))
         lane.alpha_composite(tint, (left, 0))
     stroke = 2 * hairline(em)

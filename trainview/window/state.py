@@ -116,7 +116,9 @@ class State:
         opacity = 1 if stays else min(1 - (self.idle_s - TIMELINE_REST_S) / TIMELINE_FADE_S, 1)
         if opacity <= 0 or not self.shows_timeline:
             return None
-        return Transport(paused=self.paused, rate=self.rate, loop=self.loop, hover=self.hover, opacity=opacity)
+        return Transport(
+            paused=self.paused, rate=self.rate, loop=self.loop, hover=self.hover, opacity=opacity
+        )
 
     @property
     def notice_opacity(self) -> float:

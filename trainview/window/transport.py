@@ -119,7 +119,9 @@ TRANSPORT_BINDINGS = (
         in_games=False,
     ),
     Binding("Home", "Go to the start", {"Home": _to_start}, in_games=False),
-    Binding("PgDn / PgUp", "Next / previous lap", {"Next": _next_lap, "Prior": _previous_lap}, in_games=False),
+    Binding(
+        "PgDn / PgUp", "Next / previous lap", {"Next": _next_lap, "Prior": _previous_lap}, in_games=False
+    ),
     Binding("u / j", "Next / previous corner", {"u": _next_corner, "j": _previous_corner}, in_games=False),
     Binding(
         "; / ' or F5 / F6",
