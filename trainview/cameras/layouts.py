@@ -1,5 +1,7 @@
 """The built-in layouts: which rigs are shown, and where."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from trainview.cameras.rigs import RIGS
@@ -8,6 +10,12 @@ from trainview.options.cameras import Pane
 Rectangle = tuple[int, int, int, int]  # left, top, right and bottom in pixels, the last two exclusive
 Area = tuple[float, float, float, float]  # the same, as shares of the picture
 MIN_LANDSCAPE_ASPECT = 0.8  # a narrower picture gets its panes one above another
+
+# Shares of a wide picture's height, for the plots under the cameras:
+PLOT_MARGINS_SHARE = 0.13  # their legend and their axis
+PLOT_SHARE = 0.07  # each plot
+MAX_PLOTS_SHARE = 0.55
+PORTRAIT_PLOTS_SCALE = 0.7  # a tall picture has more height to share
 
 
 class Layout(NamedTuple):
@@ -53,3 +61,17 @@ def built_in_panes(view: str, main: str, aspect: float) -> list[Pane]:
         rigs = [main, *(first if rig == main else rig for rig in others)]
     areas = layout.portrait if aspect < MIN_LANDSCAPE_ASPECT else layout.landscape
     return [Pane(rig, area) for rig, area in zip(rigs, areas)]
+
+
+def plots_top(plot_count: int, aspect: float) -> float:
+    """Where the cameras end and this many plots begin, as a share of the picture's height."""
+    share = min(PLOT_MARGINS_SHARE + PLOT_SHARE * plot_count, MAX_PLOTS_SHARE)
+    return 1 - share * (PORTRAIT_PLOTS_SCALE if aspect < MIN_LANDSCAPE_ASPECT else 1)
+
+
+def squeezed(panes: Sequence[Pane], bottom: float) -> list[Pane]:
+    """The same panes, in the part of the picture that is above `bottom`."""
+    return [
+        replace(pane, area=(pane.area[0], bottom * pane.area[1], pane.area[2], bottom * pane.area[3]))
+        for pane in panes
+    ]

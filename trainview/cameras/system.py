@@ -48,9 +48,9 @@ class CameraSystem:
         return list(dict.fromkeys([*LAYOUTS, *self.layouts, *self.rigs, DIRECTOR]))
 
     def panes(self, view: str, main: str, aspect: float) -> list[Pane]:
-        """A view's panes, in a picture whose width is `aspect` times its height."""
+        """A view's panes that show rigs, in a picture whose width is `aspect` times its height."""
         require_known("view", view, self.views)
-        return list(self.layouts.get(view, ())) or built_in_panes(view, main, aspect)
+        return [pane for pane in self.layouts.get(view, ()) if pane.rig] or built_in_panes(view, main, aspect)
 
     def at(self, rig: str, t: float, subject: int, aspect: float) -> Camera:
         """The camera of a rig, or of the director, that follows the subject with this index."""

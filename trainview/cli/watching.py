@@ -40,7 +40,7 @@ def open_window(
         from trainview.drawing.renderer import Renderer
 
         sky.result()
-    with Renderer(stages[0], view, on_screen=True) as renderer:
+    with Renderer(stages[0], view, on_screen=True, plots=view.plots is not False) as renderer:
         if renderer.canvas.on_screen:
             Viewer(renderer, stages, watch, say).run()
             return

@@ -15,7 +15,7 @@ from trainview.drawing.sky import SkyTextures
 from trainview.drawing.space import Space
 from trainview.errors import InputError
 from trainview.geometry.shadows import SUN
-from trainview.hud.context import REFERENCE_SIDE_PX
+from trainview.hud.context import pane_rectangle
 from trainview.hud.messages import Messages
 from trainview.options.cameras import Pane
 from trainview.options.validation import with_keywords
@@ -26,8 +26,6 @@ from trainview.scene.view_state import ViewState
 
 _BLAS = ThreadpoolController().select(user_api="blas")
 SAMPLES = {"live": 0, "high": 4}  # of multisampling, for each quality
-GUTTER_PX = 1  # reference pixels taken from each side of a pane that has a neighbour
-BORDER_TOLERANCE = 1e-6  # a pane's edge within this fraction of the picture's border has no neighbour
 HAZE_DISTANCE = 170  # car lengths at which haze hides half of the ground, for a camera on the ground
 HAZE_PER_HEIGHT = 4  # that distance grows with the camera's height, so that a view from above stays clear
 
@@ -35,7 +33,7 @@ HAZE_PER_HEIGHT = 4  # that distance grows with the camera's height, so that a v
 class Renderer:
     """Draws frames of a scene. Use it in a `with` block, or call `close`.
 
-    The options are those of `ViewOptions`: size, view, follow, overlay and quality.
+    The options are those of `ViewOptions`: size, view, follow, overlay, plots and quality.
     """
 
     def __init__(
@@ -50,7 +48,9 @@ class Renderer:
         require_scene(scene)
         view = with_keywords(options, keywords)
         subject = scene.follow if view.follow is None else view.follow
-        self.view_state = ViewState(view=view.view or scene.view, subject=subject, overlay=view.overlay)
+        self.view_state = ViewState(
+            view=view.view or scene.view, subject=subject, overlay=view.overlay, plots=bool(view.plots)
+        )
         # Refuse a wrong view or subject before any window opens.
         scene.cameras.panes(self.view_state.view, self.view_state.main, 1)
         scene.subject(subject)
@@ -114,10 +114,10 @@ class Renderer:
         self.canvas.render()
 
     def layout(self) -> list[tuple[Pane, Rectangle]]:
-        """The panes now shown, and the pixels that each covers."""
+        """The rigs' panes now shown, and the pixels that each covers."""
         size = self.canvas.size
-        panes = self.scene.cameras.panes(self.view_state.view, self.view_state.main, size[0] / size[1])
-        return [(pane, _rectangle(pane, size)) for pane in panes]
+        panes = self.view_state.panes(self.scene, size[0] / size[1])
+        return [(pane, pane_rectangle(pane.area, size)) for pane in panes]
 
     def close(self) -> None:
         if not self._closed:
@@ -161,15 +161,3 @@ class Renderer:
             return 0
         height = eye_z - self._space.height(ground)
         return 1 / max((HAZE_DISTANCE + HAZE_PER_HEIGHT * height) ** 2, 1)
-
-
-def _rectangle(pane: Pane, size: tuple[int, int]) -> Rectangle:
-    """The pane's pixels, less a gutter on each side that has a neighbour. It is never empty."""
-    gutter = max(round(GUTTER_PX * min(size) / REFERENCE_SIDE_PX), 1)
-    inward_steps = (gutter, gutter, -gutter, -gutter)
-    edges = [
-        round(fraction * side) + (step if BORDER_TOLERANCE < fraction < 1 - BORDER_TOLERANCE else 0)
-        for fraction, side, step in zip(pane.area, size * 2, inward_steps)
-    ]
-    left, top, right, bottom = edges
-    return left, top, max(right, left + 1), max(bottom, top + 1)

@@ -44,6 +44,8 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
 def write_clip(scene: Scene, path: Path, options: ExportOptions, progress: Progress | None = None) -> None:
     """`export`, with its options already checked. Every refusal that can be foreseen comes before drawing."""
     scene.cameras.panes(options.view or scene.view, "drone", 1)  # refuses an unknown view
+    if options.plots and not scene.logs:
+        raise InputError("there is no run to plot. Give a log with --run, or leave out --plots.")
     default_duration = _default_duration(scene, options)
     with error_context(path):
         _require_format_suits(path, options)

@@ -7,13 +7,15 @@ from typing import Self
 
 from trainview.arrays import Array
 from trainview.cameras.camera import Camera
-from trainview.cameras.layouts import Rectangle
+from trainview.cameras.layouts import Area, Rectangle
 from trainview.hud.messages import Messages
 from trainview.motion.subjects import Subject
 from trainview.options.cameras import Pane
 from trainview.scene.scene import Scene
 from trainview.scene.view_state import ViewState
 
+GUTTER_PX = 1  # reference pixels taken from each side of a pane that has a neighbour
+BORDER_TOLERANCE = 1e-6  # a pane's edge within this fraction of the picture's border has no neighbour
 REFERENCE_SIDE_PX = 720  # widgets' sizes are given for a picture whose shorter side is this
 TEXT_SIZE_PX = 13
 INSET_PX = 7
@@ -79,9 +81,10 @@ class HudContext:
 
     @cached_property
     def main_area(self) -> Rectangle:
-        """The main pane; or the whole picture, where no one pane is the main one."""
+        """The main pane; or all the cameras' panes, where no one pane is the main one."""
         wide = [area for area in self.rectangles if area[2] - area[0] > MIN_MAIN_WIDTH * self.size[0]]
-        return wide[0] if len(wide) == 1 else (0, 0, *self.size)
+        lefts, tops, rights, bottoms = zip(*self.rectangles)
+        return wide[0] if len(wide) == 1 else (min(lefts), min(tops), max(rights), max(bottoms))
 
     @cached_property
     def timeline_area(self) -> Rectangle | None:
@@ -116,3 +119,15 @@ class HudContext:
     @cached_property
     def subject_readout(self) -> list[str]:
         return self.subject.readout(self.t, self.scene.speed_unit)
+
+
+def pane_rectangle(area: Area, size: tuple[int, int]) -> Rectangle:
+    """A pane's pixels, less a gutter on each side that has a neighbour. It is never empty."""
+    gutter = max(round(GUTTER_PX * min(size) / REFERENCE_SIDE_PX), 1)
+    inward_steps = (gutter, gutter, -gutter, -gutter)
+    edges = [
+        round(fraction * side) + (step if BORDER_TOLERANCE < fraction < 1 - BORDER_TOLERANCE else 0)
+        for fraction, side, step in zip(area, size * 2, inward_steps)
+    ]
+    left, top, right, bottom = edges
+    return left, top, max(right, left + 1), max(bottom, top + 1)

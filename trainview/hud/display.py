@@ -6,18 +6,24 @@ from dataclasses import dataclass
 from trainview.hud.context import HudContext
 from trainview.hud.legend import Legend
 from trainview.hud.minimap import Minimap
+from trainview.hud.pedals import Pedals
+from trainview.hud.plot_list import PlotList
+from trainview.hud.plots import Plots
 from trainview.hud.text_widgets import Headline, Help, Notice, PaneLabels, Readout
 from trainview.hud.timeline import Timeline
 from trainview.hud.widget import Card, Widget
 
 # From back to front.
 WIDGETS: tuple[Callable[[], Widget], ...] = (
+    Plots,
     Legend,
     Minimap,
     PaneLabels,
     Readout,
+    Pedals,
     Timeline,
     Headline,
+    PlotList,
     Notice,
     Help,
 )

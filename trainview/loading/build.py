@@ -6,17 +6,20 @@ from pathlib import Path
 
 from trainview.analysis.runs import Run
 from trainview.cameras.rigs import DIRECTOR
-from trainview.errors import InputError, printable, require_known, suggestion
+from trainview.errors import InputError, error_context, printable, require_known, suggestion
 from trainview.loading.align import Alignment
 from trainview.loading.habitat import build_sea, with_habitat
 from trainview.loading.lines import build_lines
 from trainview.loading.notes import run_notes, track_note
-from trainview.loading.replays import choose_replays
+from trainview.loading.replays import Replayed, choose_replays
 from trainview.loading.resolve import Resolved, ResolvedLine
 from trainview.loading.rigs import build_rigs
 from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.speed_units import parse_speed_unit
+from trainview.options.cameras import Pane
+from trainview.scene.logs import TimedLog
 from trainview.scene.looks import LOOKS
+from trainview.scene.plots import GAP, SPEED
 from trainview.scene.props import prop_groups
 from trainview.scene.scene import Scene
 
@@ -28,13 +31,14 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     look = spec.look or "day"
     require_known("look", look, LOOKS)
     given_lines = list(resolved.lines)
-    replays = []
+    replays: list[Replayed] = []
+    logs: list[TimedLog] = []
     if alignment:
         course_spec = replace(resolved.course_spec, track=alignment.course_name)
         given_lines[:1] = [ResolvedLine(course_spec, alignment.course, resolved.course_model)]
-        replays = choose_replays(alignment, is_on_own_course=not resolved.lines)
+        replays, logs = choose_replays(alignment, is_on_own_course=not resolved.lines)
     runs = alignment.runs if alignment else []
-    colour_by = _colouring(spec.colour_by or "speed", runs)
+    colour_by = _quantity(spec.colour_by or "speed", runs, BUILT_IN_COLOURINGS, "colour by")
     chosen_channels = () if colour_by in BUILT_IN_COLOURINGS else (colour_by,)
     logged_unit = runs[0].speed_unit if runs else "m/s"
     speed_unit = parse_speed_unit(spec.units or logged_unit)
@@ -43,6 +47,8 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     names = [Path(name).stem for name in resolved.names] or [run.name for run in runs]
     notes = [track_note(line.spec.track, line.source) for line in given_lines if resolved.lines]
     notes += run_notes(alignment, [replay.remark for replay in replays]) if alignment else ()
+    layouts = {name: _with_known_plots(name, panes, runs) for name, panes in spec.layout.items()}
+    plotted = [pane.plot for panes in layouts.values() for pane in panes if pane.plot]
     scene = Scene(
         title=printable(", ".join(names) if spec.title is None else spec.title),
         look=LOOKS[look],
@@ -53,11 +59,13 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         instance_groups=tuple(prop_groups(spec.prop, lines[0].track, lines[0].car_length)),
         follow=first_run if spec.follow is None else spec.follow,
         rigs=build_rigs(spec),
-        layouts=spec.layout,
+        layouts=layouts,
         view=spec.view or (DIRECTOR if spec.shot else "all"),
         shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
         seed=spec.seed or 0,
         colour_by=colour_by,
+        logs=tuple(logs),
+        plotted_channels=(*STANDARD_CHANNELS, *plotted),
         speed_unit=speed_unit,
         sky=resolved.sky,
         sources=tuple(resolved.files),
@@ -68,16 +76,27 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     return scene
 
 
-def _colouring(name: str, runs: Sequence[Run]) -> str:
-    """The built-in colouring or the channel that the user's `name` stands for. One run with that channel is enough."""
-    if name.lower() in BUILT_IN_COLOURINGS:
+def _with_known_plots(layout: str, panes: Sequence[Pane], runs: Sequence[Run]) -> tuple[Pane, ...]:
+    """With each plot under the name that the runs have for it."""
+    with error_context(f"layout.{layout}"):
+        if not runs and any(pane.plot for pane in panes):
+            raise InputError("it has a plot, but there is no run to plot. Add a [[run]], or give --run.")
+        return tuple(
+            replace(pane, plot=_quantity(pane.plot, runs, (SPEED, GAP), "plot")) if pane.plot else pane
+            for pane in panes
+        )
+
+
+def _quantity(name: str, runs: Sequence[Run], built_in: Sequence[str], purpose: str) -> str:
+    """The built-in name or the channel that the user's `name` stands for. One run with that channel is enough."""
+    if name.lower() in built_in:
         return name.lower()
     for run in runs:
         if name in run.channels:
             return run.channels[name].name
     channels = (channel.lower() for run in runs for channel in run.channels)
-    known = dict.fromkeys([*BUILT_IN_COLOURINGS, *channels])
-    raise InputError(f"there is no channel called {name!r:.60} to colour by. {suggestion(name, known)}")
+    known = dict.fromkeys([*built_in, *channels])
+    raise InputError(f"there is no channel called {name!r:.60} to {purpose}. {suggestion(name, known)}")
 
 
 def _check_references(scene: Scene) -> None:

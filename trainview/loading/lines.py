@@ -153,6 +153,7 @@ def _replays(
             replayed.laps,
             shown_channels=channels,
             corners=replayed.corners,
+            first_lap=replayed.first_lap,
         )
         for replayed in runs
     ]

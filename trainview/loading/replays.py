@@ -8,6 +8,7 @@ import numpy as np
 from trainview.analysis.comparison import Comparison, default_laps
 from trainview.analysis.corners import Corner
 from trainview.analysis.laps import Lap
+from trainview.analysis.matching import MAX_SAMPLES
 from trainview.analysis.runs import Run
 from trainview.analysis.timing import TimedRun
 from trainview.arrays import as_points
@@ -15,6 +16,7 @@ from trainview.errors import error_context
 from trainview.loading.align import Alignment
 from trainview.loading.lap_choices import chosen_lap
 from trainview.options.tracks import LapChoice, RunSpec
+from trainview.scene.logs import LapKey, TimedLog
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,27 +26,39 @@ class Replayed:
     spec: RunSpec
     run: Run
     laps: Sequence[Lap]
-    corners: Sequence[Corner] = ()
+    first_lap: LapKey
+    corners: Sequence[Corner]
     remark: str = ""
     """Which part of its log it is, for the user to read."""
 
 
-def choose_replays(alignment: Alignment, is_on_own_course: bool) -> list[Replayed]:
-    """By default one run plays whole, and of several each plays its best lap."""
+def choose_replays(alignment: Alignment, is_on_own_course: bool) -> tuple[list[Replayed], list[TimedLog]]:
+    """The replays, and their logs. By default one run plays whole, and of several each plays its best lap."""
+    timing = alignment.timing
+    runs = list(map(_without_drift, alignment.runs, timing.runs))
+    logs = [
+        TimedLog(run.thinned(MAX_SAMPLES), timed.laps, timing.line.lap_length)
+        for run, timed in zip(runs, timing.runs)
+    ]
+    corners = _corners(alignment, is_on_own_course)
     default: LapChoice = "best" if len(alignment.requests) > 1 else "all"
     replays = []
     for spec, index in alignment.requests:
-        timed = alignment.timing.runs[index]
-        run = _without_drift(alignment.runs[index], timed)
+        log = logs[index]
         choice = default if spec.lap is None else spec.lap
         if choice == "all":
-            replays.append(Replayed(spec, run, timed.laps))
+            replays.append(Replayed(spec, log.run, log.laps, LapKey(index, 0), corners))
             continue
         with error_context(spec.log):
-            lap = chosen_lap(timed.laps, choice)
-        replays.append(_one_lap(spec, run, lap, is_among_several=len(timed.laps) > 1))
-    corners = _corners(alignment, is_on_own_course)
-    return [replace(replayed, corners=corners) for replayed in replays]
+            lap = chosen_lap(log.laps, choice)
+        excerpt, own_lap = _one_lap(runs[index], lap)
+        is_among_several = len(log.laps) > 1
+        if is_among_several and not spec.name:
+            excerpt = replace(excerpt, name=f"{excerpt.name}, lap {lap.number}")
+        remark = f"lap {lap.number} is replayed" if is_among_several else ""
+        key = LapKey(index, log.laps.index(lap))
+        replays.append(Replayed(spec, excerpt, [own_lap], key, corners, remark))
+    return replays, logs
 
 
 def _corners(alignment: Alignment, is_on_own_course: bool) -> list[Corner]:
@@ -54,19 +68,16 @@ def _corners(alignment: Alignment, is_on_own_course: bool) -> list[Corner]:
     return Comparison(alignment.runs, timing, default_laps(timing), one_sector, is_on_own_course).corners
 
 
-def _one_lap(spec: RunSpec, run: Run, lap: Lap, is_among_several: bool) -> Replayed:
-    """A lap that left the course plays on to its end, so that its spin is seen."""
+def _one_lap(run: Run, lap: Lap) -> tuple[Run, Lap]:
+    """Both on a clock that starts with the lap. One that left the course plays on, so that its spin is seen."""
     trace = lap.trace
     *windows, (start, stop) = trace.windows
     on_course = sum(end - begin for begin, end in trace.windows)
     excerpt = run.excerpt([*windows, (start, stop if lap.valid else max(stop, lap.start + lap.time))])
-    if is_among_several and not spec.name:
-        excerpt = replace(excerpt, name=f"{run.name}, lap {lap.number}")
     own_lap = replace(
         lap, start=0.0, trace=replace(trace, log_times=trace.elapsed * on_course / trace.elapsed[-1])
     )
-    remark = f"lap {lap.number} is replayed" if is_among_several else ""
-    return Replayed(spec, excerpt, [own_lap], remark=remark)
+    return excerpt, own_lap
 
 
 def _without_drift(run: Run, timed: TimedRun) -> Run:

@@ -42,6 +42,11 @@ def _check_layout(panes: Sequence[Pane], rigs: Mapping[str, Rig]) -> None:
     if any(one.overlaps(other) for one, other in combinations(panes, 2)):
         raise InputError("two of its panes overlap. Give each an area of its own.")
     for pane in panes:
-        require_known("rig", pane.rig, [*rigs, DIRECTOR])
+        if bool(pane.rig) == bool(pane.plot):
+            raise InputError("a pane shows a rig or a plot. Give each pane `rig` or `plot`, but not both.")
+        if pane.rig:
+            require_known("rig", pane.rig, [*rigs, DIRECTOR])
         if pane.is_empty:
             raise InputError("a pane's area is empty. Give left, top, right and bottom, from 0 to 1.")
+    if not any(pane.rig for pane in panes):
+        raise InputError("it has only plots. Add a pane with a rig; or for a chart, use `trainview compare`.")

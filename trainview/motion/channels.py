@@ -40,7 +40,7 @@ class Channel:
 
     def at(self, t: ArrayLike) -> Array:
         """Its value at one time or many. A gear or a switch holds until its next sample; the rest are interpolated."""
-        if self._is_discrete:
+        if self.is_discrete:
             return self.values[np.maximum(np.searchsorted(self.times, t, "right") - 1, 0)]
         return np.asarray(np.interp(np.asarray(t), self.times, self.values))
 
@@ -49,7 +49,7 @@ class Channel:
         t = np.asarray(t)
         has_begun = t >= self.times[0] - MAX_OVERHANG_S
         has_ended = t > self.times[-1] + MAX_OVERHANG_S
-        return np.asarray(has_begun if self._is_discrete else has_begun & ~has_ended)
+        return np.asarray(has_begun if self.is_discrete else has_begun & ~has_ended)
 
     def between(self, start: float, stop: float, max_samples: int) -> "Channel":
         """The part from `start` to `stop`, with its time counted from `start`, and evenly thinned."""
@@ -77,7 +77,7 @@ class Channel:
         )
 
     @cached_property
-    def _is_discrete(self) -> bool:
+    def is_discrete(self) -> bool:
         return not (self.values % 1).any() and len(np.unique(self.values)) <= MAX_STATES
 
 

@@ -49,11 +49,13 @@ class Spot:
 
 @dataclass(frozen=True)
 class Pane:
-    """One rectangle of a layout, and the rig that it shows."""
+    """One rectangle of a layout, and the rig or the plot that it shows."""
 
-    rig: str
+    rig: str = ""
     area: tuple[Fraction, Fraction, Fraction, Fraction] = (0, 0, 1, 1)
     """Left, top, right and bottom, as fractions of the picture from its top left."""
+    plot: str = ""
+    """Instead of a rig: `speed`, `gap` or a channel of the runs, against distance."""
 
     def overlaps(self, other: "Pane") -> bool:
         left, top = map(max, self.area[:2], other.area[:2])

@@ -24,6 +24,8 @@ class ViewOptions:
     """high has smooth edges. live is faster. Default: high for files, live for the window."""
     overlay: bool = True
     """Show the labels, the readout and the minimap. Default: on."""
+    plots: bool | None = None
+    """Plot the runs' speed, gap and inputs under the cameras. Default: on in the window, off in files."""
 
 
 @dataclass(frozen=True, kw_only=True)

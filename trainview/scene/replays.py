@@ -19,6 +19,7 @@ from trainview.motion.channels import STANDARD_CHANNELS, Channels
 from trainview.motion.racers import Motion, Racer
 from trainview.motion.speed_units import METRES_PER_SECOND, format_speed
 from trainview.motion.subjects import heading_vectors
+from trainview.scene.logs import LapKey
 from trainview.track import polyline
 from trainview.track.spline import Track
 
@@ -40,6 +41,8 @@ class Replay(Racer):
     """The channels that its scene can draw. An export's workers are sent no others."""
     corners: Sequence[Corner] = ()
     """Those of the course, at the distances that its laps' traces count."""
+    first_lap: LapKey | None = None
+    """Where its laps begin among the scene's logs. A game's ghost is of no log."""
 
     def __post_init__(self) -> None:
         run = self.run = self.run.thinned(MAX_SAMPLES)
@@ -71,6 +74,11 @@ class Replay(Racer):
         """The lap that it is on; or between laps, the last one."""
         return self.laps[max(bisect_right(self.laps, t, key=lambda lap: lap.start) - 1, 0)]
 
+    def key_of(self, lap: Lap) -> LapKey:
+        """Where one of its laps is among the scene's logs."""
+        assert self.first_lap
+        return LapKey(self.first_lap.log, self.first_lap.lap + self.laps.index(lap))
+
     def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         lap = self.lap_at(t)
         figures = [self.run.name]
@@ -79,7 +87,7 @@ class Replay(Racer):
         clock = lap.time if t >= self.period else float(np.clip(t - lap.start, 0, lap.time))
         figures.append(formatting.lap_time(clock))
         figures.append(format_speed(float(self.run.speed(t)), self.cruise_speed, speed_unit))
-        if other := self._rival_lap:
+        if other := self.rival_lap:
             gap = float(gap_between(lap.trace, other.trace, lap.trace.distance_at(t)))
             if np.isfinite(gap) and lap.reason is not Reason.OUT:
                 figures.append(f"{formatting.gap(gap)} to {self.rival.run.name if self.rival else 'best'}")
@@ -95,7 +103,7 @@ class Replay(Racer):
         times = np.nan_to_num(times)
         if kind == "speed":
             shades = self.run.speed(times)
-        elif kind == "gap" and (other := self._rival_lap):
+        elif kind == "gap" and (other := self.rival_lap):
             trace = self.best.trace
             reach = self.car_length * np.array([-1, 1])
             around = np.clip(trace.distance_at(times)[..., None] + reach, *trace.distances[[0, -1]])
@@ -117,7 +125,7 @@ class Replay(Racer):
         return vars(self) | {"run": replace(self.run, channels=shown)}
 
     @property
-    def _rival_lap(self) -> Lap | None:
+    def rival_lap(self) -> Lap | None:
         """The valid lap that its gap is measured to: its rival's best, or with none its own."""
         lap = self.rival.best if self.rival else self.best
         return lap if lap.valid and (self.rival or len(self.laps) > 1) else None

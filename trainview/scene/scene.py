@@ -17,6 +17,7 @@ from trainview.formats.logs.units import Unit
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.placement import Placement
 from trainview.geometry.sky import Sky
+from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.fleet import Fleet
 from trainview.motion.flocks import Flock
 from trainview.motion.racers import Racer
@@ -28,6 +29,7 @@ from trainview.options.cameras import Pane, Rig, ShotSpec, Spot
 from trainview.options.scenes import PropSpec, WalkerSpec
 from trainview.plan_view import sketch
 from trainview.scene.instances import InstanceGroup
+from trainview.scene.logs import TimedLog
 from trainview.scene.looks import Look
 from trainview.scene.replays import Replay
 from trainview.scenery.boxes import Boxes
@@ -81,6 +83,10 @@ class Scene:
     seed: int = 0
     colour_by: str = "speed"
     """`speed`, `gap`, `none`, or a channel's name as a run has it."""
+    logs: tuple[TimedLog, ...] = ()
+    """Those that are replayed, with all their laps."""
+    plotted_channels: tuple[str, ...] = STANDARD_CHANNELS
+    """The logs' channels that an export's workers are sent."""
     speed_unit: Unit = METRES_PER_SECOND
     """The unit that speeds are shown in."""
     sky: Sky | None = None
@@ -196,8 +202,9 @@ class Scene:
         return sketch([track.position(np.linspace(0, track.length, SKETCH_POINTS)) for track in tracks])
 
     def __getstate__(self) -> dict[str, object]:
-        """Without its caches, which a worker process fills for itself."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        """Without its caches, which a worker process fills for itself, and the channels that it will not plot."""
+        logs = tuple(log.with_only(self.plotted_channels) for log in self.logs)
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {"logs": logs}
 
 
 def require_time(t: object) -> None:

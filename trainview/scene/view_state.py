@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from trainview.cameras.camera import Adjustment, Camera
+from trainview.cameras.layouts import Area, plots_top, squeezed
+from trainview.options.cameras import Pane
+from trainview.scene.plots import PlotChoices
 from trainview.scene.scene import Scene
 
 
@@ -25,6 +28,27 @@ class ViewState:
     lines: bool | None = None
     colour_by: str | None = None
     overlay: bool = True
+    plots: bool = False
+    """Whether the runs are plotted under the cameras, in a view that places no plots of its own."""
+    plot_choices: PlotChoices = field(default_factory=PlotChoices)
+
+    def panes(self, scene: Scene, aspect: float) -> list[Pane]:
+        """The panes that show rigs. They make room for the plots under them."""
+        panes = scene.cameras.panes(self.view, self.main, aspect)
+        under = self.plots_under_cameras(scene)
+        return squeezed(panes, plots_top(len(under), aspect)) if under else panes
+
+    def plot_areas(self, scene: Scene, aspect: float) -> list[tuple[tuple[str, ...], Area]]:
+        """Each area that has plots, after the quantities that are stacked in it."""
+        if under := self.plots_under_cameras(scene):
+            return [(under, (0, plots_top(len(under), aspect), 1, 1))]
+        return [((pane.plot,), pane.area) for pane in self.placed_plots(scene)]
+
+    def placed_plots(self, scene: Scene) -> list[Pane]:
+        return [pane for pane in scene.layouts.get(self.view, ()) if pane.plot]
+
+    def plots_under_cameras(self, scene: Scene) -> tuple[str, ...]:
+        return self.plot_choices.quantities_in(scene) if self.plots and not self.placed_plots(scene) else ()
 
     def camera(self, scene: Scene, pane: int, t: float, aspect: float) -> Camera:
         """The camera of the pane with this index."""
