@@ -46,7 +46,7 @@ def atomic_write_all(targets: Sequence[Path]) -> Iterator[list[Path]]:
             parent = destination.path.parent
             if parent not in staging_folders:
                 with error_context(target):
-                    staging_folders[parent] = cleanup.enter_context(_staging_folder(parent, private))
+                    staging_folders[parent] = cleanup.enter_context(staging_folder(parent, private))
             # The target's own name may be too long to add to, or one that a library cannot encode.
             drafts.append(staging_folders[parent] / f"draft-{index}{target.suffix}")
         yield drafts
@@ -150,7 +150,7 @@ class _Destination:
 
 
 @contextmanager
-def _staging_folder(parent: Path, private: bool) -> Iterator[Path]:
+def staging_folder(parent: Path, private: bool) -> Iterator[Path]:
     """A temporary folder in `parent`, from which a rename is atomic.
 
     `tempfile` is not used: on Windows its folders have a private ACL, which files keep when they are moved out.

@@ -7,7 +7,7 @@ running, and any moment can be worked out without playing up to it.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from math import floor
+from math import floor, inf
 
 import numpy as np
 
@@ -96,6 +96,8 @@ class Director:
         excluded = set()
         if shot % 2:
             excluded = {self._rig_of((shot + side) % self._shot_count) for side in (-1, 1)}
+        if self._subject.period == inf:
+            return self._choose_by_chance(shot, excluded)
         times = np.linspace(self._start_time(shot), self._start_time(shot + 1), SAMPLES_PER_SHOT)
         positions = self._subject.lead_pose(times).positions
         events = self._events(times, positions)
@@ -115,6 +117,11 @@ class Director:
                 best_rig = name
                 best_score = score
         return best_rig
+
+    def _choose_by_chance(self, shot: int, excluded: set[str]) -> str:
+        """For a subject that is steered live. A guess at its future would depend on when it was made."""
+        chances = dict(zip(self._rigs, self._randoms(shot)[1:]))
+        return max(chances, key=lambda name: (name not in excluded, chances[name]))
 
     def _hidden_share(self, rig: str, times: Array, positions: Array) -> float:
         """The share of a shot's times (N,) at which a rig cannot see the lead car's positions (N, 3)."""

@@ -4,8 +4,11 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from math import inf
+from math import inf, radians
 
+import numpy as np
+
+from trainview.arrays import unit
 from trainview.cameras.camera import MIN_ASPECT, Adjustment, Camera, FreeCamera
 from trainview.cameras.director import Director
 from trainview.cameras.dodging import kept_clear
@@ -88,6 +91,21 @@ class CameraSystem:
         index = self._shot_index(t)
         return self.shots[index].rig if index >= 0 else self._director(subject).rig(t)
 
+    def listed_shot(self, t: float) -> ShotSpec | None:
+        """The scene's own shot that is on at time t, if one is."""
+        index = self._shot_index(t)
+        return self.shots[index] if index >= 0 else None
+
+    def shot_camera(self, shot: ShotSpec, t: float, subject: int) -> Camera:
+        """A shot's camera, once any glide is over. It follows `subject` unless it names its own."""
+        if fixed := shot.camera:
+            position, target, up = np.array([fixed.position, fixed.target, fixed.up], float)
+            return Camera(position, target, unit(up), fixed.fov)
+        adjustment = Adjustment(radians(shot.turn), radians(shot.tilt), shot.zoom)
+        follow = subject if shot.follow is None else shot.follow
+        is_adjusted = adjustment != Adjustment()
+        return self.adjusted(shot.rig, t, follow, MIN_ASPECT, adjustment if is_adjusted else None)
+
     def _shot_index(self, t: float) -> int:
         """The index of the listed shot that is on, or −1 before the first."""
         return bisect_right(self.shots, t, key=lambda shot: shot.at) - 1
@@ -97,7 +115,7 @@ class CameraSystem:
         if index < 0:
             return self._director(subject).at(t)
         shot = self.shots[index]
-        camera = self._path(shot.rig, subject if shot.follow is None else shot.follow).at(t)
+        camera = self.shot_camera(shot, t, subject)
         if t >= shot.at + shot.glide:
             return camera
         return self._directed(t, subject, index - 1).glide_to(camera, (t - shot.at) / shot.glide)

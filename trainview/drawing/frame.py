@@ -10,6 +10,7 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.cameras.camera import Camera
 from trainview.cameras.layouts import Rectangle
+from trainview.cameras.rigs import DIRECTOR
 from trainview.drawing.frusta import Frusta
 from trainview.drawing.space import Space
 from trainview.hud.context import REFERENCE_SIDE_PX
@@ -52,6 +53,8 @@ class FrameContext:
     def onboard_panes(self) -> list[int]:
         """The panes whose camera is inside the subject. They must not show its model."""
         freed = [rig for rig, adjustment in self.view_state.adjustments.items() if adjustment.free]
+        if (shot := self.scene.cameras.listed_shot(self.t)) and shot.camera:
+            freed.append(DIRECTOR)
         return [
             index
             for index, (pane, rig) in enumerate(zip(self.panes, self.rigs))

@@ -6,6 +6,7 @@ from concurrent.futures import as_completed
 from pathlib import Path
 from uuid import uuid4
 
+import cloudpickle
 import loky
 
 from trainview.bundled import path_of
@@ -68,11 +69,16 @@ def write_clip(scene: Scene, path: Path, options: ExportOptions, progress: Progr
             require_no_stale_frames(path, frame_count)
         files = _render(clip, drafts[0].parent, progress)
         if video and len(files) > 1:
-            segments = [(file, first_frame(file) / clip.fps) for file in files]
-            join_videos(drafts[0], video, segments)
+            join_segments(clip, files, drafts[0])
         else:
             for file, draft in zip(files, drafts, strict=True):
                 shutil.move(file, draft)
+
+
+def join_segments(clip: Clip, files: list[Path], path: Path) -> None:
+    """Make one video of the clip's segments, which are in order."""
+    assert clip.video
+    join_videos(path, clip.video, [(file, first_frame(file) / clip.fps) for file in files])
 
 
 def _default_duration(scene: Scene, options: ExportOptions) -> float:
@@ -125,15 +131,16 @@ def _render(clip: Clip, folder: Path, progress: Progress | None) -> list[Path]:
     advance(0)
     workers = cluster_workers(scheduler) if scheduler else local_workers(jobs, folder)
     with workers as pool:
-        return _render_in_pool(clip, pool, folder, advance)
+        return render_in_pool(clip, pool, folder, advance)
 
 
-def _render_in_pool(clip: Clip, pool: WorkerPool, folder: Path, advance: Callable[[int], None]) -> list[Path]:
+def render_in_pool(clip: Clip, pool: WorkerPool, folder: Path, advance: Callable[[int], None]) -> list[Path]:
     """Hand the clip's segments to the pool, and save the files that come back. Returns them in order."""
     max_frames = MAX_VIDEO_SEGMENT_FRAMES if clip.video else MAX_SERIES_SEGMENT_FRAMES
     segments = split_frames(clip.frame_count, pool.size, max_frames)
     clip_id = uuid4().hex
-    pending = {pool.executor.submit(render_segment, clip_id, clip, frames): frames for frames in segments}
+    pickled = cloudpickle.dumps(clip)  # once, because a long recording is slow to pickle
+    pending = {pool.executor.submit(render_segment, clip_id, pickled, frames): frames for frames in segments}
     files = []
     for future in as_completed(pending):
         frames = pending.pop(future)  # so that its result is freed

@@ -1,6 +1,7 @@
 """Drawing and encoding a segment: a range of consecutive frames of a clip."""
 
-from collections.abc import Callable, Iterator
+import pickle
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
@@ -10,8 +11,11 @@ from tempfile import TemporaryDirectory
 
 from trainview.arrays import Array
 from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, write_video
+from trainview.exporting.frames import Frame
 from trainview.exporting.stills import write_png
+from trainview.hud.messages import Messages
 from trainview.options.views import ExportOptions
+from trainview.play.live import restore
 from trainview.scene.scene import Scene
 
 MAX_FPS_DENOMINATOR = 1001  # NTSC's rates, such as 30000/1001, are then exact
@@ -25,6 +29,8 @@ class Clip:
     options: ExportOptions
     suffix: str
     frame_count: int
+    recorded: Sequence[Frame] = ()
+    """Each frame, if they come from a window. Otherwise they follow from the options."""
 
     @property
     def fps(self) -> Fraction:
@@ -78,21 +84,33 @@ class RenderWorker:
     def _draw(self, frames: range, on_frame: Callable[[], object]) -> Iterator[Array]:
         """Each frame as (height, width, 4) RGBA, bottom row first."""
         for frame in frames:
-            self.renderer.draw(self.clip.time_of(frame))
+            if self.clip.recorded:
+                self._draw_recorded(self.clip.recorded[frame])
+            else:
+                self.renderer.draw(self.clip.time_of(frame))
             yield self.renderer.canvas.read()
             on_frame()
+
+    def _draw_recorded(self, frame: Frame) -> None:
+        renderer = self.renderer
+        restore(frame.snapshot)
+        if frame.scene is not renderer.scene:
+            renderer.show(frame.scene)
+        renderer.view_state = frame.view_state
+        renderer.messages = Messages(headline=frame.headline)
+        renderer.draw(frame.t)
 
 
 _worker_by_clip: dict[str, RenderWorker] = {}  # a process keeps its renderer from one segment to the next
 
 
-def render_segment(clip_id: str, clip: Clip, frames: range) -> dict[str, bytes]:
+def render_segment(clip_id: str, pickled_clip: bytes, frames: range) -> dict[str, bytes]:
     """The task that a worker process runs. It returns files' contents by name, so it needs no shared disk."""
     if clip_id not in _worker_by_clip:
         for earlier in _worker_by_clip.values():
             earlier.renderer.close()
         _worker_by_clip.clear()
-        _worker_by_clip[clip_id] = RenderWorker(clip)
+        _worker_by_clip[clip_id] = RenderWorker(pickle.loads(pickled_clip))
     with TemporaryDirectory() as folder:
         files = _worker_by_clip[clip_id].write(frames, Path(folder), threads=1, on_frame=lambda: None)
         return {file.name: file.read_bytes() for file in files}

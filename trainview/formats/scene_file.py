@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,19 +29,20 @@ def read_scene_file(path: Path) -> SceneSpec:
         has_backslash = re.search("hex|escaped", str(error))
         remedy = "Write / for each \\ in a path." if has_backslash else "Mend that line."
         raise InputError(f"it is not valid TOML: {error}. {remedy}") from None
-    return _with_paths_from(path.parent, validated(SceneSpec, values))
+    return with_paths(validated(SceneSpec, values), lambda name: str(locate(name, path.parent)))
 
 
-def _with_paths_from(folder: Path, spec: SceneSpec) -> SceneSpec:
-    def found(name: str) -> str:
-        return str(locate(name, folder))
+def with_paths(spec: SceneSpec, change: Callable[[str], str]) -> SceneSpec:
+    """The scene with `change` applied to the name of every file in it."""
 
-    def found_if_given(name: str | None) -> str | None:
-        return None if name is None else found(name)
+    def if_given(name: str | None) -> str | None:
+        return None if name is None else change(name)
 
-    lines = (replace(line, track=found(line.track), model=found_if_given(line.model)) for line in spec.line)
-    runs = (replace(run, log=found(run.log)) for run in spec.run)
-    flocks = (replace(flock, model=found_if_given(flock.model)) for flock in spec.flock)
     return replace(
-        spec, sky=found_if_given(spec.sky), line=tuple(lines), run=tuple(runs), flock=tuple(flocks)
+        spec,
+        sky=if_given(spec.sky),
+        line=tuple(replace(line, track=change(line.track), model=if_given(line.model)) for line in spec.line),
+        run=tuple(replace(run, log=change(run.log)) for run in spec.run),
+        course=replace(spec.course, model=if_given(spec.course.model)),
+        flock=tuple(replace(flock, model=if_given(flock.model)) for flock in spec.flock),
     )

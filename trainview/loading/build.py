@@ -68,6 +68,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         plotted_channels=(*STANDARD_CHANNELS, *plotted),
         speed_unit=speed_unit,
         sky=resolved.sky,
+        spec=spec,
         sources=tuple(resolved.files),
         notes=tuple(notes),
     )

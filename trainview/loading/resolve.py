@@ -22,7 +22,7 @@ from trainview.loading.track_source import TrackSource
 from trainview.options.bounds import MAX_LINES, MAX_RUNS
 from trainview.options.overrides import Overrides
 from trainview.options.scenes import SceneOptions, SceneSpec
-from trainview.options.tracks import LineSpec, RunSpec, TrackOptions
+from trainview.options.tracks import LineOptions, LineSpec, RunSpec, TrackOptions
 from trainview.options.validation import validated
 
 
@@ -104,7 +104,7 @@ def resolve(request: SceneRequest, names: Sequence[str], sources: Sources) -> Re
         model = _car_model(line)
         lines += [ResolvedLine(line, source, model) for source in sources.tracks(line)]
     runs = [ResolvedRun(run, sources.recording(run)) for run in spec.run]
-    course_spec = lines[0].spec if lines else request.line.over(LineSpec(track=""))
+    course_spec = lines[0].spec if lines else request.line.over(LineSpec(track="", **vars(spec.course)))
     flock_models = [
         read_model(Path(flock.model), flock.model_turn, creature=True, clip=flock.clip)
         if flock.model
@@ -140,6 +140,8 @@ def _description(request: SceneRequest, names: Sequence[str], sources: Sources) 
     runs = [*spec.run, *(_run_spec(run, sources) for run in request.runs)]
     if not (spec.line or runs):
         raise InputError("it has no [[line]] and no [[run]]. Add one.")
+    if spec.line and spec.course != LineOptions():
+        raise InputError("[course] is for runs that have no [[line]]. Move its keys to the first [[line]].")
     _require_count("tracks", len(spec.line), MAX_LINES)
 
     all_but_columns = request.line.without("columns")
@@ -156,7 +158,8 @@ def _description(request: SceneRequest, names: Sequence[str], sources: Sources) 
     if spec.lap is not None:
         runs = with_laps(runs, spec.lap)
     _require_count("runs", len(runs), MAX_RUNS)
-    return replace(spec, line=tuple(lines), run=tuple(runs))
+    course = spec.course if lines else all_but_columns.over(spec.course)
+    return replace(spec, line=tuple(lines), run=tuple(runs), course=course)
 
 
 def _run_spec(run: object, sources: Sources) -> RunSpec:

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+import numpy as np
+
 from trainview.cameras.layouts import LAYOUTS
 from trainview.cameras.rigs import DIRECTOR, RIGS
 from trainview.errors import InputError, error_context, require_known
-from trainview.options.cameras import Pane, Rig
+from trainview.options.cameras import FixedCamera, Pane, Rig
 from trainview.options.scenes import SceneSpec
 from trainview.options.validation import with_keywords
 
@@ -25,6 +27,8 @@ def build_rigs(spec: SceneSpec) -> dict[str, Rig]:
             _check_layout(panes, rigs)
     for shot in spec.shot:
         require_known("rig", shot.rig, rigs)
+        if shot.camera:
+            _check_fixed_camera(shot.camera)
     return rigs
 
 
@@ -36,6 +40,11 @@ def _changed_rig(name: str, keys: Mapping[str, object], rigs: Mapping[str, Rig])
     if rig.mount != "trackside" and not (rig.ahead or rig.aside or rig.above):
         raise InputError("the camera is at the point that it looks at. Set ahead, aside or above.")
     return rig
+
+
+def _check_fixed_camera(camera: FixedCamera) -> None:
+    if not np.cross(np.subtract(camera.target, camera.position), camera.up).any():
+        raise InputError("a shot's camera is at its target, or looks along its up. Move it, or change up.")
 
 
 def _check_layout(panes: Sequence[Pane], rigs: Mapping[str, Rig]) -> None:

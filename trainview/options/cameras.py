@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
-from trainview.options.bounds import Fraction, Index
+from trainview.options.bounds import Coordinate, Fraction, Index
 
 Offset = Annotated[float, Interval(ge=-2000, le=2000)]
 Smoothing = Annotated[float, Interval(ge=0, le=20)]
+Vector = tuple[Coordinate, Coordinate, Coordinate]
 TOUCHING = 1e-6  # of the picture's side: panes that overlap by less only share an edge
 
 
@@ -69,6 +70,16 @@ class Pane:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FixedCamera:
+    """A shot's `camera` table: a camera that stands still. Its points are in the scene's metres."""
+
+    position: Vector
+    target: Vector
+    up: Vector = (0, 0, 1)
+    fov: Annotated[float, Interval(gt=0, le=150)] = Rig.fov
+
+
+@dataclass(frozen=True, kw_only=True)
 class ShotSpec:
     """A `[[shot]]` table: a cut in the director's view."""
 
@@ -78,3 +89,10 @@ class ShotSpec:
     follow: Index | None = None
     glide: Annotated[float, Ge(0)] = 0
     """Seconds that the camera takes to come from the shot before."""
+    turn: float = 0
+    """Degrees by which the rig is turned, as by a drag to the side."""
+    tilt: float = 0
+    """Degrees by which it is tilted down."""
+    zoom: Annotated[float, Interval(ge=0.001, le=1000)] = 1
+    camera: FixedCamera | None = None
+    """If it is given, it is used in place of the rig's."""

@@ -16,7 +16,7 @@ from trainview.options.bounds import (
     Speed,
 )
 from trainview.options.cameras import Pane, ShotSpec
-from trainview.options.tracks import LineSpec, RunSpec
+from trainview.options.tracks import LineOptions, LineSpec, RunSpec
 
 Weight = Annotated[float, Interval(ge=0, le=100)]
 BodyLengths = Annotated[float, Interval(ge=0.01, le=1000)]
@@ -141,6 +141,8 @@ class SceneSpec(SceneOptions):
     shot: tuple[ShotSpec, ...] = ()
     line: Annotated[tuple[LineSpec, ...], MaxLen(MAX_LINES)] = ()
     run: Annotated[tuple[RunSpec, ...], MaxLen(MAX_RUNS)] = ()
+    course: LineOptions = LineOptions()
+    """The options of the course that the runs imply, in a scene with no line."""
     prop: Annotated[tuple[PropSpec, ...], MaxLen(500)] = ()
     sea: SeaSpec | None = None
     flock: Annotated[tuple[FlockSpec, ...], MaxLen(20)] = ()

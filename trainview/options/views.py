@@ -7,7 +7,8 @@ from annotated_types import Gt, Interval, Le
 
 from trainview.options.bounds import Index
 
-Pixels = Annotated[int, Interval(ge=16, le=8192)]
+MIN_SIDE_PX = 16
+Pixels = Annotated[int, Interval(ge=MIN_SIDE_PX, le=8192)]
 
 
 @dataclass(frozen=True, kw_only=True)

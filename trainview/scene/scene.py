@@ -26,7 +26,7 @@ from trainview.motion.speed_units import METRES_PER_SECOND
 from trainview.motion.subjects import Poses, Subject, subject_at
 from trainview.motion.trains import Train
 from trainview.options.cameras import Pane, Rig, ShotSpec, Spot
-from trainview.options.scenes import PropSpec, WalkerSpec
+from trainview.options.scenes import PropSpec, SceneSpec, WalkerSpec
 from trainview.plan_view import sketch
 from trainview.scene.instances import InstanceGroup
 from trainview.scene.logs import TimedLog
@@ -93,6 +93,8 @@ class Scene:
     """The user's own, instead of the look's."""
     loop: float | None = None
     """Seconds after which everything repeats, if it has been made to."""
+    spec: SceneSpec = field(default_factory=SceneSpec)
+    """What it was built from: its scene file or its inputs, with the user's options laid over them."""
     sources: tuple[Path, ...] = ()
     """The files that it was read from."""
     notes: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from trainview.hud.messages import Messages, Transport
 from trainview.scene.scene import Scene
 from trainview.scene.view_state import ViewState
 
+MAX_STEP_S = 0.25  # after a stall, such as a reload, the scene resumes instead of jumping
 GLIDE_S = 1.2
 NOTICE_S = 2.5  # long enough to read a title
 NOTICE_FADE_S = 0.8  # the last part of a notice's time

@@ -16,14 +16,13 @@ from trainview.window.keeping import Keeper
 from trainview.window.keys import Keymap
 from trainview.window.pointer import Pointer
 from trainview.window.stages import Stages
-from trainview.window.state import State
+from trainview.window.state import MAX_STEP_S, State
 from trainview.window.transport import played
 
 if TYPE_CHECKING:
     from trainview.drawing.renderer import Renderer
 
 MIN_FRAME_S = 1 / 60  # limits the frame rate where the driver does not wait for the display
-MAX_STEP_S = 0.25  # after a stall, such as a reload, the scene resumes instead of jumping
 WATCH_INTERVAL_S = 0.25  # a saved file shows within two of these
 GAME_NOTICE_S = 4  # a player is busy, and needs longer
 ERROR_NOTICE_S = 8  # an error is a few sentences
