@@ -5,34 +5,55 @@ import numpy as np
 import psutil
 from windows import opened
 
+from trainview.window.keeping import KEEPING_BINDINGS
 from trainview.window.keys import BINDINGS
 
-SPELT = {",": "comma", ".": "period", "[": "bracketleft", "]": "bracketright"}
+QUITTING, STAGE_KEYS, SCREENSHOT_KEYS = ["q", "Escape"], ["n", "b"], ["o", "F12"]
 KEYS = [
-    SPELT.get(key, key)
+    key if key.isidentifier() else hex(ord(key))  # xdotool takes a sign's code, but not the sign
     for binding in BINDINGS
+    if binding not in KEEPING_BINDINGS  # these write files
     for key in binding.actions
-    if key not in ("q", "Escape", "n", "b", "o", "F12")
+    if key not in QUITTING + STAGE_KEYS + SCREENSHOT_KEYS
 ]
+
+
+def send_random_events(window, random, count):
+    """Keys, clicks and drags of every button, and resizing. Half of the places are low, where the controls are."""
+
+    def place():
+        return ["mousemove", random.integers(700), random.integers(random.choice([0, 180]), 370)]
+
+    def event():
+        button = random.choice([1, 1, 2, 3])
+        shares, kinds = zip(
+            (0.5, ["key", random.choice(KEYS)]),
+            (0.2, [*place(), "click", "--delay", 0, random.choice([1, 1, 2, 3, 4, 5])]),
+            (0.15, [*place(), "mousedown", button, *place(), *place(), "mouseup", button]),
+            (0.1, [*place(), "mousedown", button, "key", random.choice(KEYS), *place(), "mouseup", button]),
+            (0.02, ["windowsize", window.id, *random.integers(1, 640, 2), "windowfocus", window.id]),
+            (0.018, ["windowsize", window.id, 640, 360, "windowfocus", window.id]),
+            (0.012, ["key", random.choice(STAGE_KEYS)]),
+        )
+        return [*kinds[random.choice(len(kinds), p=shares)], "sleep", 0.003]
+
+    for _ in range(count // 100):
+        window.xdotool(*(word for _ in range(100) for word in event()))
+
+
+def test_a_window_with_runs_takes_random_events(display, tmp_path):
+    runs = ["--run", "sprint-fast.csv", "--run", "sprint-slow.csv"]
+    with opened(display, tmp_path, "sprint", *runs) as window:
+        send_random_events(window, np.random.default_rng(1), 800)
+        window.quit()
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_window_takes_two_thousand_random_events_and_does_not_grow(display, tmp_path):
     random = np.random.default_rng(0)
 
-    def event():
-        place = ["mousemove", *random.integers(0, 500, 2)]
-        kinds = [
-            ["key", random.choice(KEYS)],
-            [*place, "click", "--delay", 0, random.choice([1, 4, 5])],
-            ["mousedown", 1, *place, "mouseup", 1],
-            ["windowsize", window.id, *random.integers(1, 640, 2), "windowfocus", window.id],
-            ["key", random.choice(["n", "b"])],
-        ]
-        return [*kinds[random.choice(5, p=[0.7, 0.15, 0.1, 0.035, 0.015])], "sleep", 0.003]
-
     def endure(count):
-        for _ in range(count // 100):
-            window.xdotool(*(word for _ in range(100) for word in event()))
+        send_random_events(window, random, count)
         window.xdotool("windowsize", window.id, 640, 360, "mousemove", 200, 200)
         for _ in range(4):  # all stages answer, and it ends on the one that it was on
             stage = window.stage_after_settling()

@@ -21,7 +21,7 @@ TEXT_SIZE_PX = 13
 INSET_PX = 7
 MIN_TEXT_SIZE_PX = 10  # real pixels: smaller text cannot be read
 TIMELINE_HEIGHT_EM = 3.8
-MIN_TIMELINE_ROOM_EM = (24, 14)  # width and height: with less, its lanes are stubs or it hides the picture
+MIN_TIMELINE_ROOM_EM = (26, 14)  # width and height: with less, its lanes are stubs or it hides the picture
 MIN_MAIN_WIDTH = 0.6  # of the picture: over a half, so that no pane of a 2×2 grid is the main one
 
 
@@ -90,14 +90,16 @@ class HudContext:
     def timeline_area(self) -> Rectangle | None:
         """The strip along the bottom of the cameras' panes, while the timeline is shown.
 
-        It lies over them, so that the window's panes are those of a video.
+        It lies over them, so that the window's panes are those of a video, and no plot is covered.
         """
-        width = self.size[0]
         bottom = max(area[3] for area in self.rectangles)
+        lowest = [area for area in self.rectangles if area[3] == bottom]
+        left = min(area[0] for area in lowest)
+        right = max(area[2] for area in lowest)
         min_width, min_height = (ems * self.text_size for ems in MIN_TIMELINE_ROOM_EM)
-        if not self.messages.transport or width < min_width or bottom < min_height:
+        if not self.messages.transport or right - left < min_width or bottom < min_height:
             return None
-        return 0, bottom - round(TIMELINE_HEIGHT_EM * self.text_size), width, bottom
+        return left, bottom - round(TIMELINE_HEIGHT_EM * self.text_size), right, bottom
 
     @property
     def main_bottom(self) -> int:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+Loop = tuple[float | None, float | None]
+"""The in and out points, in the scene's seconds."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Transport:
@@ -9,8 +12,7 @@ class Transport:
 
     paused: bool = False
     rate: float = 1
-    loop: tuple[float | None, float | None] = (None, None)
-    """The in and out points, in the scene's seconds."""
+    loop: Loop = (None, None)
     hover: tuple[int, int] | None = None
     """The pointer's pixel, while it is on the timeline."""
     opacity: float = 1

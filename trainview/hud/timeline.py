@@ -16,7 +16,7 @@ from trainview.hud import text
 from trainview.hud import timeline_images as images
 from trainview.hud.context import HudContext
 from trainview.hud.controls import Gesture, Response
-from trainview.hud.messages import Transport
+from trainview.hud.messages import Loop, Transport
 from trainview.hud.time_marks import Span, passings_in, section_at, sections_of
 from trainview.hud.widget import BOTTOM_LEFT, TOP, Card
 from trainview.scene.scene import Scene
@@ -26,12 +26,12 @@ PRESENT_LAP_RGBA = (255, 255, 255, 46)
 HOVER_RGBA = (255, 255, 255, 130)
 
 BUTTON_EM = 3
-CLOCK_EM, HOURS_CLOCK_EM = 5.8, 7
+CLOCK_GAP_EM = 0.8
 SPEED_EM = 7.2
 MARGIN_EM = 0.4  # above and below the lanes
 LANE_GAP_EM = 0.2
 WHEEL_STEP = 0.005  # of a lane, for each notch
-HOUR_S = 3600
+MIN_CLOCK_ROOM_S = 600  # room for two digits of minutes, so that the lanes of trains seldom shift
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ class Parts:
         em = context.text_size
         duration = context.scene.duration
         clock_left = left + BUTTON_EM * em
-        clock_em = CLOCK_EM if (duration or context.t) < HOUR_S else HOURS_CLOCK_EM
-        lanes_left = clock_left + round(clock_em * em)
+        clock_width = images.clock_width(em, max(duration or context.t, MIN_CLOCK_ROOM_S))
+        lanes_left = clock_left + clock_width + round(CLOCK_GAP_EM * em)
         lanes_right = right - round(SPEED_EM * em)
         margin = round(MARGIN_EM * em)
         height = (bottom - top - 2 * margin - round(LANE_GAP_EM * em)) // 2
@@ -199,20 +199,22 @@ def _has_laps(scene: Scene, subject: int) -> bool:
 
 
 def _draw_whole(
-    scene: Scene, subject: int, lane: Lane, em: int, loop: tuple[float | None, float | None]
+    scene: Scene, subject: int, lane: Lane, em: int, loop: Loop
 ) -> Image.Image:
-    if _has_laps(scene, subject):
-        image = images.laps(_size(lane.area), em, lane.span, sections_of(scene, subject))
-        images.mark_shots(image, em, lane.span, (shot.at for shot in scene.shots))
-        images.mark_loop(image, em, lane.span, loop)
-        return image
-    return images.ruler(_size(lane.area), em, lane.span)
+    if not _has_laps(scene, subject):
+        return images.ruler(_size(lane.area), em, lane.span)
+    image = images.laps(_size(lane.area), em, lane.span, sections_of(scene, subject))
+    return _marked(image, scene, lane, em, loop)
 
 
 def _draw_lap(
-    scene: Scene, subject: int, lane: Lane, em: int, loop: tuple[float | None, float | None]
+    scene: Scene, subject: int, lane: Lane, em: int, loop: Loop
 ) -> Image.Image:
     image = images.corners(_size(lane.area), em, lane.span, passings_in(scene, subject, lane.span))
+    return _marked(image, scene, lane, em, loop)
+
+
+def _marked(image: Image.Image, scene: Scene, lane: Lane, em: int, loop: Loop) -> Image.Image:
     images.mark_shots(image, em, lane.span, (shot.at for shot in scene.shots))
     images.mark_loop(image, em, lane.span, loop)
     return image

@@ -1,5 +1,6 @@
 """The timeline's images. `em` is the text size in pixels. They are cached: do not change one."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import count
@@ -11,6 +12,7 @@ from PIL import Image, ImageDraw
 from trainview import formatting
 from trainview.fonts import font_for
 from trainview.hud import text
+from trainview.hud.messages import Loop
 from trainview.hud.time_marks import Section, Span
 from trainview.plan_view import Plotter
 from trainview.scene.corners import Passing
@@ -51,6 +53,11 @@ def clock_time(seconds: float, decimals: int) -> str:
     hours, minutes = divmod(whole // 60, 60)
     front = f"{hours}:{minutes:02}" if hours else f"{minutes}"
     return f"{front}:{whole % 60:02}" + (f".{fraction:0{decimals}}" if decimals else "")
+
+
+def clock_width(em: int, longest: float) -> int:
+    """The pixels that `clock` needs for times up to `longest` seconds."""
+    return _clock_width(em, re.sub(r"\d", "0", clock_time(longest, 2)))
 
 
 def hairline(em: int) -> int:
@@ -186,7 +193,7 @@ def mark_shots(lane: Image.Image, em: int, span: Span, times: Iterable[float]) -
             lane.alpha_composite(wedge, (_column(span, t, lane.width) - half, 0))
 
 
-def mark_loop(lane: Image.Image, em: int, span: Span, loop: tuple[float | None, float | None]) -> None:
+def mark_loop(lane: Image.Image, em: int, span: Span, loop: Loop) -> None:
     """Draw a bracket at the in and out points, and tint the lane between them."""
     start, stop = loop
     width, height = lane.size
@@ -211,6 +218,12 @@ def lap_names(section: Section) -> list[str]:
     if section.lap:
         names.insert(0, f"{name}  ·  {section.lap.reason or formatting.lap_time(section.lap.time)}")
     return names
+
+
+@lru_cache(maxsize=1)
+def _clock_width(em: int, pattern: str) -> int:
+    time_width = font_for(pattern, round(CLOCK_EM * em)).getlength(pattern)
+    return max(ceil(time_width), _lettering(f"of {pattern}", em).width)
 
 
 def _name_clip(image: Image.Image, section: Section, left: int, right: int, em: int, colour: Rgba) -> None:

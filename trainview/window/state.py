@@ -6,7 +6,7 @@ from typing import Any
 
 from trainview.cameras.layouts import LAYOUTS
 from trainview.cameras.rigs import DIRECTOR
-from trainview.hud.messages import Messages, Transport
+from trainview.hud.messages import Loop, Messages, Transport
 from trainview.scene.scene import Scene
 from trainview.scene.view_state import ViewState
 
@@ -40,8 +40,7 @@ class State:
     wants_screenshot: bool = False
     request: str = ""
     """What a key has asked the window to do once, such as "record". Whoever does it clears it."""
-    loop: tuple[float | None, float | None] = (None, None)
-    """The in and out points, in the scene's seconds."""
+    loop: Loop = (None, None)
     idle_s: float = 0
     """Real time since the pointer moved or the clock was set."""
     hover: tuple[int, int] | None = None

@@ -108,8 +108,8 @@ TRANSPORT_BINDINGS = (
     Binding(
         "- / + or [ / ]",
         "Slower / faster",
-        dict.fromkeys(["-", "KP_Subtract", "["], _scale_rate(0.5))
-        | dict.fromkeys(["+", "=", "KP_Add", "]"], _scale_rate(2)),
+        dict.fromkeys(["-", "["], _scale_rate(0.5))
+        | dict.fromkeys(["+", "=", "]"], _scale_rate(2)),
         in_games=False,
     ),
     Binding(
