@@ -52,7 +52,9 @@ def test_a_pan_frees_the_camera_until_it_is_reset(display, eight):
         following = sky_and_ground()
         for button in (3, 2):
             before = window.still()
-            window.xdotool("mousemove", 200, 250, "mousedown", button, "mousemove", 280, 200, "mouseup", button)
+            window.xdotool(
+                "mousemove", 200, 250, "mousedown", button, "mousemove", 280, 200, "mouseup", button
+            )
             np.testing.assert_array_equal(window.changed(before)[:90], before[:90])
         free = sky_and_ground()
         assert (free != following).mean() > 0.2

@@ -212,7 +212,9 @@ def _y_axis(panel: Panel, envelopes: Sequence[Envelope]) -> Axis:
     if not np.isfinite([low, high]).all():
         low = high = 0
     margin = panel.ems(CURVE_MARGIN_EM) + 0.5
-    return Axis.from_extremes(float(low), float(high), panel.row_height - panel.ems(ROW_GAP_EM) - margin, margin)
+    return Axis.from_extremes(
+        float(low), float(high), panel.row_height - panel.ems(ROW_GAP_EM) - margin, margin
+    )
 
 
 def _x_ticks(panel: Panel) -> list[tuple[float, str]]:

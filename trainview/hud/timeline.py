@@ -198,18 +198,14 @@ def _has_laps(scene: Scene, subject: int) -> bool:
     return len(sections_of(scene, subject)) > 1
 
 
-def _draw_whole(
-    scene: Scene, subject: int, lane: Lane, em: int, loop: Loop
-) -> Image.Image:
+def _draw_whole(scene: Scene, subject: int, lane: Lane, em: int, loop: Loop) -> Image.Image:
     if not _has_laps(scene, subject):
         return images.ruler(_size(lane.area), em, lane.span)
     image = images.laps(_size(lane.area), em, lane.span, sections_of(scene, subject))
     return _marked(image, scene, lane, em, loop)
 
 
-def _draw_lap(
-    scene: Scene, subject: int, lane: Lane, em: int, loop: Loop
-) -> Image.Image:
+def _draw_lap(scene: Scene, subject: int, lane: Lane, em: int, loop: Loop) -> Image.Image:
     image = images.corners(_size(lane.area), em, lane.span, passings_in(scene, subject, lane.span))
     return _marked(image, scene, lane, em, loop)
 

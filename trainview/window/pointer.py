@@ -64,7 +64,7 @@ class Pointer:
             case "press" if not grab or grab.button == event.button:  # a second button is ignored
                 return self._press(state, context, event.button)
             case "move" if grab:
-                return self._drag(replace(state, hover=None), context, grab, dx, dy)
+                return self._drag(state, context, grab, dx, dy)
             case "move" if self._mouse_look:
                 return self._look(state, context, dx, dy)
             case "move":
@@ -85,7 +85,7 @@ class Pointer:
 
     def _press(self, state: State, context: HudContext, button: str) -> State:
         grab = self._grab = _Grab(button, self._position, self._target(context))
-        state = replace(state, scrubbing=False)
+        state = replace(state, scrubbing=False, hover=None)
         if button != "left":
             return state
         if isinstance(grab.target, Control):

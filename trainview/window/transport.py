@@ -108,8 +108,7 @@ TRANSPORT_BINDINGS = (
     Binding(
         "- / + or [ / ]",
         "Slower / faster",
-        dict.fromkeys(["-", "["], _scale_rate(0.5))
-        | dict.fromkeys(["+", "=", "]"], _scale_rate(2)),
+        dict.fromkeys(["-", "["], _scale_rate(0.5)) | dict.fromkeys(["+", "=", "]"], _scale_rate(2)),
         in_games=False,
     ),
     Binding(
