@@ -83,7 +83,7 @@ class Window:
         self.xdotool("windowactivate", "--sync", self.id)
 
     def close_by_button(self):
-        self.press("super+d")  # see openbox.xml: this gives it a title bar, with the button at its left
+        self.press("Pause")  # see openbox.xml: this gives it a title bar, with the button at its left
         until(lambda: "Y=0" not in self.xdotool("getwindowgeometry", "--shell", self.id), "a title bar")
         self.xdotool("mousemove", 10, 10, "click", 1)
         return self.ended()

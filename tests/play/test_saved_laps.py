@@ -112,6 +112,25 @@ def test_a_rough_minute_is_shared_in_10_kb_and_true_to_a_hundredth_of_a_car(scal
     assert np.linalg.norm(run.position(lap.times) - lap.points, axis=1).max() < 0.01 * line.car_length
 
 
+def test_a_best_time_says_whose_it_is(track, data_folder):
+    def best(game):
+        return game.car.readout(0)[-1].rpartition(" ")[0]
+
+    game = started(track)
+    assert best(game) == "autopilot's best"
+    (autopilots,) = data_folder.iterdir()
+    autopilots.unlink()
+    lapped(game, 1)
+    (own,) = data_folder.iterdir()
+    text = own.read_text()
+    main(["laps", "import", text])
+    assert list(data_folder.iterdir()) == [own]
+    assert best(started(track)) == "your best"
+    own.unlink()
+    main(["laps", "import", text])
+    assert best(started(track)) == "imported best"
+
+
 def test_laps_are_exported_imported_compared_and_replayed_on_their_own_hills(track, data_folder, capsys):
     road = lapped(started(track), 1).race.course.track
     first, second = sorted(data_folder.iterdir())
@@ -120,6 +139,7 @@ def test_laps_are_exported_imported_compared_and_replayed_on_their_own_hills(tra
     first.unlink()
     main(["laps", "import", text])
     main(["laps"])
+    (first,) = set(data_folder.iterdir()) - {second}
     assert first.read_text() == text and str(first) in capsys.readouterr().out
     main(["compare", str(first), str(second), "--json"])
     assert '"sectors"' in capsys.readouterr().out

@@ -11,6 +11,20 @@ def run(world, seconds):
     return [world.step() for _ in range(round(120 * seconds))]
 
 
+@pytest.mark.parametrize("preset", PRESETS.values())
+def test_the_brake_stops_the_car_and_then_reverses_it(preset):
+    world = tv.World()
+    car = add_car(world)
+    car.velocity = (6, 0)
+    speeds = []
+    while world.time < 4:
+        apply_controls(car, preset, Controls(brake=True))
+        world.step()
+        speeds.append(car.velocity.x)
+    assert speeds == sorted(speeds, reverse=True)
+    assert speeds[-1] == pytest.approx(-2, rel=0.01)  # a car length a second
+
+
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
 @pytest.mark.parametrize("brake", [False, True])
 def test_top_speed_and_stopping_distance(preset, brake):

@@ -7,7 +7,10 @@
     <animateIconify>no</animateIconify>
   </theme>
   <keyboard>
-    <keybind key="W-d"><action name="ToggleDecorations"/></keybind>
+    <keybind key="Pause">
+      <action name="Decorate"/>
+      <action name="MoveResizeTo"><x>0</x><y>0</y></action>
+    </keybind>
   </keyboard>
   <mouse>
     <context name="Close">

@@ -39,4 +39,4 @@ def import_lap(source: str) -> None:
             source = sys.stdin.buffer.read(MAX_BYTES).decode("ascii", "ignore")
         lap = SavedLap.read(Path(source)) if is_file else SavedLap.from_text(source)
         lap.run()  # a damaged lap is not saved
-    say(f"Saved {LapStore(say).save(lap)}")
+    say(f"Saved {LapStore(say).save(lap, imported=True)}")

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from trainview.options.scenes import SceneOptions
 from trainview.options.tracks import LineOptions
 from trainview.options.views import ExportOptions, ViewOptions
 from trainview.outputs import unused_path
-from trainview.window.stages import Stages
+from trainview.scene.scene import Scene
+from trainview.window.stages import Loader, Stages
 from trainview.window.viewer import Viewer
 
 STAND_IN_SECONDS = 5  # of the clip that is made where there is no display
@@ -33,7 +35,11 @@ def open_window(
     view: ViewOptions,
     watch: bool,
 ) -> None:
-    stages = Stages([partial(load, paths, runs, scene, line) for paths in _stage_inputs(inputs, bool(runs))])
+    # The other options describe the first files, and would misread those that are dropped on the window.
+    tastes = SceneOptions(look=scene.look, sky=scene.sky, units=scene.units)
+    stages = Stages(
+        _loaders(inputs, runs, scene, line), lambda dropped: _loaders(dropped, (), tastes, LineOptions())
+    )
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     with ThreadPoolExecutor(1) as pool:  # tracing and decoding the sky overlap with loading VTK
         sky = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].look.sky))
@@ -49,6 +55,15 @@ def open_window(
         f"There is no display for a window, so {STAND_IN_SECONDS} s go to {clip}. See `trainview render --help`."
     )
     render_clip(stages[0], clip, ExportOptions(**vars(view), duration=STAND_IN_SECONDS))
+
+
+def _loaders(
+    inputs: Sequence[Path], runs: Sequence[Path], scene: SceneOptions, line: LineOptions
+) -> list[Loader]:
+    def load_stage(paths: Sequence[Path], look: str | None = scene.look) -> Scene:
+        return load(paths, runs, replace(scene, look=look), line)
+
+    return [partial(load_stage, paths) for paths in _stage_inputs(inputs, bool(runs))]
 
 
 def _stage_inputs(inputs: Sequence[Path], has_runs: bool) -> list[list[Path]]:

@@ -60,6 +60,10 @@ class DesktopWindow:
     def is_minimised(self) -> bool:
         return bool(glfw.get_window_attrib(self.handle, glfw.ICONIFIED))
 
+    @property
+    def is_full_screen(self) -> bool:
+        return self._windowed_area is not None
+
     def set_title(self, title: str) -> None:
         if title != self._title:
             self._title = title

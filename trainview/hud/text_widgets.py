@@ -1,7 +1,11 @@
 """The widgets that are only text. Lengths in ems are in units of the context's text size."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil
 from typing import ClassVar
+
+from PIL import Image
 
 from trainview.hud import text
 from trainview.hud.context import HudContext
@@ -16,8 +20,8 @@ LONG_NOTICE_CHARACTERS = 40  # from here on it is a sentence, not a title, and i
 MAX_NOTICE_WIDTH = 0.9  # of the main area
 NOTICE_LEVEL = 0.2  # of the main area, from its top: above the subject, which is in the middle
 
-HELP_WIDTH_EM = 40  # the widest table of keys, with its padding
-HELP_MARGINS_EM = 4  # its padding and the space outside it, above and below together
+MAX_HELP_EXTENT = 0.95  # of the picture's width and height
+HELP_COLUMN_GAP_PX = 2
 MIN_HELP_SIZE_PX = 5
 
 
@@ -90,7 +94,7 @@ class Notice:
 
 
 class Help:
-    """The table of keys, in the middle. It shrinks to fit the picture."""
+    """The table of keys, in the middle. It takes two columns, or shrinks, to fit the picture."""
 
     always_shown: ClassVar[bool] = True
     takes_pointer: ClassVar[bool] = True
@@ -99,9 +103,7 @@ class Help:
         rows = context.messages.help
         if rows:
             width, height = context.size
-            height_em = text.TABLE_LEADING_EM * len(rows) + HELP_MARGINS_EM
-            size = min(context.text_size + 1, int(height / height_em), width // HELP_WIDTH_EM)
-            image = text.table(rows, max(size, MIN_HELP_SIZE_PX))
+            image = _fitted_table(rows, context.text_size + 1, context.size)
             yield Card.from_anchor(image, CENTRE, width / 2, height / 2)
 
 
@@ -114,6 +116,33 @@ def _pane_label(context: HudContext, rig: str) -> str:
         name = rig if shown == rig else f"{rig}: {shown}"
     key = dict(context.messages.rig_keys).get(rig)
     return f"{key} · {name}" if key else name
+
+
+@lru_cache(maxsize=1)
+def _fitted_table(rows: tuple[tuple[str, str], ...], size: int, room: tuple[int, int]) -> Image.Image:
+    """In as many columns as let its text be nearest to `size`."""
+
+    def fitting_size(columns: int) -> int:
+        image = _table_in_columns(rows, size, columns)
+        scale = MAX_HELP_EXTENT * min(room[0] / image.width, room[1] / image.height)
+        return min(int(size * scale), size)
+
+    sizes = {columns: fitting_size(columns) for columns in (1, 2)}
+    columns = max(sizes, key=lambda columns: sizes[columns])
+    return _table_in_columns(rows, max(sizes[columns], MIN_HELP_SIZE_PX), columns)
+
+
+def _table_in_columns(rows: tuple[tuple[str, str], ...], size: int, columns: int) -> Image.Image:
+    length = ceil(len(rows) / columns)
+    padded = rows + (("", ""),) * (-len(rows) % length)
+    parts = [text.table(padded[start : start + length], size) for start in range(0, len(rows), length)]
+    width = sum(part.width for part in parts) + HELP_COLUMN_GAP_PX * (len(parts) - 1)
+    image = Image.new("RGBA", (width, parts[0].height))
+    left = 0
+    for part in parts:
+        image.paste(part, (left, 0))
+        left += part.width + HELP_COLUMN_GAP_PX
+    return image
 
 
 def _readout(context: HudContext) -> str:

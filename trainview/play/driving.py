@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from trainview.play.autopilot import autopilot_lap
 from trainview.play.course import CAR_LENGTH, Course
 from trainview.play.ghosts import GHOST_MODES, Ghost
 from trainview.play.handling import PRESETS, Controls
-from trainview.play.lap_store import LapStore
+from trainview.play.lap_store import LapStore, is_imported
 from trainview.play.playback import DrivenCar, PropAnimator, PropHistory
 from trainview.play.race import Race
 from trainview.play.world import TIME_TOLERANCE_S
@@ -27,6 +28,14 @@ from trainview.scene.scene import Scene
 
 PODIUM_COLOURS = ("#ffd75e", "#dfe6ee", "#d99058")  # gold, silver and bronze
 MAX_STEP_DISTANCE = 4 * CAR_LENGTH  # if `s` changes more in a step, the car has changed roads at a crossing
+
+
+class Placing(NamedTuple):
+    """A lap on the podium."""
+
+    replay: Replay
+    owner: str
+    """As it is written before "best"."""
 
 
 class Drive:
@@ -45,6 +54,7 @@ class Drive:
         self._say = say
         self._track_name = printable(line.source.stem)
         self._unsaved: list[SavedLap] = []
+        self._podium: list[Placing] = []
         self._last_lap_time: float | None = None
         self.messages: list[str] = []
         """Messages for the driver, for the window to take."""
@@ -145,15 +155,16 @@ class Drive:
         def is_comparable(lap: SavedLap) -> bool:
             return lap.header.preset == name and lap.is_on(course.track, course.car_length)
 
-        laps = [lap for _, lap in islice(self._lap_store.laps(is_comparable), len(self.ghosts))]
-        laps += filter(is_comparable, self._unsaved)
-        self._set_podium([self._replay(lap.run_on(course.track)) for lap in laps])
+        saved = islice(self._lap_store.laps(is_comparable), len(self.ghosts))
+        laps = [(lap, _owner(lap, is_imported(path))) for path, lap in saved]
+        laps += [(lap, _owner(lap)) for lap in self._unsaved if is_comparable(lap)]
+        self._set_podium([Placing(self._replay(lap.run_on(course.track)), owner) for lap, owner in laps])
         if not laps and (first_lap := autopilot_lap(course, preset)):
             self._add_lap(first_lap, driver="autopilot")
 
     def _finish_lap(self, run: Run) -> None:
         gap = run.duration - self.car.best_time
-        verdict = "a new best" if gap < 0 else formatting.gap(gap)
+        verdict = "a new best" if gap < 0 else f"{formatting.gap(gap)} to {self.car.best_owner} best"
         self.messages.append(f"{formatting.lap_time(run.duration)}  ·  {verdict}")
         self._last_lap_time = run.duration
         self._add_lap(run, driver="")
@@ -161,10 +172,9 @@ class Drive:
     def _add_lap(self, run: Run, driver: str) -> None:
         """Save a lap, and make it a ghost if it is fast enough."""
         lap = SavedLap.from_run(run, self.race.course.track, self._track_name, self.car.preset, driver)
-        podium = [ghost.replay for ghost in self.ghosts if ghost.replay]
-        if len(podium) < len(self.ghosts) or run.duration < podium[-1].period:
+        if len(self._podium) < len(self.ghosts) or run.duration < self._podium[-1].replay.period:
             # The ghost replays the saved form, so that it is the same after a restart.
-            self._set_podium([*podium, self._replay(lap.run())])
+            self._set_podium([*self._podium, Placing(self._replay(lap.run()), _owner(lap))])
         self._save(lap)
 
     def _save(self, lap: SavedLap) -> None:
@@ -185,12 +195,20 @@ class Drive:
         laps = time_runs([run], course.track, has_start=True).runs[0].laps
         return Replay(run, course.track, course.car_length, self.car.colour, laps)
 
-    def _set_podium(self, replays: list[Replay]) -> None:
+    def _set_podium(self, placings: list[Placing]) -> None:
         """Give the fastest replays to the ghosts, in order."""
-        podium = sorted(replays, key=lambda replay: replay.period)[: len(self.ghosts)]
-        self.car.best_time = podium[0].period if podium else inf
-        for ghost, replay in zip_longest(self.ghosts, podium):
+        self._podium = sorted(placings, key=lambda placing: placing.replay.period)[: len(self.ghosts)]
+        replays = [placing.replay for placing in self._podium]
+        self.car.best_time = replays[0].period if replays else inf
+        self.car.best_owner = self._podium[0].owner if replays else ""
+        for ghost, replay in zip_longest(self.ghosts, replays):
             ghost.set_replay(replay)
+
+
+def _owner(lap: SavedLap, imported: bool = False) -> str:
+    if lap.header.driver:
+        return f"{printable(lap.header.driver)}'s"
+    return "imported" if imported else "your"
 
 
 def _next_in(cycle: Sequence[str], current: str) -> str:

@@ -1,7 +1,7 @@
 """The car's controls and dynamics: thrust along its nose, linear drag, and a fixed yaw rate. It has no tyres."""
 
 from dataclasses import dataclass
-from math import inf
+from math import cos, inf, sin
 from typing import NamedTuple
 
 from trainview.play.course import BODY_HEIGHT, CAR_LENGTH
@@ -10,6 +10,8 @@ from trainview.play.world import Body, World
 CAR_WIDTH = 0.45 * CAR_LENGTH
 STEERING_RAD_PER_S = 2.2
 BRAKE_DRAG_PER_S = 4.0  # added to the preset's drag
+REVERSE_SPEED = CAR_LENGTH  # a second: slow enough to back out of a barrier
+REST_SPEED = 0.1 * CAR_LENGTH  # a second: a car that rolls slower than this has stopped
 # Both are low, so that a car slides along a barrier, and neither bounces nor sticks.
 RESTITUTION = 0.25
 FRICTION = 0.15
@@ -52,6 +54,14 @@ def add_car(world: World, mass: float = 1) -> Body:
 
 
 def apply_controls(car: Body, preset: Preset, controls: Controls) -> None:
-    car.forces["thrust"] = (preset.thrust * controls.throttle, 0)
     car.drag = preset.drag + BRAKE_DRAG_PER_S * controls.brake
+    is_reversing = controls.brake and not controls.throttle and _can_reverse(car)
+    thrust = -REVERSE_SPEED * car.drag if is_reversing else preset.thrust * controls.throttle
+    car.forces["thrust"] = (thrust, 0)
     car.spin = STEERING_RAD_PER_S * (controls.left - controls.right)
+
+
+def _can_reverse(car: Body) -> bool:
+    """It has stopped, or is reversing already. A faster slide, in any direction, is braked first."""
+    forward_speed = car.velocity.dot((cos(car.heading), sin(car.heading)))
+    return forward_speed < REST_SPEED and car.velocity.length < REVERSE_SPEED + REST_SPEED

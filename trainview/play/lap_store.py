@@ -18,6 +18,7 @@ from trainview.track.spline import Track
 MAX_WORD_LENGTH = 40  # characters of a track's or preset's name in a file name, which keeps paths short
 MAX_CAR_RATIO = 1.5  # a car that differs more from the default was chosen on purpose
 DIGEST_LENGTH = 8  # hexadecimal digits; they only tell apart laps with the same track, preset and time
+IMPORTED = "-imported"  # ends the name of a lap that was driven elsewhere; the lap itself does not say
 
 
 class LapStore:
@@ -28,11 +29,13 @@ class LapStore:
         self._report = report
         self._damaged: set[Path] = set()
 
-    def save(self, lap: SavedLap) -> Path:
-        """Write the lap, and return its path. The same lap always gets the same path."""
+    def save(self, lap: SavedLap, imported: bool = False) -> Path:
+        """Write the lap, and return its path. A lap that is already here is not added again."""
         path = self.folder / _file_name(lap)
         with error_context(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
+            if imported and not path.exists():
+                path = path.with_stem(path.stem + IMPORTED)
         with atomic_write(path) as temporary:
             temporary.write_text(f"{lap.text}\n", "ascii")
         return path
@@ -79,6 +82,10 @@ class LapStore:
             if path not in self._damaged:
                 self._report(f"{error} The file is left as it is.")
             self._damaged.add(path)
+
+
+def is_imported(path: Path) -> bool:
+    return path.stem.endswith(IMPORTED)
 
 
 def _file_name(lap: SavedLap) -> str:

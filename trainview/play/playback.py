@@ -30,7 +30,7 @@ SPEED_WINDOW_S = 0.4  # the speed for extrapolation is a mean over this time, so
 
 
 class DrivenCar(Racer, Live):
-    """The player's car. Its owner keeps `preset`, `colour` and `best_time` up to date."""
+    """The player's car. Its owner keeps `preset`, `colour`, `best_time` and `best_owner` up to date."""
 
     period = inf
     physics = ("_race",)
@@ -44,6 +44,7 @@ class DrivenCar(Racer, Live):
         self.cruise_speed = CRUISE_CARS_PER_S * self.car_length
         self.preset = ""
         self.best_time = inf
+        self.best_owner = ""
         self._history = RingBuffer(self._state(), CAR_HISTORY_S)
 
     def record(self) -> None:
@@ -66,7 +67,7 @@ class DrivenCar(Racer, Live):
         return self._extrapolated(recorded, seconds_ahead) if seconds_ahead.any() else recorded
 
     def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
-        best = f"best {formatting.lap_time(self.best_time)}" if self.best_time < inf else ""
+        best = f"{self.best_owner} best {formatting.lap_time(self.best_time)}" if self.best_time < inf else ""
         return [self.preset, format_speed(self._speed, self.cruise_speed, speed_unit), best]
 
     def _extrapolated(self, motion: Motion, seconds: Array) -> Motion:

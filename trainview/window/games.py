@@ -1,12 +1,17 @@
 """What the window needs of a game, and each game's keys."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
+from trainview.scene.scene import Scene
 from trainview.window.bindings import Action, Binding
+from trainview.window.state import State
 
 if TYPE_CHECKING:
     from trainview.play.driving import Drive
+
+QUIT_QUESTION = "Press q again to quit"
 
 
 class Game(Protocol):
@@ -25,6 +30,14 @@ class Game(Protocol):
         """Step to time `t` with these controls held. `bearing` is the camera's, in radians."""
 
 
+def _quit_if_sure(state: State, scene: Scene) -> State:
+    """q is next to w and a, so one press may be a slip."""
+    if state.notice == QUIT_QUESTION and state.notice_left_s > 0:
+        return replace(state, running=False)
+    return state.with_notice(QUIT_QUESTION)
+
+
+QUIT_BINDING = Binding("q twice", "Quit", {"q": _quit_if_sure})
 WALKING_KEYS = (
     Binding(
         "Arrows or WASD",
@@ -37,17 +50,19 @@ WALKING_KEYS = (
     Binding("Space", "Jump, or swim up", {"space": "up"}),
     Binding("f or Shift", "Dive", dict.fromkeys(["f", "Shift_L", "Shift_R"], "down")),
     Binding("Mouse", "Turn the camera", {}),
+    QUIT_BINDING,
 )
 
 
 def driving_keys(drive: "Drive") -> tuple[Binding, ...]:
     return (
         Binding("↑ or w", "Throttle", dict.fromkeys(["Up", "w"], "throttle")),
-        Binding("↓ or s", "Brake", dict.fromkeys(["Down", "s"], "brake")),
+        Binding("↓ or s", "Brake, then reverse", dict.fromkeys(["Down", "s"], "brake")),
         Binding("← / → or a / d", "Steer", {"Left": "left", "a": "left", "Right": "right", "d": "right"}),
         Binding("m", "Handling: grip, drift or snow", {"m": _announced(drive.next_preset)}),
         Binding("r", "Back on the road", {"r": _announced(drive.recover)}),
         Binding("g", "Ghosts: off, translucent or solid", {"g": _announced(drive.next_ghost_mode)}),
+        QUIT_BINDING,
     )
 
 

@@ -15,6 +15,7 @@ from trainview.window.transport import TRANSPORT_BINDINGS
 
 GLIDE_NOTICE_S = 1.5  # it is one word
 REPEATING_KEYS = ("Left", "Right", ",", ".")  # seeking and stepping go on while the key is held
+UNSAFE_IN_GAMES = {"f"}  # it is next to d, and easy to hit
 NUMBERED_RIGS = LAYOUTS["all"].rigs
 
 
@@ -84,10 +85,17 @@ def _request_screenshot(state: State, scene: Scene) -> State:
     return replace(state, wants_screenshot=True)
 
 
+def _request(request: str) -> Action:
+    return lambda state, scene: replace(state, request=request)
+
+
 def _quit(state: State, scene: Scene) -> State:
     return replace(state, running=False)
 
 
+STAGE_BINDING = Binding(
+    "n / b", "Next / previous stage", {"n": _cycle_stage(1), "b": _cycle_stage(-1)}, in_games=False
+)
 BINDINGS = (
     Binding("Space or c", "Next view", dict.fromkeys(["space", "c"], _cycle_view(1))),
     Binding("Enter or C", "Previous view", dict.fromkeys(["Return", "KP_Enter", "C"], _cycle_view(-1))),
@@ -97,14 +105,27 @@ BINDINGS = (
         {str(number): _choose_rig(rig) for number, rig in enumerate(NUMBERED_RIGS, 1)},
     ),
     Binding("9", "The director, in the same place", {"9": _choose_rig(DIRECTOR)}),
-    Binding("x / z", "Next / previous train or run", {"x": _cycle_subject(1), "z": _cycle_subject(-1)}),
+    Binding(
+        "x / z",
+        "Next / previous train or run",
+        {"x": _cycle_subject(1), "z": _cycle_subject(-1)},
+        applies=lambda scene: len(scene.subjects) > 1,
+    ),
     Binding("g", "Glide or cut between rigs and trains", {"g": _toggle_gliding}),
-    Binding("n / b", "Next / previous stage", {"n": _cycle_stage(1), "b": _cycle_stage(-1)}, in_games=False),
+    STAGE_BINDING,
     *TRANSPORT_BINDINGS,
     *PLOT_BINDINGS,
     Binding("t", "Trails", {"t": _toggle_trails}),
     Binding("l", "Lines", {"l": _toggle_lines}),
-    Binding("k", "Colour a run's line by speed, gap or channel", {"k": _cycle_colouring}, in_games=False),
+    Binding(
+        "k",
+        "Colour a run's line by speed, gap or channel",
+        {"k": _cycle_colouring},
+        in_games=False,
+        applies=lambda scene: bool(scene.replays),
+    ),
+    Binding("v", "Next look", {"v": _request("next look")}, in_games=False),
+    Binding("F11 or f", "Full screen", dict.fromkeys(["F11", "f"], _request("full screen"))),
     Binding("i", "Labels, readout, minimap and timeline", {"i": _toggle_overlay}),
     Binding("Click", "Follow a train or run, or make a pane the main one", {}),
     Binding("Drag, wheel", "Turn and zoom the rig under the pointer", {}),
@@ -122,11 +143,23 @@ class Keymap:
 
     def __init__(self, game: Sequence[Binding] = ()) -> None:
         taken = {key for binding in game for key in binding.actions}
+        if game:
+            taken |= UNSAFE_IN_GAMES
         allowed = [binding for binding in BINDINGS if binding.in_games or not game]
         remaining = [_without_keys(binding, taken) for binding in allowed]
         bindings = [*game, *filter(None, remaining)]
         self._actions = {key: action for binding in bindings for key, action in binding.actions.items()}
-        self.help = tuple((binding.keys, binding.meaning) for binding in bindings)
+        self._bindings = bindings
+        self.help = _help_lines(bindings)
+        """The lines of all its keys."""
+
+    def help_for(self, scene: Scene, stage_count: int) -> tuple[tuple[str, str], ...]:
+        """The lines of the keys that do something here."""
+        return _help_lines(
+            binding
+            for binding in self._bindings
+            if binding.applies(scene) and (stage_count > 1 or binding is not STAGE_BINDING)
+        )
 
     def respond(self, state: State, scene: Scene, event: Event) -> State:
         """To a key that goes down or repeats. One in the place of a game's control does nothing else."""
@@ -144,6 +177,10 @@ class Keymap:
 
     def _action(self, key: str) -> Action | str | None:
         return self._actions.get(key) or self._actions.get(key.lower())  # so that Caps Lock disables nothing
+
+
+def _help_lines(bindings: Iterable[Binding]) -> tuple[tuple[str, str], ...]:
+    return tuple((binding.keys, binding.meaning) for binding in bindings)
 
 
 def _without_keys(binding: Binding, taken: set[str]) -> Binding | None:

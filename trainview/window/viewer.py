@@ -1,8 +1,10 @@
 """The window's loop: take events, advance the clock, and draw if anything has changed."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trainview.errors import InputError
@@ -10,6 +12,8 @@ from trainview.exporting.stills import write_png
 from trainview.hud.context import HudContext
 from trainview.hud.messages import Messages
 from trainview.outputs import atomic_write, unused_path
+from trainview.scene.looks import LOOKS
+from trainview.scene.view_state import ViewState
 from trainview.window.events import Event, EventQueue
 from trainview.window.games import Game
 from trainview.window.keeping import Keeper
@@ -26,6 +30,8 @@ MIN_FRAME_S = 1 / 60  # limits the frame rate where the driver does not wait for
 WATCH_INTERVAL_S = 0.25  # a saved file shows within two of these
 GAME_NOTICE_S = 4  # a player is busy, and needs longer
 ERROR_NOTICE_S = 8  # an error is a few sentences
+HINT = "h for help"
+LOADING = "Loading…"
 
 
 class Viewer:
@@ -58,8 +64,8 @@ class Viewer:
         self._drawn: object = None  # all that the picture on screen depends on
 
     def run(self) -> None:
-        hint = "  ·  h for the keys" if self._game else ""
-        state = State(view_state=self._renderer.view_state).with_notice(self._renderer.scene.title + hint)
+        welcome = f"{self._renderer.scene.title}  ·  {HINT}"
+        state = State(view_state=self._renderer.view_state).with_notice(welcome)
         self._draw(state)
         events = EventQueue(self._renderer.canvas)
         try:
@@ -70,7 +76,7 @@ class Viewer:
                 previous = now
                 for event in events.poll():
                     state = self._handle(state, event).with_glide_from(state, self._renderer.scene)
-                    state = self._attempt(self._change_stage, state)
+                    state = self._attempt(self._change_stage, self._serve(state))
                 if not state.running:
                     return
                 state = self._frame(state, events.held, now)
@@ -103,10 +109,14 @@ class Viewer:
 
     def _handle(self, state: State, event: Event) -> State:
         match event.kind:
+            case "key down" if event.key == "Escape" and self._window.is_full_screen:
+                return replace(state, request="full screen")
             case "key down" | "key repeat":
                 return self._keymap.respond(state, self._renderer.scene, event)
-            case "key up" | "drop":
+            case "key up":
                 return state
+            case "drop" if event.paths:
+                return self._attempt(partial(self._open, event.paths), state)
             case "close":
                 return replace(state, running=False)
             case "expose":
@@ -127,6 +137,16 @@ class Viewer:
         )
         return self._pointer.respond(state, event, context)
 
+    def _serve(self, state: State) -> State:
+        """Do what a key has asked of the window itself."""
+        match state.request:
+            case "full screen":
+                self._window.toggle_full_screen()
+                return replace(state, request="")
+            case "next look":
+                return self._attempt(self._next_look, replace(state, request=""))
+        return state
+
     def _attempt(self, action: Callable[[State], State], state: State) -> State:
         """If the action refuses its input, the error is shown and the window keeps what it had."""
         try:
@@ -144,6 +164,20 @@ class Viewer:
         self._shown_stage = state.stage
         return self._show_stage(state.on_new_stage().with_view(subject=scene.follow))
 
+    def _open(self, paths: Sequence[Path], state: State) -> State:
+        """Add a stage for these files, and show it as if they had been given on the command line."""
+        self._draw(state.with_notice(LOADING))
+        index = self._stages.add(paths)
+        view_state = ViewState(view=self._stages[index].view, overlay=state.view_state.overlay)
+        return self._change_stage(replace(state, stage=index, view_state=view_state, paused=False))
+
+    def _next_look(self, state: State) -> State:
+        index = list(LOOKS.values()).index(self._renderer.scene.look) + 1
+        name = list(LOOKS)[index % len(LOOKS)]
+        self._draw(state.with_notice(LOADING))
+        self._stages.change_look(self._shown_stage, name)
+        return self._show_stage(state).with_notice(name.capitalize())
+
     def _reload(self, state: State) -> State:
         return self._show_stage(state) if self._stages.reload(self._shown_stage) else state
 
@@ -160,9 +194,9 @@ class Viewer:
 
     def _messages(self, state: State) -> Messages:
         headline = self._game.headline if self._game else ""
-        return state.messages(
-            self._renderer.scene, headline, self._keymap.help, is_game=self._game is not None
-        )
+        scene = self._renderer.scene
+        help = self._keymap.help_for(scene, len(self._stages)) if state.shows_help else ()
+        return state.messages(scene, headline, help, is_game=self._game is not None)
 
     def _draw(self, state: State) -> None:
         """Draw the state, unless the window already shows it."""
