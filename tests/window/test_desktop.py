@@ -3,8 +3,10 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
+from itertools import takewhile
 
 import numpy as np
 from windows import Window, opened, until
@@ -25,6 +27,19 @@ def set_drop_callback(window, callback):
 glfw.set_drop_callback = set_drop_callback
 main()
 """
+PRINTING = """
+import time
+from trainview.drawing.image_window import ImageWindow
+from trainview.window.events import EventQueue
+
+queue = EventQueue(ImageWindow((640, 360), "events - trainview"))
+while True:
+    for event in queue.poll():
+        if event.key or event.kind in ("press", "release", "leave", "wheel up"):
+            print(event.kind, event.key or event.button, *event.position, flush=True)
+    time.sleep(0.01)
+"""
+ALT_GR, EIGHT = 108, 17  # X11's key codes
 
 
 @contextmanager
@@ -34,6 +49,34 @@ def keyboard_layout(display, layout):
         yield
     finally:
         subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
+
+
+def test_events_have_alt_gr_characters_repeats_buttons_and_pixels(display):
+    environment = os.environ | {"DISPLAY": display}
+    command = [sys.executable, "-c", PRINTING]
+    with (
+        keyboard_layout(display, "de"),
+        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process,
+    ):
+        deadline = threading.Timer(60, process.kill)
+        deadline.start()
+        try:
+            window = Window(display, process)
+            window.xdotool("keydown", ALT_GR, "key", EIGHT, "keyup", ALT_GR)
+            window.xdotool("mousemove", 30, 40, "click", 2, "click", 3, "click", 4, "mousemove", 800, 40)
+            window.xdotool("keydown", "Right")
+            lines = list(takewhile(lambda line: not line.startswith("key repeat Right"), process.stdout))
+            assert process.poll() is None, "no key repeated"
+        finally:
+            window.xdotool("keyup", "Right")
+            deadline.cancel()
+            process.kill()
+    assert "key down [ 200 250\n" in lines
+    assert lines[-7:-2] == [
+        f"{event} 30 40\n"
+        for event in ("press middle", "release middle", "press right", "release right", "wheel up left")
+    ]
+    assert lines[-2].startswith("leave")
 
 
 def test_it_minimises_fills_the_screen_changes_look_and_closes_by_the_button(display, eight):

@@ -48,7 +48,7 @@ class Event:
     place: str = ""
     """For a key, what it would be on a US keyboard. A game's controls go by this."""
     paths: tuple[Path, ...] = ()
-    """For a drop."""
+    """For a drop. Empty if their names could not be read."""
 
 
 class EventQueue:
@@ -85,7 +85,10 @@ class EventQueue:
 
     def poll(self) -> list[Event]:
         """The events since the last call. It does not wait. The canvas takes the window's size here."""
-        glfw.poll_events()
+        try:
+            glfw.poll_events()
+        except UnicodeDecodeError:  # the binding takes the names of dropped files to be UTF-8
+            self._add("drop")
         self._canvas.fit_to_window()
         events = self._pending
         self._pending = []

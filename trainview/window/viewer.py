@@ -115,7 +115,7 @@ class Viewer:
                 return self._keymap.respond(state, self._renderer.scene, event)
             case "key up":
                 return state
-            case "drop" if event.paths:
+            case "drop":
                 return self._attempt(partial(self._open, event.paths), state)
             case "close":
                 return replace(state, running=False)
@@ -166,6 +166,10 @@ class Viewer:
 
     def _open(self, paths: Sequence[Path], state: State) -> State:
         """Add a stage for these files, and show it as if they had been given on the command line."""
+        if not paths:
+            raise InputError(
+                "the name of what was dropped cannot be read. Give the file on the command line."
+            )
         self._draw(state.with_notice(LOADING))
         index = self._stages.add(paths)
         view_state = ViewState(view=self._stages[index].view, overlay=state.view_state.overlay)
