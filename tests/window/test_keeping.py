@@ -142,7 +142,7 @@ def test_a_recording_ends_at_its_limit_and_a_dead_worker_leaves_only_a_notice(re
 
     def workers():
         children = set(psutil.Process().children()) - before
-        return [child for child in children if "LokyProcess" in " ".join(child.cmdline())]
+        return [child for child in children if "popen_loky" in " ".join(child.cmdline())]
 
     until(workers, "a worker")[0].kill()
     state = until(
