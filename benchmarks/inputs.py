@@ -47,3 +47,20 @@ def long_log(folder: Path) -> Path:
     head = "t_ms,x_mm,y_mm,heading_deg,left_duty,right_duty"
     np.savetxt(path := folder / "log.csv", rows, "%.2f", ",", header=head, comments="")
     return path
+
+
+def hour_log(folder: Path) -> Path:
+    """An hour at 25 Hz: a hundred laps of a kart track, with the driver's inputs and with noise."""
+    random = np.random.default_rng(0)
+    t = np.arange(90_000) / 25
+    turn = 2 * np.pi * t / 36 + 0.05 * np.sin(t / 7)
+    loop = np.exp(1j * np.outer(turn, [1, -2, 3])) @ [90, 40, 13]
+    x, y = random.normal([loop.real, loop.imag], 0.05)
+    velocity = np.gradient(loop, t)
+    push = np.gradient(np.abs(velocity), t)
+    steering = 40 * np.gradient(np.unwrap(np.angle(velocity)), t)
+    inputs = random.normal([40 + 20 * push, -10 * push, steering], 0.5)
+    rows = np.c_[t, x, y, inputs[:2].clip(0, 100).T, inputs[2], np.abs(velocity) // 6 + 1]
+    head = "t,x,y,throttle,brake,steering,gear"
+    np.savetxt(path := folder / "hour.csv", rows, "%.2f", ",", header=head, comments="")
+    return path

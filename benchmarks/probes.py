@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -48,6 +49,26 @@ def load(source: str) -> float:
 def frames(source: str, quality: str) -> float:
     with tv.Renderer(tv.load_scene(source), quality=quality) as renderer:
         return rate(renderer.frame)
+
+
+def plots(source: str) -> dict[str, float]:
+    """Frames for a second of CPU time on all threads. Scrubbing lands in another lap in every frame.
+
+    The three ways take turns, so that the machine's other work costs them alike.
+    """
+    scene = tv.load_scene(source)
+    ways = {"without": (False, 1 / 3), "playing": (True, 1 / 3), "scrubbing": (True, 36 + 1 / 3)}
+    seconds: dict[str, list[float]] = {name: [] for name in ways}
+    with tv.Renderer(scene) as renderer:
+        for block in range(4):
+            for name, (shown, step) in ways.items():
+                renderer.view_state = replace(renderer.view_state, plots=shown)
+                renderer.frame(0)
+                for index in range(24 * block, 24 * (block + 1)):
+                    began = time.process_time()
+                    renderer.frame(40 + index * step)
+                    seconds[name].append(time.process_time() - began)
+    return {name: 1 / median(each) for name, each in seconds.items()}
 
 
 def ocean() -> list[float]:

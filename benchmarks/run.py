@@ -75,6 +75,13 @@ def frames(folder: Path) -> Rows:
     yield "`day` on 100,000 points", f"{probe('frames', inputs.long_track(folder), 'live'):.0f} fps"
 
 
+def plots(folder: Path) -> Rows:
+    rates = probe("plots", inputs.hour_log(folder))
+    for way in ("playing", "scrubbing"):
+        share = rates[way] / rates["without"]
+        yield f"An hour's 100 laps, {way} with five plots", f"{share:.0%} of the rate of playing without them"
+
+
 def world(folder: Path) -> Rows:
     yield "`ocean`", "{:.0f} fps; {:.0f} fps in its slowest tenth".format(*probe("ocean"))
     yield "`ocean`, loaded and at 24 hours", f"{probe('seek'):.2f} s"
@@ -130,7 +137,7 @@ def memory(folder: Path) -> Rows:
 if __name__ == "__main__":
     print("| What | Figure |\n|---|---|")
     with TemporaryDirectory() as scratch:
-        for group in (tracing, loading, frames, world, window, export, memory):
+        for group in (tracing, loading, frames, plots, world, window, export, memory):
             if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 for row in group(Path(scratch)):
                     print("| {} | {} |".format(*row), flush=True)
