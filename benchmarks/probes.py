@@ -62,7 +62,7 @@ def plots(source: str) -> dict[str, float]:
     with tv.Renderer(scene) as renderer:
         for block in range(4):
             for name, (shown, step) in ways.items():
-                renderer.view_state = replace(renderer.view_state, plots=shown)
+                renderer.view_state = replace(renderer.view_state, plots=shown, skimming=name == "scrubbing")
                 renderer.frame(0)
                 for index in range(24 * block, 24 * (block + 1)):
                     began = time.process_time()

@@ -53,9 +53,12 @@ class CameraPath:
         self._block_offset = STAGGER_SAMPLES * stagger + LEAD_IN_SAMPLES
         self._block = lru_cache(CACHED_BLOCKS)(self._compute_block)
 
-    def at(self, t: float, spot_time: float | None = None) -> Camera:
-        """The camera at time t. A trackside camera stands where it would at `spot_time`, if that is given."""
-        sample = self._live_sample(t) if self._is_live else self._interpolated_sample(t)
+    def at(self, t: float, spot_time: float | None = None, *, unplanned: bool = False) -> Camera:
+        """The camera at time t. A trackside camera stands where it would at `spot_time`, if that is given.
+
+        An `unplanned` camera dodges nothing, so it needs no block. That is quicker for one frame far from all others.
+        """
+        sample = self._lone_sample(t) if self._is_live or unplanned else self._interpolated_sample(t)
         target = sample[3:6]
         up = unit(sample[6:])
         if self._rig.mount != "trackside":
@@ -70,8 +73,8 @@ class CameraPath:
         weights = np.array([1, u, u * u, u**3]) @ LAGRANGE_CUBIC
         return weights @ self._block(block)[row : row + 4]
 
-    def _live_sample(self, t: float) -> Array:
-        """A subject that is being steered only guesses at its future, so nothing can be cached, or dodged in time."""
+    def _lone_sample(self, t: float) -> Array:
+        """With nothing cached or dodged. It is all that a steered subject allows, which only guesses at its future."""
         step = 2 * self._step if self._rig.lag else self._step  # a wide filter needs fewer samples
         margin = mounts.filter_margin(self._rig, self._subject, step)
         times = t + step * np.arange(-margin, margin + 1)

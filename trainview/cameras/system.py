@@ -55,21 +55,27 @@ class CameraSystem:
         require_known("view", view, self.views)
         return [pane for pane in self.layouts.get(view, ()) if pane.rig] or built_in_panes(view, main, aspect)
 
-    def at(self, rig: str, t: float, subject: int, aspect: float) -> Camera:
+    def at(self, rig: str, t: float, subject: int, aspect: float, unplanned: bool = False) -> Camera:
         """The camera of a rig, or of the director, that follows the subject with this index."""
         if rig == DIRECTOR:
             return self._directed(t, subject, self._shot_index(t)).for_aspect(aspect)
-        return self._path(rig, subject).at(t).for_aspect(aspect)
+        return self._path(rig, subject).at(t, unplanned=unplanned).for_aspect(aspect)
 
     def adjusted(
-        self, rig: str, t: float, subject: int, aspect: float, adjustment: Adjustment | None
+        self,
+        rig: str,
+        t: float,
+        subject: int,
+        aspect: float,
+        adjustment: Adjustment | None,
+        unplanned: bool = False,
     ) -> Camera:
         """The same camera, as the user has moved it. One that could not plan ahead is kept clear."""
         followed = self.subjects[subject]
         if adjustment and adjustment.free:
             camera = adjustment.free.camera.for_aspect(aspect).adjusted(adjustment, adjustment.free.fixed)
             return kept_clear(camera, self.scenery, followed.car_length, self.car_length, pulls_in=False)
-        camera = self.at(rig, t, subject, aspect)
+        camera = self.at(rig, t, subject, aspect, unplanned)
         is_live = followed.period == inf
         if adjustment is None and not is_live:
             return camera

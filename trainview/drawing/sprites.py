@@ -22,7 +22,9 @@ class CardSprite:
     def show(self, card: Card) -> None:
         if card.image is not self._image:
             self._image = card.image
-            premultiplied = np.asarray(card.image.convert("RGBa"))
+            premultiplied = card.premultiplied
+            if premultiplied is None:
+                premultiplied = np.asarray(card.image.convert("RGBa"))
             self._quad.paint(0, texture(premultiplied, smooth=False))
         self._quad.uniforms = {
             "area": (card.left, card.top, *card.size),

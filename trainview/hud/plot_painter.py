@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from trainview.analysis.corners import Corner
+from trainview.analysis.laps import Lap
 from trainview.arrays import Array
 from trainview.hud import stamps
 from trainview.hud.axes import Axis, number
@@ -43,6 +44,8 @@ class Painting:
     """A panel, without what moves with the car."""
 
     image: Image.Image
+    pixels: Array
+    """The image's own, which are opaque."""
     y_axes: Sequence[Axis]
     """For each plot, in pixels from the top of its row."""
     decimals: Sequence[int]
@@ -78,11 +81,12 @@ class PlotPainter:
             envelopes = [self._envelope(lap, quantity, panel.x_axis) for lap in laps]
             y_axis = _y_axis(panel, envelopes)
             row = pixels[panel.row_top(index) : panel.row_top(index + 1)]
-            row[:] = self._row(panel, quantity, y_axis, tuple(compared))
+            reference = followed.reference if quantity == GAP else None
+            row[:] = self._row(panel, quantity, y_axis, tuple(compared), reference)
             _draw_lap(row, panel, envelopes[0], y_axis, followed, FOLLOWED_WIDTH_EM)
             y_axes.append(y_axis)
             decimals.append(self._decimals(quantity, y_axis, followed))
-        return Painting(Image.fromarray(pixels), y_axes, decimals)
+        return Painting(Image.fromarray(pixels), pixels, y_axes, decimals)
 
     def _decimals(self, quantity: str, y_axis: Axis, lap: PlottedLap) -> int:
         if quantity in (SPEED, GAP):
@@ -114,7 +118,11 @@ class PlotPainter:
             stamps.fill_rounded(image, swatch, thickness / 2, bright(lap.colour))
             name = lap_name(self.scene, lap.lap)
             ink = DIM_INK if index else TEXT_INK
-            x += indent + stamps.write(image, name, panel.size, ink, x + indent, middle, room) + 2 * padding
+            x += (
+                indent
+                + stamps.write_numbered(image, name, panel.size, ink, x + indent, middle, room)
+                + 2 * padding
+            )
         return image
 
     def _paint_margins(self, panel: Panel) -> tuple[Array, Array]:
@@ -136,8 +144,10 @@ class PlotPainter:
                 stamps.write_figures(below, label, size, DIM_INK, x, panel.ems(AXIS_EM) / 2 - 1, 0.5)
         return np.asarray(above), np.asarray(below)
 
-    def _paint_row(self, panel: Panel, quantity: str, y_axis: Axis, compared: Sequence[PlottedLap]) -> Array:
-        """One plot with its name, its grid and the compared laps."""
+    def _paint_row(
+        self, panel: Panel, quantity: str, y_axis: Axis, compared: Sequence[PlottedLap], reference: Lap | None
+    ) -> Array:
+        """One plot with its name, its grid and the compared laps. A gap's says what it is measured to."""
         image = _blank(panel.width, panel.row_height)
         left, right = round(panel.x_axis.start), round(panel.x_axis.stop)
         bottom = panel.row_height - panel.ems(ROW_GAP_EM)
@@ -152,6 +162,10 @@ class PlotPainter:
             image.paste(ZERO_INK if is_zero else GRID_INK, (left, int(y), right, int(y) + hair))
             stamps.write_figures(image, label, panel.small_size, DIM_INK, left - panel.ems(0.35), y, 1)
         self._write_name(image, panel, quantity)
+        if reference:
+            words = f"behind {lap_name(self.scene, reference)}"
+            x, y = left + panel.ems(0.4), 0.7 * panel.small_size
+            stamps.write(image, words, panel.small_size, DIM_INK, x, y, (right - left) / 2)
         pixels = np.array(image)
         for lap in compared:
             envelope = self._envelope(lap, quantity, panel.x_axis)

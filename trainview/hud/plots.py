@@ -43,7 +43,7 @@ class Plots:
             painting = self._painter(context.scene).painting(index, panel, laps.all)
             values = np.array([laps.values(quantity) for quantity in panel.quantities])
             left, top, _, _ = panel.area
-            yield Card(painting.image, left, top)
+            yield Card(painting.image, left, top, premultiplied=painting.pixels)
             yield Card(paint_values(panel, painting, laps, values), left, top + panel.rows_top)
             yield _cursor(panel, painting, laps, values)
 
@@ -89,7 +89,8 @@ def _cursor(panel: Panel, painting: Painting, laps: PlottedLaps, values: Array) 
         return replace(card, opacity=0)
     # The followed lap's dots come last, so that they lie on top.
     heights = np.array([axis.pixels(row[::-1]) for axis, row in zip(painting.y_axes, values)])
-    rows, order = np.nonzero((heights >= 0) & (heights < panel.row_height))
+    bottom, top = painting.y_axes[0].start + 1, painting.y_axes[0].stop - 1  # all rows are of one height
+    rows, order = np.nonzero((heights >= top) & (heights <= bottom))
     is_followed = order == len(laps.all) - 1
     dots = Dots(
         centres=np.c_[np.full(len(rows), line.width / 2), heights[rows, order] + rows * panel.row_height],

@@ -46,6 +46,19 @@ def write_figures(
         left += mask.width
 
 
+def write_numbered(
+    image: Image.Image, text: str, size: int, ink: Ink, x: float, y: float, room: float
+) -> int:
+    """The same as `write`, for words that end in a number which changes often."""
+    words, _, figures = text.rpartition(" ")
+    figures_width = sum(width_of(character, size) for character in f" {figures}")
+    if not (words and figures.isdecimal() and figures_width < room):
+        return write(image, text, size, ink, x, y, room)
+    width = write(image, words, size, ink, x, y, room - figures_width)
+    write_figures(image, f" {figures}", size, ink, x + width, y, 0)
+    return width + figures_width
+
+
 def width_of(text: str, size: int) -> int:
     return _mask(text, size).width
 

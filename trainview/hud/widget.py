@@ -42,6 +42,8 @@ class Card:
     dots: Dots | None = None
     stretched_to: tuple[int, int] | None = None
     """For an image of one colour: a width and height that can change in every frame at no cost."""
+    premultiplied: Array | None = None
+    """The image's pixels, (height, width, 4) uint8, if the widget has them at hand. They need no converting."""
 
     @classmethod
     def from_anchor(

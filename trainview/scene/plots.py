@@ -57,4 +57,5 @@ def plottable(scene: Scene) -> list[str]:
 def with_channels_of(scene: Scene, choices: Iterable[PlotChoices]) -> Scene:
     """The scene, such that an export's workers are also sent the channels that these choices plot."""
     chosen = (name for choice in choices for name in choice.quantities or ())
-    return replace(scene, plotted_channels=tuple(dict.fromkeys([*scene.plotted_channels, *chosen])))
+    channels = tuple(dict.fromkeys([*scene.plotted_channels, *chosen]))
+    return replace(scene, plotted_channels=channels) if scene.logs else scene

@@ -24,6 +24,8 @@ class ViewState:
     """What the cameras are gliding from."""
     glide: float = 0
     """How far they have come, from 0 to 1."""
+    skimming: bool = False
+    """A drag is crossing the scene's time in long jumps, so the rigs do not plan their way round the scenery."""
     trails: bool | None = None
     lines: bool | None = None
     colour_by: str | None = None
@@ -53,7 +55,9 @@ class ViewState:
     def camera(self, scene: Scene, pane: int, t: float, aspect: float) -> Camera:
         """The camera of the pane with this index."""
         rig = scene.cameras.panes(self.view, self.main, aspect)[pane].rig
-        camera = scene.cameras.adjusted(rig, t, self.subject, aspect, self.adjustments.get(rig))
+        camera = scene.cameras.adjusted(
+            rig, t, self.subject, aspect, self.adjustments.get(rig), self.skimming
+        )
         if self.leaving is None:
             return camera
         return self.leaving.camera(scene, pane, t, aspect).glide_to(camera, self.glide)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from trainview.errors import InputError, printable
-from trainview.exporting.frames import Frame
+from trainview.exporting.frames import Frame, with_plotted_channels
 from trainview.exporting.shots import ShotSaver, shot_from_view
 from trainview.options.views import MIN_SIDE_PX, ExportOptions
 from trainview.window.bindings import Action, Binding
@@ -133,6 +133,7 @@ class Keeper:
         from trainview.exporting.segments import Clip
 
         width, height = (max(side + side % 2, MIN_SIDE_PX) for side in size)  # players need even sides
+        frames = with_plotted_channels(frames)
         clip = Clip(
             frames[0].scene, ExportOptions(size=(width, height), fps=FPS), ".mp4", len(frames), frames
         )

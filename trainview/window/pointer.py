@@ -17,6 +17,7 @@ from trainview.window.selection import vehicle_at
 from trainview.window.state import State
 
 MAX_CLICK_TRAVEL_PX = 4  # a hand moves a little during a click; more is a drag
+MIN_SKIM_S = 1  # a drag whose steps are longer leaves the rigs' planned stretch of time every few frames
 MAX_LOOK_STEP_PX = 150  # a longer move is the pointer coming back into the window
 TURN_RAD_PER_PX = 0.006  # about half a turn across 500 pixels
 ZOOM_PER_NOTCH = 1.15
@@ -85,7 +86,7 @@ class Pointer:
 
     def _press(self, state: State, context: HudContext, button: str) -> State:
         grab = self._grab = _Grab(button, self._position, self._target(context))
-        state = replace(state, scrubbing=False, hover=None)
+        state = replace(state, scrubbing=False, hover=None).with_view(skimming=False)
         if button != "left":
             return state
         if isinstance(grab.target, Control):
@@ -117,7 +118,7 @@ class Pointer:
 
     def _release(self, state: State, context: HudContext, grab: _Grab) -> State:
         self._grab = None
-        state = replace(state, scrubbing=False)
+        state = replace(state, scrubbing=False).with_view(skimming=False)
         if grab.is_drag or grab.button != "left":
             return state
         match grab.target:
@@ -145,7 +146,10 @@ def _worked(state: State, context: HudContext, control: Control, gesture: Gestur
         return state
     if response.t is not None:
         is_held = state.scrubbing or gesture.kind in ("press", "drag")
-        state = replace(state.at(response.t, context.scene), scrubbing=is_held)
+        is_skimming = gesture.kind == "drag" and abs(response.t - state.t) > MIN_SKIM_S
+        state = replace(state.at(response.t, context.scene), scrubbing=is_held).with_view(
+            skimming=is_skimming
+        )
     if response.paused is not None:
         state = replace(state, paused=response.paused)
     return state if response.rate is None else state.with_rate(response.rate)

@@ -60,5 +60,5 @@ def stretch_frames(state: State, scene: Scene, start: float, end: float) -> list
             f"The clip would be longer than {MAX_CLIP_MINUTES} minutes. "
             "Choose a shorter stretch, or use `trainview render`."
         )
-    view_state = replace(state.view_state, leaving=None, glide=0)
+    view_state = replace(state.view_state, leaving=None, glide=0, skimming=False)
     return [Frame(scene, start + index * step, view_state) for index in range(count)]
