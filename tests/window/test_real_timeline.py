@@ -10,7 +10,7 @@ PLAYHEAD_ROW = 355  # under the lane's words, and white only where the needle is
 
 
 def playhead(window):
-    columns = np.flatnonzero((window.pixels()[PLAYHEAD_ROW] == 255).all(axis=-1))
+    columns = np.flatnonzero((window.pixels()[PLAYHEAD_ROW, :470] == 255).all(axis=-1))
     return columns.mean() if len(columns) else np.nan
 
 
@@ -24,8 +24,8 @@ def test_a_drag_on_the_timeline_holds_the_scene_and_leaves_it_playing(display, e
         reaches(window, 200)
         window.xdotool("sleep", 2.5)  # the title fades
         first = window.still()
-        window.xdotool("mousemove", 400, 100)  # a drag may leave the bar
-        reaches(window, 400)
+        window.xdotool("mousemove", 350, 100)  # a drag may leave the bar
+        reaches(window, 350)
         assert (window.still() != first)[ABOVE_THE_HUD].mean() > 0.1
         window.xdotool("mousemove", 200, LANE_ROW)
         until(lambda: (window.pixels() == first).all(), "the same picture at the same time")

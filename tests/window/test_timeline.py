@@ -216,7 +216,9 @@ def test_pane_labels_show_the_keys_that_choose_them_but_not_in_a_video(session):
 
 @pytest.mark.parametrize("size", [(640, 360), (854, 480), (1920, 1080), (3840, 2160), (720, 1280)])
 def test_it_covers_neither_the_readout_nor_the_minimap(session, size):
-    context = Desk(session, size, t=30).context
+    desk = Desk(session, size, t=30)
+    desk.do("move", across(desk.parts.lap.area, 0.02))
+    context = desk.context
     cards = [box(card) for widget, card in Hud().layout(context) if isinstance(widget, Readout | Minimap)]
     assert len(cards) == 2
     for first, second in combinations([*cards, context.timeline_area], 2):

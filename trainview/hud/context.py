@@ -94,6 +94,8 @@ class HudContext:
         """
         bottom = max(area[3] for area in self.rectangles)
         lowest = [area for area in self.rectangles if area[3] == bottom]
+        if self.main_area in lowest:  # it is wide enough alone, and a small pane would be half hidden
+            lowest = [self.main_area]
         left = min(area[0] for area in lowest)
         right = max(area[2] for area in lowest)
         min_width, min_height = (ems * self.text_size for ems in MIN_TIMELINE_ROOM_EM)

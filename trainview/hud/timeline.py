@@ -12,13 +12,12 @@ from typing import ClassVar, Self
 from PIL import Image
 
 from trainview.cameras.layouts import Rectangle
-from trainview.hud import text
 from trainview.hud import timeline_images as images
 from trainview.hud.context import HudContext
 from trainview.hud.controls import Gesture, Response
 from trainview.hud.messages import Loop, Transport
 from trainview.hud.time_marks import Span, passings_in, section_at, sections_of
-from trainview.hud.widget import BOTTOM_LEFT, TOP, Card
+from trainview.hud.widget import TOP, Card
 from trainview.scene.scene import Scene
 
 BAR_RGBA = (12, 15, 24, 255)
@@ -177,7 +176,7 @@ def _playheads(context: HudContext, parts: Parts) -> Iterator[Card]:
 
 
 def _preview(context: HudContext, parts: Parts, transport: Transport) -> Iterator[Card]:
-    """Where a click would go: a line under the pointer, and its time and lap above the bar."""
+    """Where a click would go: a line under the pointer, and its time and lap in the other lane."""
     lane = transport.hover and parts.lane_at(*transport.hover)
     if not transport.hover or not lane:
         return
@@ -187,11 +186,11 @@ def _preview(context: HudContext, parts: Parts, transport: Transport) -> Iterato
     section = section_at(context.scene, context.view_state.subject, t)
     if section.number is not None:
         words += f"  ·  {images.lap_names(section)[0]}"
-    label = text.label(words, context.text_size, context.size[0])
-    left = max(min(x - label.width / 2, context.size[0] - label.width), 0)
-    _, top, _, bottom = lane.area
+    other = parts.lap if lane is parts.whole else parts.whole
+    tag = images.tag(words, _size(other.area)[1], context.text_size)
+    left, top, right, bottom = lane.area
     yield _block(HOVER_RGBA, (x, top, x + images.hairline(context.text_size), bottom))
-    yield Card.from_anchor(label, BOTTOM_LEFT, left, parts.bar[1] - context.inset)
+    yield Card(tag, max(min(x - tag.width // 2, right - tag.width), left), other.area[1])
 
 
 def _has_laps(scene: Scene, subject: int) -> bool:

@@ -29,6 +29,7 @@ TICK_RGBA = (122, 134, 160, 255)
 SHOT_RGBA = (255, 196, 64, 255)
 LOOP_RGBA = (84, 214, 178, 255)
 LOOP_TINT_ALPHA = 44
+TAG_RGBA, TAG_TEXT_RGBA = (226, 232, 244, 255), (12, 15, 24, 255)
 PLAYHEAD_RGBA = (255, 255, 255, 255)
 
 SMALL_TEXT_EM = 0.85
@@ -114,6 +115,16 @@ def playhead(height: int, em: int) -> Image.Image:
     head = [(0, 0), (width, 0), (width, 0.2 * em), (width / 2, 0.6 * em), (0, 0.2 * em)]
     image = _filled((width, height), [head], PLAYHEAD_RGBA)
     image.paste(PLAYHEAD_RGBA, (side, 0, side + needle, height))
+    return image
+
+
+@lru_cache(maxsize=1)
+def tag(words: str, height: int, em: int) -> Image.Image:
+    """Dark words on a light plate, which hides what is behind it."""
+    lettering = _lettering(words, em)
+    padding = round(text.PADDING_EM * em)
+    image = text.plate(lettering.width + 2 * padding, height, CORNER_RADIUS_EM * em, TAG_RGBA)
+    _stamp(image, lettering, padding, height / 2, TAG_TEXT_RGBA)
     return image
 
 
