@@ -3,20 +3,18 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from trainview.cameras.layouts import LAYOUTS
 from trainview.cameras.rigs import DIRECTOR
 from trainview.scene.scene import Scene
 from trainview.window.bindings import Action, Binding
 from trainview.window.events import Event
 from trainview.window.keeping import KEEPING_BINDINGS
 from trainview.window.plot_keys import PLOT_BINDINGS
-from trainview.window.state import State
+from trainview.window.state import RIG_KEYS, State
 from trainview.window.transport import TRANSPORT_BINDINGS
 
 GLIDE_NOTICE_S = 1.5  # it is one word
 REPEATING_KEYS = ("Left", "Right", ",", ".")  # seeking and stepping go on while the key is held
 UNSAFE_IN_GAMES = {"f"}  # it is next to d, and easy to hit
-NUMBERED_RIGS = LAYOUTS["all"].rigs
 
 
 def show_rig(state: State, rig: str) -> State:
@@ -102,7 +100,7 @@ BINDINGS = (
     Binding(
         "1–8",
         "That rig: in the main pane of all, or alone",
-        {str(number): _choose_rig(rig) for number, rig in enumerate(NUMBERED_RIGS, 1)},
+        {key: _choose_rig(rig) for rig, key in RIG_KEYS if rig != DIRECTOR},
     ),
     Binding("9", "The director, in the same place", {"9": _choose_rig(DIRECTOR)}),
     Binding(
