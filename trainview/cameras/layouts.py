@@ -12,8 +12,8 @@ Area = tuple[float, float, float, float]  # the same, as shares of the picture
 MIN_LANDSCAPE_ASPECT = 0.8  # a narrower picture gets its panes one above another
 
 # Shares of a wide picture's height, for the plots under the cameras:
-PLOT_MARGINS_SHARE = 0.13  # their legend and their axis
-PLOT_SHARE = 0.07  # each plot
+PLOT_MARGINS_SHARE = 0.18  # their legend and their axis
+PLOT_SHARE = 0.06  # each plot
 MAX_PLOTS_SHARE = 0.55
 PORTRAIT_PLOTS_SCALE = 0.7  # a tall picture has more height to share
 

@@ -14,7 +14,7 @@ from trainview.hud import stamps
 from trainview.hud.axes import Axis, number
 from trainview.hud.curves import Envelope, draw_curve, envelope_of
 from trainview.hud.plot_layout import AXIS_EM, CORNERS_EM, LINE_EM, PADDING_EM, VALUE_EM, Panel
-from trainview.hud.stamps import Ink, bright
+from trainview.hud.stamps import bright
 from trainview.scene.plots import GAP, MAX_COMPARED_LAPS, MAX_PLOTS, SPEED
 from trainview.scene.plotted_laps import PlottedLap, PlottedLaps, lap_name, unit_of
 from trainview.scene.scene import Scene
@@ -28,13 +28,16 @@ BUTTON_INK = (42, 49, 66)
 TEXT_INK = (232, 236, 244)
 DIM_INK = (143, 154, 177)
 
-FOLLOWED_WIDTH_EM, COMPARED_WIDTH_EM = 0.135, 0.095
+FOLLOWED_WIDTH_EM, COMPARED_WIDTH_EM = 0.14, 0.105
 MIN_CURVE_WIDTH_PX = 1.1
 ROW_GAP_EM = 0.25
 CURVE_MARGIN_EM = 0.4  # above the highest value and below the lowest: half a tick's label
 X_TICK_SPACING_EM, MIN_X_TICK_SPACING_EM = 5.5, 3.5
 Y_TICK_SPACING_EM, MIN_Y_TICK_SPACING_EM = 1.6, 0.9
 SWATCH_EM, SWATCH_HEIGHT_EM = 1.1, 0.25
+SPACE_EM = 0.4  # between neighbours on a line
+BUTTON_HEIGHT_EM, BUTTON_RADIUS_EM = 1.5, 0.35
+VALUE_CHARACTERS = 6  # that fit in a column at full size. A longer value is set smaller
 GAP_DECIMALS = 3  # as the readout has it
 CACHED_ROWS = 2 * MAX_PLOTS  # a plot's range changes with some laps, and comes back
 
@@ -98,15 +101,16 @@ class PlotPainter:
         """The list's button, and each lap's name after its colour."""
         image = _blank(panel.width, panel.header_height)
         padding, middle = panel.ems(PADDING_EM), panel.header_height // 2 + 1
-        button = (padding, middle - panel.ems(0.75), panel.gutter, middle + panel.ems(0.75))
-        stamps.fill_rounded(image, button, panel.ems(0.35), BUTTON_INK)
+        half_height = panel.ems(BUTTON_HEIGHT_EM / 2)
+        button = (padding, middle - half_height, panel.gutter, middle + half_height)
+        stamps.fill_rounded(image, button, panel.ems(BUTTON_RADIUS_EM), BUTTON_INK)
         room = panel.gutter - padding
         stamps.write(
             image, "Channels, laps", panel.small_size, TEXT_INK, padding + room / 2, middle, room, 0.5
         )
 
         x = round(panel.x_axis.start)
-        indent, thickness = panel.ems(SWATCH_EM + 0.4), max(panel.ems(SWATCH_HEIGHT_EM), 2)
+        indent, thickness = panel.ems(SWATCH_EM + SPACE_EM), max(panel.ems(SWATCH_HEIGHT_EM), 2)
         for index, lap in enumerate(laps):
             room = (panel.width - x) // (len(laps) - index) - indent - padding
             swatch = (
@@ -129,9 +133,11 @@ class PlotPainter:
         """The corners' numbers above the plots, and the distances below them."""
         axis, size = panel.x_axis, panel.small_size
         above = _blank(panel.width, panel.ems(CORNERS_EM))
-        free_from = 0.0
-        for corner, left, right in self._corner_spans(axis):
+        spans = self._corner_spans(axis)
+        for _, left, right in spans:
             above.paste(CORNER_INK, (left, 0, right, above.height))
+        free_from = 0.0
+        for corner, left, right in spans:
             label = f"T{corner.number}"
             half_width = stamps.width_of(label, size) / 2
             middle = min((left + right) / 2, panel.width - half_width)
@@ -160,26 +166,29 @@ class PlotPainter:
         for y, label in y_axis.ticks(Y_TICK_SPACING_EM * panel.size, MIN_Y_TICK_SPACING_EM * panel.size):
             is_zero = y_axis.low < 0 < y_axis.high and float(label) == 0
             image.paste(ZERO_INK if is_zero else GRID_INK, (left, int(y), right, int(y) + hair))
-            stamps.write_figures(image, label, panel.small_size, DIM_INK, left - panel.ems(0.35), y, 1)
-        self._write_name(image, panel, quantity)
-        if reference:
-            words = f"behind {lap_name(self.scene, reference)}"
-            x, y = left + panel.ems(0.4), 0.7 * panel.small_size
-            stamps.write(image, words, panel.small_size, DIM_INK, x, y, (right - left) / 2)
+            _write_y_tick(image, panel, label, y)
+        is_name_whole = self._write_name(image, panel, quantity)
+        if reference or not is_name_whole:
+            caption = f"behind {lap_name(self.scene, reference)}" if reference else quantity
+            x, y = left + panel.ems(SPACE_EM), 0.7 * panel.small_size
+            stamps.write(image, caption, panel.small_size, DIM_INK, x, y, right - x)
         pixels = np.array(image)
         for lap in compared:
             envelope = self._envelope(lap, quantity, panel.x_axis)
             _draw_lap(pixels, panel, envelope, y_axis, lap, COMPARED_WIDTH_EM)
         return pixels
 
-    def _write_name(self, image: Image.Image, panel: Panel, quantity: str) -> None:
+    def _write_name(self, image: Image.Image, panel: Panel, quantity: str) -> bool:
+        """With its unit. Returns whether all of it had room."""
         padding, y = panel.ems(PADDING_EM), panel.ems(LINE_EM) / 2
         unit = unit_of(self.scene, quantity)
+        unit = "" if unit.lower() == quantity.lower() else unit
         room = panel.gutter - padding
         unit_room = min(stamps.width_of(unit, panel.small_size) + 1, room // 2) if unit else 0
-        space = panel.ems(0.4)
+        space = panel.ems(SPACE_EM)
         width = stamps.write(image, quantity, panel.size, TEXT_INK, padding, y, room - unit_room - space)
         stamps.write(image, unit, panel.small_size, DIM_INK, padding + width + space, y + 1, unit_room)
+        return stamps.width_of(quantity, panel.size) < room - unit_room - space
 
     def _corner_spans(self, axis: Axis) -> list[tuple[Corner, int, int]]:
         """The corners in sight, each with its first pixel and the one after its last. Neighbours stay apart."""
@@ -203,8 +212,8 @@ def paint_values(panel: Panel, painting: Painting, laps: PlottedLaps, values: Ar
             text = f"+{text}" if quantity == GAP and round(value, decimals) > 0 else text
             down, across = divmod(index, panel.value_columns)
             x, y = padding + across * panel.ems(VALUE_EM), top + (down + 0.5) * line
-            is_long = len(text) > 6
-            stamps.write_figures(image, text, panel.small_size if is_long else panel.size, ink, x, y, 0)
+            size = max(panel.size * VALUE_CHARACTERS // max(len(text), VALUE_CHARACTERS), 1)
+            stamps.write_figures(image, text, size, ink, x, y, 0)
     top = panel.rows_bottom - panel.rows_top
     image.paste(PANEL_INK, (0, top, *image.size))
     place = f"{number(laps.distance, panel.x_axis.decimals)} m"
@@ -235,6 +244,14 @@ def _x_ticks(panel: Panel) -> list[tuple[float, str]]:
     return panel.x_axis.ticks(X_TICK_SPACING_EM * panel.size, MIN_X_TICK_SPACING_EM * panel.size)
 
 
+def _write_y_tick(image: Image.Image, panel: Panel, label: str, y: float) -> None:
+    """A label that is too long for the margin goes inside the plot, at its right, so that no digit is hidden."""
+    space = panel.ems(SPACE_EM)
+    fits = stamps.width_of(label, panel.small_size) + space <= panel.x_axis.start - panel.gutter
+    right = panel.x_axis.start if fits else panel.x_axis.stop
+    stamps.write_figures(image, label, panel.small_size, DIM_INK, right - space, y, 1)
+
+
 def _draw_lap(
     row: Array, panel: Panel, envelope: Envelope, y_axis: Axis, lap: PlottedLap, width_em: float
 ) -> None:
@@ -242,5 +259,5 @@ def _draw_lap(
     draw_curve(row, round(panel.x_axis.start), envelope, y_axis, bright(lap.colour), width)
 
 
-def _blank(width: int, height: int, ink: Ink = PANEL_INK) -> Image.Image:
-    return Image.new("RGBA", (width, height), ink)
+def _blank(width: int, height: int) -> Image.Image:
+    return Image.new("RGBA", (width, height), PANEL_INK)

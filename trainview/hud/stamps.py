@@ -60,7 +60,7 @@ def write_numbered(
 
 
 def width_of(text: str, size: int) -> int:
-    return _mask(text, size).width
+    return _mask(text[:MAX_CHARACTERS], size).width
 
 
 def fill_rounded(image: Image.Image, box: tuple[int, int, int, int], radius: float, ink: Ink) -> None:
