@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from figures import painted, stroke
+from figures import length, painted, stroke
 from PIL import Image, ImageDraw
+from scipy.interpolate import splev, splprep
 from trial_pictures import judge, write_trial
 
 import trainview as tv
@@ -55,3 +56,40 @@ def test_a_letter_is_no_track(tmp_path):
     ).save(tmp_path / "a.png")
     with pytest.raises(tv.InputError, match="like a letter"):
         tv.trace_image(tmp_path / "a.png")
+
+
+def test_a_plan_s_outer_wall_is_no_track_but_a_square_course_is(tmp_path):
+    picture = Image.new("L", (1000, 700), 255)
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((80, 80, 900, 620), outline=0, width=10)
+    picture.save(tmp_path / "a.png")
+    assert tv.trace_image(tmp_path / "a.png").closed
+    for wall in [
+        (400, 80, 400, 300),
+        (400, 360, 400, 620),
+        (80, 330, 300, 330),
+        (760, 400, 900, 400),
+        (650, 80, 650, 330),
+    ]:
+        draw.line(wall, 0, width=6)
+    picture.save(tmp_path / "a.png")
+    with pytest.raises(tv.InputError, match="only a frame"):
+        tv.trace_image(tmp_path / "a.png")
+
+
+def test_a_road_does_not_hop_across_the_neck_of_a_hairpin(tmp_path):
+    xs = [10, 40, 80, 88, 80, 50, 30, 25, 30, 60, 85, 88, 70, 66, 58, 52, 48, 20, 9, 10]
+    ys = [10, 10, 10, 15, 20, 20, 21, 26, 31, 31, 33, 50, 60, 48, 44, 50, 61, 60, 45, 10]
+    spline, _ = splprep(10 * np.array([xs, ys]), s=0, per=True)
+    truth = np.transpose(splev(np.linspace(0, 1, 900), spline))
+    picture = Image.new("RGB", (1000, 700), "#66aa55")
+    draw = ImageDraw.Draw(picture)
+    for radius, colour in ((31.5, "white"), (28.5, "#444444")):
+        for point in truth:
+            draw.ellipse((*(point - radius), *(point + radius)), colour)
+    for dash in truth.reshape(-1, 10, 2):
+        draw.line(dash[:6].ravel().tolist(), "white", width=3)
+    picture.save(tmp_path / "a.png")
+    assert length(tv.trace_image(tmp_path / "a.png").pixels, True) == pytest.approx(
+        length(truth, True), rel=0.03
+    )

@@ -9,7 +9,7 @@ from trainview.tracing.explanation import best_explained, whole_band
 from trainview.tracing.false_crossings import undo_false_crossings
 from trainview.tracing.line import Line, Refusal
 from trainview.tracing.markers import find_start
-from trainview.tracing.occupancy import is_occupancy_grid, trace_free_space
+from trainview.tracing.occupancy import MIN_FREE_GREY, is_occupancy_grid, trace_free_space
 from trainview.tracing.palette import SAME_COLOUR_DISTANCE, Palette
 from trainview.tracing.refinement import refine_centre_line
 from trainview.tracing.road_widths import road_widths
@@ -32,13 +32,15 @@ def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> L
     The user's hints are `waypoints` (K, 2), which the line must pass, and an RGB `colour`.
     """
     palette = Palette(image)
-    if palette.is_drawing and colour is None and is_occupancy_grid(palette):
-        ring = trace_free_space(palette)
+    plot = without_axes(palette) if palette.is_drawing else None
+    plotted = Palette(plot) if plot else palette
+    # A box on a white page is a chart's frame. Amid the unknown, it is a room's wall.
+    grid = plotted if palette.pixels[0, 0].min() >= MIN_FREE_GREY else palette
+    if grid.is_drawing and colour is None and is_occupancy_grid(grid):
+        ring = trace_free_space(grid)
         if ring and _passes(ring, waypoints):
             return ring
-    if palette.is_drawing and (plot := without_axes(palette)):
-        palette = Palette(plot)
-    found = find_candidates(palette, waypoints, colour)
+    found = find_candidates(plotted, waypoints, colour)
     if not found and len(waypoints):
         raise Refusal("no line passes through all the given points", "Move them onto it.", waypoints)
     if not found:

@@ -15,6 +15,12 @@ MIN_LOOP_QUALITY_RATIO = 0.5
 MAX_EXTRA_GAP_WIDTHS = 3  # with more bare background under it, the loop's join is invented
 MIN_CONTINUED_QUALITY_RATIO = 0.95
 
+# A loop of which another is a short cut.
+MIN_SHORT_CUT_SHARE = 0.8  # of the short cut's points lie on the loop
+MIN_DETOUR_RATIO = 1.05  # in length: a smaller difference may be only a thin line's jitter
+MIN_HOP_WIDTHS = 0.25  # of bare background, between two runs that lie side by side
+MIN_SAME_WIDTH_RATIO = 0.7  # a narrower loop may be the road's lanes, one after the other
+
 # A road that contains a line.
 MIN_ROAD_QUALITY_RATIO = 0.65  # a road's width varies more than a drawn line's
 MIN_EDGE_WIDTH_RATIO = 0.3  # heavy edges may be wider than the space between them
@@ -36,7 +42,7 @@ def enclosing_candidate(part: Candidate, found: list[Candidate]) -> Candidate:
     """The loop or road of which `part` is only a stretch, an edge, a lane or a stripe; or else `part` itself."""
     others = [other for other in found if other is not part]
     for other in sorted(others, key=lambda other: (other.closed, other.quality), reverse=True):
-        if _completes(other, part) or _continues(other, part) or _contains(other, part):
+        if any(encloses(other, part) for encloses in (_completes, _continues, _goes_round, _contains)):
             return enclosing_candidate(other, others)
     return part
 
@@ -80,6 +86,19 @@ def _continues(longer: Candidate, line: Candidate) -> bool:
         and longer.quality * longer.purity > MIN_CONTINUED_QUALITY_RATIO * line.quality * line.purity
         and longer.gap <= line.gap + line.width
         and _lies_along(line, longer, line.width / 2 + 1)
+    )
+
+
+def _goes_round(loop: Candidate, short_cut: Candidate) -> bool:
+    """A loop that hops over bare ground is a short cut, if a longer and better one stays on the line."""
+    return bool(
+        loop.closed
+        and short_cut.closed
+        and loop.length > MIN_DETOUR_RATIO * short_cut.length
+        and MIN_SAME_WIDTH_RATIO < loop.width / short_cut.width < 1 / MIN_SAME_WIDTH_RATIO
+        and loop.quality > short_cut.quality
+        and loop.gap < short_cut.gap - MIN_HOP_WIDTHS * short_cut.width
+        and np.mean(loop.distances(short_cut.points) < short_cut.width / 2) > MIN_SHORT_CUT_SHARE
     )
 
 

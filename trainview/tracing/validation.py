@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from trainview.arrays import Array, norm
+from trainview.arrays import Array, norm, true_spans
 from trainview.tracing.descriptors import rectilinear_share
 from trainview.tracing.explanation import bare_stretches
 from trainview.tracing.line import Refusal
 from trainview.tracing.links import log_width_ratio
 from trainview.tracing.matching import find_routes
-from trainview.tracing.sampling import sample_nearest
+from trainview.tracing.sampling import right_normals, sample_nearest
 from trainview.tracing.scoring import Candidate, Criterion
 from trainview.track import polyline
 
@@ -19,6 +19,10 @@ MIN_OPEN_QUALITY = 0.65  # chance makes an open line far more often than a loop
 MIN_ANGULAR_WIDTHS = 30  # in length, for an open line of right angles or a single arc
 MAX_LETTER_RECTILINEAR = 0.7  # a fat line's corners take up much of its length
 GUIDED_QUALITY_FACTOR = 0.6  # a line that the user has pointed at needs less evidence
+MIN_UNBROKEN_WIDTHS = 300  # and so does a long drawn loop with no gap, though a chart's markers swell it
+MIN_UNBROKEN_PURITY = 0.95  # it may cross itself, but turns at no junction
+MIN_BOXED_SHARE = 0.95  # of a frame runs along its own bounding box
+MIN_FRAME_STUBS = 8  # ticks, walls and corners. A square course has only its four corners and a start line
 MAX_BARE_SHARE = 0.12  # of its length, in one stretch
 
 # A photograph is full of lines that are no track.
@@ -52,6 +56,7 @@ MIN_RIVAL_WIDTH_RATIO = 0.55  # construction lines and contours are drawn finer
 MIN_RIVAL_CONTRAST_RATIO = 0.5  # and a map's streets fainter than the route on it
 RIVAL_CLEARANCE_WIDTHS = 0.75  # of the two widths' sum: nearer points are on the same line
 MIN_RIVAL_APART_SHARE = 0.6  # with less of it apart, it is a variant of the same route
+MIN_GRAPH_PROGRESS = 0.97  # of its travel across the picture goes one way
 
 HINT_ADVICE = "Mark the line with --through X,Y, name its colour with --line-colour, or --crop to it."
 FLAWS = {
@@ -80,12 +85,17 @@ def find_problems(best: Candidate, found: list[Candidate], waypoint_count: int) 
 def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Refusal]:
     """The route must look like a track."""
     min_quality = MIN_LOOP_QUALITY if best.closed else MIN_OPEN_QUALITY
-    if is_guided:
+    is_unbroken = (
+        best.closed and best.palette.is_drawing and best.purity > MIN_UNBROKEN_PURITY and not best.gap
+    )
+    if is_guided or (is_unbroken and best.length > MIN_UNBROKEN_WIDTHS * best.width):
         min_quality *= GUIDED_QUALITY_FACTOR
     if best.quality < min_quality:
         flaw = FLAWS[min(best.criteria, key=lambda criterion: best.criteria[criterion])]
     elif not is_guided and _is_letter(best):
         flaw = "is only like a letter"
+    elif not is_guided and _is_frame(best):
+        flaw = "is only a frame"
     elif not is_guided and _is_photo_clutter(best):
         flaw = "is only one small part of a photograph"
     else:
@@ -97,6 +107,18 @@ def _check_quality(best: Candidate, is_guided: bool) -> Iterator[Refusal]:
 def _is_letter(line: Candidate) -> bool:
     is_stubby = not line.closed and line.length < MIN_ANGULAR_WIDTHS * line.width
     return is_stubby and (line.is_guide or rectilinear_share(line.points) > MAX_LETTER_RECTILINEAR)
+
+
+def _is_frame(line: Candidate) -> bool:
+    """Whether it is a box, or some sides of one, on which other lines end: a chart's axes, or a plan's outer wall."""
+    to_box = np.minimum(line.points - line.points.min(axis=0), line.points.max(axis=0) - line.points)
+    is_boxed = np.mean(to_box.min(axis=1) < line.width / 2 + JUNCTION_MARGIN_PX) > MIN_BOXED_SHARE
+    if not (is_boxed and line.is_guide and line.palette.is_drawing):
+        return False
+    points = polyline.resample(line.points, line.closed, 1)
+    beside = (line.width / 2 + line.layer.cell_px + 1.5) * right_normals(points, line.closed)
+    right, left = (sample_nearest(line.foreground.mask, points + side * beside) for side in (1, -1))
+    return len(true_spans(right | left)) >= MIN_FRAME_STUBS
 
 
 def _is_photo_clutter(line: Candidate) -> bool:
@@ -207,8 +229,11 @@ def _check_road_edge(best: Candidate, found: list[Candidate]) -> Iterator[Refusa
 
 
 def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Refusal]:
-    """No separate line may be nearly as likely."""
+    """No separate line may be nearly as likely. The graph of a function, however long, is no likelier than a loop."""
+    steps_across = np.diff(best.points[:, 0])
+    is_graph = abs(steps_across.sum()) > MIN_GRAPH_PROGRESS * np.abs(steps_across).sum()
     for other in found:
+        is_lap = other.closed and other.quality > FLAWLESS_QUALITY and not other.is_guide
         is_comparable = (
             other.score >= MIN_RIVAL_SCORE_RATIO * best.score
             and other.quality * other.purity >= MIN_LOOP_QUALITY * best.purity
@@ -218,7 +243,7 @@ def _check_rivals(best: Candidate, found: list[Candidate]) -> Iterator[Refusal]:
             )
             and other.contrast >= MIN_RIVAL_CONTRAST_RATIO * best.contrast
         )
-        if not is_comparable:
+        if not (is_comparable or (is_graph and is_lap)):
             continue
         is_apart = best.distances(other.points) > RIVAL_CLEARANCE_WIDTHS * (best.width + other.width)
         if is_apart.mean() > MIN_RIVAL_APART_SHARE:
