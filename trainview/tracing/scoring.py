@@ -29,6 +29,7 @@ HALF_GAP_SHARE = 0.65  # of the length: more than a dashed line has
 HALF_MISSED_SHARE = 0.07  # of a road's area: more means that a bend has been cut off
 HALF_LENGTH_WIDTHS = 9  # a shorter route is a blot, not a line
 FULL_CONTRAST = 14  # the RGB distance from its sides at which a line is plainly visible
+MIN_FILLED_PX = 14  # a narrower band of one colour is a stroke, not a filled road
 WIDTH_NOISE_CELLS = 3  # added to widths before they are compared, so that thin lines may vary more
 TURN_ALLOWANCE_WIDTHS = 200  # added to the length, so that a short route may have a few corners
 MISSED_RANGE_WIDTHS = (0.9, 3)  # from the route: nearer road is under it, and farther road is another run
@@ -264,9 +265,8 @@ class Candidate:
         inside = self.profiles(self.palette.pixels, half_width * np.array([-0.5, 0, 0.5]))
         contrasts = distance_to_blends(inside, sides[:, :1], sides[:, 1:]).max(axis=1)
         if self.foreground.edge_mask is not None:
-            is_filled = (
-                np.median(contrasts) > 3 * FULL_CONTRAST and np.median(np.ptp(inside, axis=1)) < FULL_CONTRAST
-            )
+            is_plain = np.median(np.ptp(inside, axis=1)) < FULL_CONTRAST
+            is_filled = is_plain and self.width > MIN_FILLED_PX and np.median(contrasts) > 3 * FULL_CONTRAST
             return np.maximum(255.0 * self.runs_between(self.foreground.edge_mask), contrasts * is_filled)
         on_mask = self.profiles(self.foreground.mask, np.zeros(1))[:, 0]
         if self.foreground.joins_marks:
