@@ -67,6 +67,12 @@ class Frusta:
             visible &= depths < self._max_depths
         return np.where(visible, self.focal[:, None].astype(np.float32) / depths, 0)
 
+    def see(self, centres: Array, radii: Array, panes: Array) -> Array:
+        """Frustum culling alone, of N bounding spheres for some of the panes: (len(panes), N)."""
+        planes = self._planes[:EYE_PLANE, panes]
+        distances = (planes[..., :3].reshape(-1, 3) @ centres.T).reshape(EYE_PLANE, len(panes), -1)
+        return (distances + planes[..., 3:]).min(axis=0) > -radii
+
     def contain_directions(self, directions: Array) -> Array:
         """Frustum culling of (N, 3) points at infinity: whether each pane sees each, (panes, N)."""
         return self._along_normals(directions)[:EYE_PLANE].min(axis=0) > 0

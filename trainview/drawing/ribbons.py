@@ -19,10 +19,11 @@ BOUNDS_MARGIN = 0.3  # car lengths; bounds come from a section's first strip, an
 class Ribbon:
     """Draws a batch that holds a swept mesh, whose vertices are `grid`: (chunks, CHUNK_SAMPLES, S, 3)."""
 
-    def __init__(self, batch: Batch, grid: Array, max_error_px: float = MAX_ERROR_PX) -> None:
+    def __init__(self, batch: Batch, grid: Array, max_error_px: float = MAX_ERROR_PX, whole_section: bool = False) -> None:
+        """Bounds and errors come from the section's first strip, unless the `whole_section` is much larger."""
         self._batch = batch
         self._section_size = grid.shape[2]
-        first_strip = grid[:, :, :2]
+        first_strip = grid if whole_section else grid[:, :, :2]
         self._centres = first_strip[:, CHUNK_STEPS // 2].mean(axis=1)
         radii = norm(first_strip - self._centres[:, None, None]).max(axis=(1, 2))
         self._radii = radii.astype(np.float32) + BOUNDS_MARGIN

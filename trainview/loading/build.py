@@ -17,11 +17,12 @@ from trainview.loading.rigs import build_rigs
 from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.speed_units import parse_speed_unit
 from trainview.options.cameras import Pane
+from trainview.options.scenes import SceneSpec
 from trainview.scene.logs import TimedLog
 from trainview.scene.looks import LOOKS
 from trainview.scene.plots import GAP, SPEED
 from trainview.scene.props import prop_groups
-from trainview.scene.scene import Scene
+from trainview.scene.scene import Line, Scene
 
 BUILT_IN_COLOURINGS = ("speed", "gap", "none")
 
@@ -54,6 +55,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         look=LOOKS[look],
         lines=lines,
         sea=build_sea(spec.sea, lines) if spec.sea else None,
+        has_landscape=_has_landscape(spec, lines),
         walker=spec.walker,
         props=spec.prop,
         instance_groups=tuple(prop_groups(spec.prop, lines[0].track, lines[0].car_length)),
@@ -98,6 +100,13 @@ def _quantity(name: str, runs: Sequence[Run], built_in: Sequence[str], purpose: 
     channels = (channel.lower() for run in runs for channel in run.channels)
     known = dict.fromkeys([*built_in, *channels])
     raise InputError(f"there is no channel called {name!r:.60} to {purpose}. {suggestion(name, known)}")
+
+
+def _has_landscape(spec: SceneSpec, lines: Sequence[Line]) -> bool:
+    """A sea has its own bed, and a picture lies flat. Walls and items were placed on level ground."""
+    if spec.sea or any(line.sheet for line in lines):
+        return False
+    return spec.scenery == "landscape" if spec.scenery else not (spec.wall or spec.item)
 
 
 def _check_references(scene: Scene) -> None:

@@ -112,6 +112,8 @@ class SceneOptions:
 
     look: str | None = None
     """day or galaxy. Default: day."""
+    scenery: Literal["landscape", "none"] | None = None
+    """none gives plain ground. Default: landscape, unless the scene has a sea, walls or a picture on the ground."""
     title: str | None = None
     """Shown when the window opens. Default: the file's name."""
     sky: str | None = None

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from trainview.arrays import UP, Array, norm
 from trainview.bundled import SKIES
@@ -16,6 +17,10 @@ from trainview.geometry.railcar import railcar
 from trainview.geometry.sheet import picture_sheet
 from trainview.geometry.sky import Sky
 from trainview.geometry.sweeps import Spine, SweptMesh
+from trainview.scene.country.earthworks import earthworks_mesh
+from trainview.scene.country.features import FeatureMesh, feature_mesh
+from trainview.scene.country.ground import ground_mesh
+from trainview.scene.country.ground_map import paint_ground
 from trainview.scene.scene import Scene
 from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
@@ -36,6 +41,9 @@ class SceneMeshes:
         meshes = {
             "sky": self.sky_cube,
             "ground": self.ground,
+            "land": self.land,
+            "earthworks": self.earthworks,
+            "features": self.features and self.features.mesh,
             "deck": self.deck,
             "rails": self.rails,
             **{f"barrier {number}": mesh for number, mesh in enumerate(self.barriers, 1)},
@@ -76,10 +84,38 @@ class SceneMeshes:
     def ground(self) -> Mesh | None:
         """The lawn, or the sea bed."""
         level = self.scene.scenery.ground
-        if level is None:
+        if level is None or self.scene.scenery.landscape:
             return None
         material = backgrounds.SEA_BED if self.scene.sea else backgrounds.LAWN
         return backgrounds.ground(self._centre_at(level), self._half_side, material)
+
+    @cached_property
+    def ground_map(self) -> Image.Image | None:
+        landscape = self.scene.scenery.landscape
+        return paint_ground(landscape, shadows.SUN) if landscape else None
+
+    @cached_property
+    def land(self) -> Mesh | None:
+        """A landscape's ground, which takes the place of the lawn."""
+        landscape = self.scene.scenery.landscape
+        return ground_mesh(landscape, self.ground_map) if landscape and self.ground_map else None
+
+    @cached_property
+    def coarse_land(self) -> Mesh | None:
+        """For small panes, so it is not among the `named`."""
+        landscape = self.scene.scenery.landscape
+        return ground_mesh(landscape, self.ground_map, is_coarse=True) if landscape and self.ground_map else None
+
+    @cached_property
+    def earthworks(self) -> SweptMesh | None:
+        landscape = self.scene.scenery.landscape
+        lines = [(line.track, line.car_length, spine) for line, spine in zip(self.scene.lines, self._spines)]
+        return earthworks_mesh(landscape, lines, self.ground_map) if landscape and self.ground_map else None
+
+    @cached_property
+    def features(self) -> FeatureMesh | None:
+        landscape = self.scene.scenery.landscape
+        return feature_mesh(landscape) if landscape else None
 
     @cached_property
     def underwater_background(self) -> Mesh | None:
@@ -186,8 +222,8 @@ class SceneMeshes:
 
     @property
     def _shadow_level(self) -> float | None:
-        """The height at which scenery casts shadows. Water blurs them away."""
-        return None if self.scene.sea else self.scene.scenery.ground
+        """The height at which scenery casts shadows. Water blurs them away, and a landscape has its own."""
+        return None if self.scene.sea or self.scene.scenery.landscape else self.scene.scenery.ground
 
     def _per_chunk(self, per_line: Sequence[ArrayLike]) -> Array:
         return np.repeat(np.array(per_line), [len(spine) for spine in self._spines], axis=0)

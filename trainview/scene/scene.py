@@ -33,6 +33,7 @@ from trainview.scene.logs import TimedLog
 from trainview.scene.looks import Look
 from trainview.scene.replays import Replay
 from trainview.scenery.boxes import Boxes
+from trainview.scenery.landscape.landscape import Landscape
 from trainview.scenery.sea import Sea
 from trainview.scenery.structures import Scenery
 from trainview.track.spline import Track
@@ -71,6 +72,8 @@ class Scene:
     """The bodies that are not cars."""
     sea: Sea | None = None
     walls: Boxes = field(default_factory=Boxes.join)
+    has_landscape: bool = False
+    """If its look has a ground. Otherwise that is a plain lawn."""
     walker: WalkerSpec = field(default_factory=WalkerSpec)
     follow: int = 0
     """The index of the subject that is followed at first."""
@@ -135,7 +138,9 @@ class Scene:
     @cached_property
     def scenery(self) -> Scenery:
         lines = [(line.track, line.car_length, line.has_barriers) for line in self.lines]
-        return Scenery.from_lines(lines, self.look.grounded, self.sea, self.walls)
+        tracks = [(line.track, line.car_length) for line in self.lines]
+        landscape = Landscape.from_tracks(tracks, self.seed) if self.has_landscape and self.look.grounded else None
+        return Scenery.from_lines(lines, self.look.grounded, self.sea, self.walls, landscape)
 
     @cached_property
     def cameras(self) -> CameraSystem:

@@ -9,6 +9,8 @@ import numpy as np
 from trainview.arrays import UP, Array, axes_from
 from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
+from trainview.scenery.landscape.features import Kind
+from trainview.scenery.landscape.landscape import Landscape
 from trainview.scenery.sea import Sea
 from trainview.track import car
 from trainview.track.spline import Track
@@ -19,6 +21,7 @@ BOX_ERROR = 0.06  # how far a car or a deck stands outside the straight box that
 PILLAR_SPACING = 3.0
 SEA_PILLAR_SPACING = 5.0  # wider, because tall pillars close together would hide the sea
 PILLAR_THICKNESS = 0.14  # along the line
+PILLAR_FOOTING = 0.4  # under a landscape's ground
 MIN_PILLAR_HEIGHT = 0.05  # a shorter one could not be seen
 PILLAR_CLEARANCE = 0.18  # from a deck that passes below
 OWN_DECK_DEPTH = 0.42  # this near a pillar's top, a deck is the one that it carries
@@ -29,6 +32,7 @@ GATE_BEAM_HALF_HEIGHT = 0.07
 
 BOX_OVERLAP = 1.1  # a box's length over the spacing, which closes the gaps on the outside of a curve
 PILLAR_WIDTH_SHARE = 0.5  # of the deck's width
+PIER_WIDTH_SHARE = 0.96
 PILLAR_INSET_SHARE = 0.6  # of the deck's depth: a pillar ends inside its deck, so no gap shows on a slope
 MIN_SUPPORTED_COSINE = 0.7  # a deck that leans by more than about 45° gets no pillar
 PLUMB_LINES = 5  # across a pillar: close enough that no deck fits between two
@@ -50,32 +54,43 @@ class Scenery:
     """Everything that blocks a view."""
     camera_obstacles: Boxes
     """Where a camera may not be: in anything solid, or where cars pass."""
+    landscape: Landscape | None = None
 
     @classmethod
     def from_lines(
-        cls, lines: Sequence[tuple[Track, float, bool]], grounded: bool, sea: Sea | None, walls: Boxes
+        cls,
+        lines: Sequence[tuple[Track, float, bool]],
+        grounded: bool,
+        sea: Sea | None,
+        walls: Boxes,
+        landscape: Landscape | None = None,
     ) -> Self:
         """The scenery for tracks, each given with its cars' length and whether it has barriers."""
         tracks = [(track, car_length) for track, car_length, _ in lines]
         swept_volumes = Boxes.join(*(_swept_volume(track, car_length) for track, car_length in tracks))
-        gates = Boxes.join(*(_gates(*line) for line in lines))
-        if grounded or sea:
-            ground = sea.bed if sea else min(_underside(track, car_length) for track, car_length in tracks)
-            spacing = SEA_PILLAR_SPACING if sea else PILLAR_SPACING
-            decks = Boxes.join(*(deck_boxes(track, car_length) for track, car_length in tracks))
-            supports = [_pillars(track, car_length, ground, decks, spacing) for track, car_length in tracks]
-            pillars = Boxes.join(*supports)
-            occluders = Boxes.join(decks, pillars, gates, walls)
-        else:
-            ground = None
-            pillars = Boxes.join()
-            occluders = gates
-        return cls(ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept_volumes))
+        has_station = landscape is not None and any(group.kind is Kind.CANOPY for group in landscape.features)
+        gates = Boxes.join(*(_gates(*line) for line in lines[has_station:]))
+        if not (grounded or sea):
+            return cls(None, Boxes.join(), gates, walls, sea, gates, Boxes.join(gates, swept_volumes))
+        ground = sea.bed if sea else min(_underside(track, car_length) for track, car_length in tracks)
+        decks = Boxes.join(*(deck_boxes(track, car_length) for track, car_length in tracks))
+        supports = []
+        for index, (track, car_length) in enumerate(tracks):
+            s = track.stations((SEA_PILLAR_SPACING if sea else PILLAR_SPACING) * car_length)
+            if landscape:
+                s = s[landscape.along(landscape.is_embanked, index, s) < 1]
+            feet = landscape.floor(track.position(s)) - PILLAR_FOOTING * car_length if landscape else ground
+            supports.append(_pillars(track, car_length, s, feet, decks, bool(landscape)))
+        pillars = Boxes.join(*supports)
+        occluders = Boxes.join(decks, pillars, gates, walls, *([landscape.occluders] if landscape else []))
+        return cls(ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept_volumes), landscape)
 
     def floor(self, points: Array) -> Array:
         """The height (...) of whatever land is under points (..., 3), or −∞ where there is none."""
         if self.sea:
             return self.sea.floor(points)
+        if self.landscape:
+            return self.landscape.floor(points)
         return np.full(points.shape[:-1], -np.inf if self.ground is None else self.ground)
 
     def obscures(self, eyes: Array, targets: Array) -> Array:
@@ -85,11 +100,11 @@ class Scenery:
         return self.occludes(eyes, targets) | crosses_surface
 
     def occludes(self, eyes: Array, targets: Array) -> Array:
-        """Whether a structure or an island blocks each sight line: ends (..., 3) give (...)."""
+        """Whether a structure, an island or a hill blocks each sight line: ends (..., 3) give (...)."""
         is_blocked = self.occluders.intersects(eyes, targets)
-        if self.sea and len(self.sea.islands):
+        if self.landscape or (self.sea and len(self.sea.islands)):
             samples = eyes + np.multiply.outer(ISLAND_SAMPLE_SHARES, targets - eyes)
-            is_blocked |= (samples[..., 2] < self.sea.floor(samples)).any(axis=0)
+            is_blocked |= (samples[..., 2] < self.floor(samples)).any(axis=0)
         return is_blocked
 
 
@@ -124,17 +139,17 @@ def _underside(track: Track, car_length: float) -> float:
     return track.points[:, 2].min() - car.DECK_DEPTH * car_length
 
 
-def _pillars(track: Track, car_length: float, ground: float, decks: Boxes, spacing: float) -> Boxes:
-    """Pillars `spacing` car lengths apart, without those that would stand on one of `decks`."""
-    s = track.stations(spacing * car_length)
-    s = s[track.up(s)[:, 2] > MIN_SUPPORTED_COSINE]
+def _pillars(track: Track, car_length: float, s: Array, ground: Array | float, decks: Boxes, are_piers: bool) -> Boxes:
+    """Pillars at distances `s`, without those that would stand on one of `decks`. Piers are as wide as their arches."""
+    is_supported = track.up(s)[:, 2] > MIN_SUPPORTED_COSINE
+    s, ground = s[is_supported], np.broadcast_to(ground, s.shape)[is_supported]
     middles, half_widths = car.deck_span(track, car_length, s)
     tops = track.position(s) + track.axes(s)[..., 1] * middles[:, None]
     tops -= UP * car.DECK_DEPTH * car_length * PILLAR_INSET_SHARE
     heights = tops[:, 2] - ground
     feet = tops - UP * heights[:, None]
     axes = axes_from(track.tangent(s) * [1, 1, 0], UP)
-    widths = PILLAR_WIDTH_SHARE * 2 * half_widths
+    widths = (PIER_WIDTH_SHARE if are_piers else PILLAR_WIDTH_SHARE) * 2 * half_widths
     sizes = np.stack(np.broadcast_arrays(PILLAR_THICKNESS * car_length, widths, heights), axis=1)
     pillars = Boxes.from_broadcast((tops + feet) / 2, axes, sizes / 2)
 

@@ -1,0 +1,99 @@
+"""The landscape: its ground, the earthworks under the tracks, and its features."""
+
+import numpy as np
+from vtkmodules.vtkRenderingCore import vtkTexture
+
+from trainview.arrays import Array, norm, ragged
+from trainview.drawing.batch import Batch
+from trainview.drawing.canvas import OVERLAY, Canvas
+from trainview.drawing.frame import FrameContext
+from trainview.drawing.ribbons import Ribbon
+from trainview.drawing.space import Space
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.sweeps import SweptMesh
+from trainview.scene.country.features import FeatureMesh
+
+MIN_FINE_PANE_PX = 300  # the shorter side of a pane that gets the fine ground
+MAX_EARTHWORKS_ERROR_PX = 1.2
+LEVEL_RADII_PX = np.array([22, 8])  # a feature that is smaller on screen takes the next level of detail
+MIN_FEATURE_RADIUS_PX = 2.4
+
+
+class Land:
+    """The ground, culled cell by cell. Small panes get the coarse one."""
+
+    def __init__(self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: vtkTexture, space: Space) -> None:
+        vertices = space(np.vstack([fine.vertices, coarse.vertices]))
+        uvs, colours, normals = (np.vstack([getattr(mesh, name) for mesh in (fine, coarse)]) for name in ("uvs", "colours", "normals"))
+        self._batch = _mapped_batch(canvas, fine, ground_map)
+        self._batch.load(vertices, normal=normals, uv=uvs, colour=colours)
+        cells = fine.faces.reshape(-1, 6), len(fine.vertices) + coarse.faces.reshape(-1, 6)
+        self._levels = [_Cells(indices, vertices) for indices in cells]
+
+    def update(self, frame: FrameContext) -> None:
+        frusta = frame.frusta
+        is_small = frusta.sizes.min(axis=1) < MIN_FINE_PANE_PX
+        for level, cells in enumerate(self._levels):
+            panes = np.flatnonzero(is_small == level)
+            if len(panes):
+                for pane, is_seen in zip(panes.tolist(), frusta.see(cells.centres, cells.radii, panes)):
+                    self._batch.draw(pane, cells.indices.compress(is_seen, axis=0))
+
+
+class _Cells:
+    """The six indices and the bounding sphere of each cell of a ground."""
+
+    def __init__(self, indices: Array, vertices: Array) -> None:
+        corners = vertices[indices]
+        self.indices = indices.astype(np.int32)
+        self.centres = corners.mean(axis=1).astype(np.float32)
+        self.radii = norm(corners - self.centres[:, None]).max(axis=1).astype(np.float32)
+
+
+class Earthworks:
+    """Embankments and viaducts. They are hidden with the lines."""
+
+    def __init__(self, canvas: Canvas, mesh: SweptMesh, ground_map: vtkTexture, space: Space) -> None:
+        grid = space(mesh.grid)
+        self._batch = _mapped_batch(canvas, mesh, ground_map)
+        self._batch.load(grid, normal=mesh.normals, uv=mesh.uvs, colour=mesh.colours)
+        self._ribbon = Ribbon(self._batch, grid, MAX_EARTHWORKS_ERROR_PX, whole_section=True)
+
+    def update(self, frame: FrameContext) -> None:
+        if frame.view_state.shows_lines(frame.scene):
+            self._ribbon.draw(frame.frusta)
+        else:
+            self._batch.hide()
+
+
+class FeatureLayer:
+    """Trees and buildings, each culled and at its own level of detail."""
+
+    def __init__(self, canvas: Canvas, features: FeatureMesh, space: Space) -> None:
+        mesh = features.mesh
+        self._batch = Batch(canvas, mesh.material)
+        self._batch.load(space(mesh.vertices), normal=mesh.normals, colour=mesh.colours[:, :3], **mesh.attributes)
+        self._centres = space(features.centres).astype(np.float32)
+        self._radii = (features.radii / space.unit).astype(np.float32)
+        self._first_vertices = features.first_vertices.astype(np.int32)
+        shapes = [faces for levels in features.levels for faces in levels]
+        self._faces = np.vstack(shapes).astype(np.int32)
+        self._face_counts = np.array(list(map(len, shapes)))
+        self._first_faces = np.cumsum(self._face_counts) - self._face_counts
+        self._first_shapes = features.models * (len(LEVEL_RADII_PX) + 1)
+
+    def update(self, frame: FrameContext) -> None:
+        radii_px = frame.frusta.scales(self._centres, self._radii) * self._radii
+        panes, seen = np.nonzero(radii_px > MIN_FEATURE_RADIUS_PX)
+        shapes = self._first_shapes[seen] + (radii_px[panes, seen, None] < LEVEL_RADII_PX).sum(axis=1)
+        owners, ranks = ragged(self._face_counts[shapes])
+        faces = self._faces.take(self._first_faces[shapes][owners] + ranks, axis=0)
+        faces += self._first_vertices[seen][owners, None]
+        self._batch.draw_rows(faces, panes[owners], len(frame.frusta))
+
+
+def _mapped_batch(canvas: Canvas, mesh: Mesh, ground_map: vtkTexture) -> Batch:
+    batch = Batch(canvas, mesh.material)
+    for pane in range(OVERLAY):
+        batch.paint(pane, ground_map)
+    return batch

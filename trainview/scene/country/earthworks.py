@@ -1,0 +1,72 @@
+"""What carries a deck: an embankment where it is low, and the arches of a viaduct where it is high.
+
+Both are one section of two sides and a soffit, swept along the track, so one runs into the other.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from trainview.arrays import UP, Array, unit
+from trainview.geometry.sweeps import Spine, SweptMesh
+from trainview.scene.country.ground import LAND, map_uvs
+from trainview.scenery.landscape.landscape import Landscape
+from trainview.scenery.structures import PILLAR_SPACING, PILLAR_THICKNESS
+from trainview.track import car
+from trainview.track.spline import Track
+
+# In car lengths:
+SHOULDER = 0.03  # of ballast beside the deck
+SLOPE = 1.35  # across for each one down
+BURIED = 0.3  # the foot goes on under the land, which is coarser in a small pane
+CROWN = 0.07  # the masonry over an arch
+MAX_RISE = 0.85
+GIRDER = 0.03  # over another track there is no room for an arch
+WALL_INSET = 0.93  # of the deck's half width
+
+# Red, green, blue, and the share that these have against the ground's map:
+BALLAST = (0.60, 0.66, 0.38, 0.55)
+GRASS = (0.44, 0.60, 0.29, 0)
+STONE = (0.84, 0.80, 0.73, 1)
+STEEL = (0.70, 0.26, 0.20, 1)
+
+
+def earthworks_mesh(
+    landscape: Landscape, lines: Sequence[tuple[Track, float, Spine]], ground_map: Image.Image
+) -> SweptMesh:
+    """For each track with its cars' length and its spine."""
+    parts = [_sections(landscape, index, *line) for index, line in enumerate(lines)]
+    grid, normals, colours = map(np.concatenate, zip(*parts))
+    uvs = map_uvs(landscape.terrain.field, landscape.places_of(grid))
+    return SweptMesh.from_sections(grid, replace(LAND, texture=ground_map), normals=normals, uvs=uvs, colours=colours)
+
+
+def _sections(landscape: Landscape, index: int, track: Track, car_length: float, spine: Spine) -> tuple[Array, ...]:
+    """Vertices, normals and colours, each (chunks, samples, 6, ...)."""
+    corridor = landscape.corridor
+    is_bank = landscape.along(landscape.is_embanked, index, spine.distances) > 0.5
+    is_girder = landscape.along(corridor.is_overpass | ~corridor.is_level, index, spine.distances) > 0
+    gaps = (spine.points[..., 2] - landscape.floor(spine.points)) / car_length - car.DECK_DEPTH
+
+    span = track.stations(PILLAR_SPACING * car_length)[1]
+    from_crown = (2 * (spine.distances / span % 1) - 1) / (1 - PILLAR_THICKNESS * car_length / span)
+    arch = CROWN + np.clip(gaps - CROWN, 0, MAX_RISE) * (1 - np.sqrt(np.maximum(1 - from_crown**2, 0)))
+    depths = np.select([is_bank, is_girder], [np.maximum(gaps, 0) + BURIED, GIRDER], arch)
+    top = np.where(is_bank, spine.half_width + SHOULDER, WALL_INSET * spine.half_width)
+    foot = top + SLOPE * depths * is_bank
+
+    # The right side from its foot up, the left side from its top down, and the soffit back to the right.
+    sides = np.array([-1, -1, 1, 1, 1, -1])
+    is_foot = np.array([1, 0, 0, 1, 1, 1], bool)
+    under_deck = spine.swept(spine.middle[..., None] + sides * top[..., None], np.full(6, -0.6 * car.DECK_DEPTH))
+    left = unit(spine.axes[..., 1] * [1, 1, 0])[:, :, None]
+    fall = left * (sides * (foot - top)[..., None])[..., None] - UP * (depths[..., None, None] + 0.4 * car.DECK_DEPTH)
+    grid = under_deck + car_length * fall * is_foot[:, None]
+
+    normals = unit(left * sides[:, None] + UP * (SLOPE * is_bank)[..., None, None])
+    normals[:, :, 4:] = -UP
+    banks = np.where(is_foot[:, None], GRASS, BALLAST)
+    colours = np.select([is_bank[..., None, None], is_girder[..., None, None]], [banks, np.array(STEEL)], np.array(STONE))
+    return grid, normals, colours

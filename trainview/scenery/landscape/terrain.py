@@ -1,0 +1,175 @@
+"""The lie of the land: a height field that rises to meet the tracks, with hills, lakes and far ranges."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy import ndimage
+
+from trainview.arrays import Array, smoothstep
+from trainview.scenery.landscape.corridor import Corridor
+from trainview.scenery.landscape.noise import Noise
+
+MARGIN = 14  # of even cells round the tracks
+MIN_CELL, MAX_CELLS = 2.2, 64
+OUTER_RINGS = np.array([3, 8, 15, 25, 40, 62, 95, 140, 200, 280, 400, 4000])  # beyond those; an even number
+EMBANKMENT = 0.22  # how far the land usually lies below a deck
+BASE_SIGMAS = (3.5, 14, 60)  # the land follows near tracks closely, and far ones loosely
+HILL_HEIGHT, HILL_WAVELENGTH = 1.25, 42
+HILL_RAMP = (1.5, 16)  # from the tracks: hills grow over this distance
+CUTTING_SLOPE = 0.2  # no steeper than the lowest camera looks down, so that the land never hides the train
+RANGE_HEIGHT, RANGE_WAVELENGTH = 13, 150
+RANGE_RAMP = (45, 200)  # beyond the even cells
+RANGE_END = (280, 400)
+
+LAKE_RADIUS, LAKE_DEPTH = 9.0, 1.5
+LAKE_SPACING = 380  # of track, for each lake
+MAX_LAKES = 6
+VALLEY_RADII = 2.1  # the land falls toward a lake from this far
+MAX_LAKE_CELLS = 1.3  # in its radius: a coarser grid has no room for one
+START_CLEARANCE = 28  # the station is not on a bridge
+
+
+@dataclass(frozen=True, eq=False)
+class HeightField:
+    """Heights (rows, columns) on a grid whose lines need not be evenly spaced."""
+
+    xs: Array
+    ys: Array
+    heights: Array
+
+    @property
+    def nodes(self) -> Array:
+        """(rows, columns) x + iy."""
+        return self.xs + 1j * self.ys[:, None]
+
+    def indices(self, places: Array) -> Array:
+        """Fractional rows and columns (2, ...) of places (...) as x + iy."""
+        axes = ((places.imag, self.ys), (places.real, self.xs))
+        return np.array([np.interp(values, lines, np.arange(len(lines))) for values, lines in axes])
+
+    def __call__(self, places: Array) -> Array:
+        """The height at places (...), on the two triangles into which each cell is cut."""
+        indices = self.indices(np.asarray(places))
+        row, column = (np.minimum(index.astype(int), size - 2) for index, size in zip(indices, self.heights.shape))
+        down, across = indices[0] - row, indices[1] - column
+        first, last = self.heights[row, column], self.heights[row + 1, column + 1]
+        middle = np.where(across > down, self.heights[row, column + 1], self.heights[row + 1, column])
+        return first + (middle - first) * np.maximum(across, down) + (last - middle) * np.minimum(across, down)
+
+    def under(self, corridor: Corridor) -> Self:
+        """Lowered wherever it would come through a deck."""
+        edges = corridor.places + np.outer([-1, 0, 1], corridor.lefts * (corridor.half_widths + 0.1))
+        field = replace(self, heights=self.heights.copy())
+        rows, columns = np.minimum(self.indices(edges).astype(int).T, np.subtract(self.heights.shape, 2)).T
+        excess = np.maximum(self(edges) - corridor.heights + EMBANKMENT / 4, 0)
+        cuts = np.zeros(self.heights.shape)
+        for row, column in np.ndindex(2, 2):
+            np.maximum.at(cuts, (rows + row, columns + column), excess)
+        field.heights[:] -= cuts
+        return field
+
+    def coarsened(self) -> Self:
+        return replace(self, xs=self.xs[::2], ys=self.ys[::2], heights=self.heights[::2, ::2])
+
+
+@dataclass(frozen=True, eq=False)
+class Lake:
+    """Water at one level, inside a wavy shore."""
+
+    centre: complex
+    level: float
+    shore: Noise
+
+    def radii(self, places: Array) -> Array:
+        """How far each place is from the centre: 1 at the shore."""
+        offsets = places - self.centre
+        return np.abs(offsets) / self.reach(np.exp(1j * np.angle(offsets)))
+
+    def reach(self, directions: Array) -> Array:
+        return LAKE_RADIUS * np.exp(0.2 * self.shore(directions))
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """The land's heights, and its lakes."""
+
+    field: HeightField
+    cell: float
+    """The side of the even cells, which cover the tracks."""
+    lakes: tuple[Lake, ...]
+
+    @classmethod
+    def from_corridor(cls, corridor: Corridor, random: np.random.Generator) -> Self:
+        low, high = corridor.points[:, :2].min(axis=0) - MARGIN, corridor.points[:, :2].max(axis=0) + MARGIN
+        cell = max((high - low).max() / MAX_CELLS, MIN_CELL)
+        xs, ys = (_grid_lines(start, stop, cell) for start, stop in zip(low, high))
+        nodes = xs + 1j * ys[:, None]
+        clearances, _ = corridor.clearance(nodes)
+        beyond = np.hypot(*(np.abs(values - np.clip(values, *ends)) for values, *ends in zip((nodes.real, nodes.imag), low, high)))
+
+        beyond /= max(cell / OUTER_RINGS[0], 1)
+        heights = _base(corridor, HeightField(xs, ys, np.zeros(nodes.shape)), cell) - EMBANKMENT
+        heights += HILL_HEIGHT * (Noise.from_random(random, HILL_WAVELENGTH)(nodes) + 0.35) * _ramp(clearances, HILL_RAMP)
+        ridges = np.maximum(1 + 0.45 * Noise.from_random(random, RANGE_WAVELENGTH)(nodes), 0.15)
+        heights += RANGE_HEIGHT * max(cell / MIN_CELL, 1) ** 0.7 * ridges * _ramp(beyond, RANGE_RAMP) * (1 - _ramp(beyond, RANGE_END))
+        is_near = clearances < 2 * MARGIN
+        ceilings = corridor.ceiling(nodes[is_near], CUTTING_SLOPE, cell / 2) - EMBANKMENT / 2
+        heights[is_near] = np.minimum(heights[is_near], ceilings)
+
+        lakes = _lakes(corridor, HeightField(xs, ys, heights), random) if MAX_LAKE_CELLS * cell < LAKE_RADIUS else ()
+        for lake in lakes:
+            share = _ramp(lake.radii(nodes), (1 + cell / LAKE_RADIUS / 2, VALLEY_RADII))
+            heights = lake.level + (heights - lake.level) * share
+        return cls(HeightField(xs, ys, heights).under(corridor), float(cell), lakes)
+
+    def shore_radii(self, places: Array) -> Array:
+        """How far each place is from the nearest lake's centre: under 1 in the water."""
+        return np.min([np.full(places.shape, np.inf), *(lake.radii(places) for lake in self.lakes)], axis=0)
+
+
+def _grid_lines(start: float, stop: float, cell: float) -> Array:
+    """An even number of even cells, and ever wider ones on both sides."""
+    even = (start + stop) / 2 + cell * np.arange(-(half := np.ceil((stop - start) / cell / 2)), half + 1)
+    rings = OUTER_RINGS * max(cell / OUTER_RINGS[0], 1)
+    return np.r_[even[0] - rings[::-1], even, even[-1] + rings]
+
+
+def _ramp(values: Array, ends: tuple[float, float]) -> Array:
+    return smoothstep((values - ends[0]) / (ends[1] - ends[0]))
+
+
+def _base(corridor: Corridor, grid: HeightField, cell: float) -> Array:
+    """The decks' heights spread over the grid, by normalised convolution at several scales. Overpasses do not count."""
+    is_grounded = corridor.is_level & ~corridor.is_overpass
+    is_grounded |= not is_grounded.any()
+    nodes = tuple(grid.indices(corridor.places[is_grounded]).round().astype(int))
+    lowest = np.full(grid.heights.shape, np.inf)
+    np.minimum.at(lowest, nodes, corridor.heights[is_grounded])
+    is_known = np.isfinite(lowest)
+    sums, weights = 1e-9 * lowest.min(), 1e-9
+    for rank, sigma in enumerate(BASE_SIGMAS):
+        sigma, weight = max(sigma / cell, 0.7 * 3**rank), 0.04**rank
+        sums += weight * ndimage.gaussian_filter(np.where(is_known, lowest, 0), sigma, mode="constant")
+        weights += weight * ndimage.gaussian_filter(is_known.astype(float), sigma, mode="constant")
+    return np.asarray(sums / weights)
+
+
+def _lakes(corridor: Corridor, land: HeightField, random: np.random.Generator) -> tuple[Lake, ...]:
+    """Each reaches under a stretch of track that is alone and high, so that a viaduct crosses it."""
+    count = min(round(len(corridor) * corridor.spacing / LAKE_SPACING + 0.3), MAX_LAKES)
+    samples = random.integers(len(corridor), size=60)
+    centres = corridor.places[samples] + corridor.lefts[samples] * LAKE_RADIUS * random.choice([-0.55, 0.55], 60)
+    sparse = slice(None, None, len(corridor) // 1500 + 1)
+    is_within = np.abs(corridor.places[sparse] - centres[:, None]) < VALLEY_RADII * LAKE_RADIUS
+    lowest = np.where(is_within, corridor.heights[sparse], np.inf).min(axis=1)
+    scores = is_within.sum(axis=1) / is_within.sum(axis=1).mean() + (corridor.heights[samples] - lowest) / 2
+    scores[np.abs(centres - corridor.places[0]) < START_CLEARANCE] = np.inf
+    lakes: list[Lake] = []
+    while len(lakes) < count and np.isfinite(scores.min()):
+        best = scores.argmin()
+        rim = centres[best] + VALLEY_RADII * LAKE_RADIUS * np.exp(2j * np.pi * np.arange(12) / 12)
+        level = min(corridor.heights[samples[best]] - LAKE_DEPTH, lowest[best] - 0.6, land(rim).min())
+        lakes.append(Lake(centres[best], float(level), Noise.from_random(random, 3.2)))
+        scores[np.abs(centres - centres[best]) < 2.2 * VALLEY_RADII * LAKE_RADIUS] = np.inf
+    return tuple(lakes)
