@@ -10,6 +10,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "tests" / "drawing" / "referen
 REFERENCES = {  # input, view and time
     "day": ("robotrace.csv", "all", 19),
     "day-close": ("knot.csv", "lead", 7),
+    "landscape": ("robotrace.csv", "drone", 10),
     "galaxy": ("galaxy", "all", 24),
     "galaxy-close": ("galaxy", "orbit", 24),
 }
@@ -17,7 +18,12 @@ REFERENCES = {  # input, view and time
 
 def reference(name: str) -> Image.Image:
     source, view, t = REFERENCES[name]
-    with tv.Renderer(tv.load_scene(source), size=(960, 540), view=view, overlay=False) as renderer:
+    with tv.Renderer(
+        tv.load_scene(source, scenery="landscape" if "landscape" in name else "none"),
+        size=(960, 540),
+        view=view,
+        overlay=False,
+    ) as renderer:
         return Image.fromarray(renderer.frame(t)).reduce(4)
 
 

@@ -22,9 +22,14 @@ MIN_FEATURE_RADIUS_PX = 2.4
 class Land:
     """The ground, culled cell by cell. Small panes get the coarse one."""
 
-    def __init__(self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: vtkTexture, space: Space) -> None:
+    def __init__(
+        self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: vtkTexture, space: Space
+    ) -> None:
         vertices = space(np.vstack([fine.vertices, coarse.vertices]))
-        uvs, colours, normals = (np.vstack([getattr(mesh, name) for mesh in (fine, coarse)]) for name in ("uvs", "colours", "normals"))
+        uvs, colours, normals = (
+            np.vstack([getattr(mesh, name) for mesh in (fine, coarse)])
+            for name in ("uvs", "colours", "normals")
+        )
         self._batch = _mapped_batch(canvas, fine, ground_map)
         self._batch.load(vertices, normal=normals, uv=uvs, colour=colours)
         cells = fine.faces.reshape(-1, 6), len(fine.vertices) + coarse.faces.reshape(-1, 6)
@@ -72,7 +77,9 @@ class FeatureLayer:
     def __init__(self, canvas: Canvas, features: FeatureMesh, space: Space) -> None:
         mesh = features.mesh
         self._batch = Batch(canvas, mesh.material)
-        self._batch.load(space(mesh.vertices), normal=mesh.normals, colour=mesh.colours[:, :3], **mesh.attributes)
+        self._batch.load(
+            space(mesh.vertices), normal=mesh.normals, colour=mesh.colours[:, :3], **mesh.attributes
+        )
         self._centres = space(features.centres).astype(np.float32)
         self._radii = (features.radii / space.unit).astype(np.float32)
         self._first_vertices = features.first_vertices.astype(np.int32)

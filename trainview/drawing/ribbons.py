@@ -19,7 +19,9 @@ BOUNDS_MARGIN = 0.3  # car lengths; bounds come from a section's first strip, an
 class Ribbon:
     """Draws a batch that holds a swept mesh, whose vertices are `grid`: (chunks, CHUNK_SAMPLES, S, 3)."""
 
-    def __init__(self, batch: Batch, grid: Array, max_error_px: float = MAX_ERROR_PX, whole_section: bool = False) -> None:
+    def __init__(
+        self, batch: Batch, grid: Array, max_error_px: float = MAX_ERROR_PX, whole_section: bool = False
+    ) -> None:
         """Bounds and errors come from the section's first strip, unless the `whole_section` is much larger."""
         self._batch = batch
         self._section_size = grid.shape[2]

@@ -104,7 +104,9 @@ class SceneMeshes:
     def coarse_land(self) -> Mesh | None:
         """For small panes, so it is not among the `named`."""
         landscape = self.scene.scenery.landscape
-        return ground_mesh(landscape, self.ground_map, is_coarse=True) if landscape and self.ground_map else None
+        return (
+            ground_mesh(landscape, self.ground_map, is_coarse=True) if landscape and self.ground_map else None
+        )
 
     @cached_property
     def earthworks(self) -> SweptMesh | None:

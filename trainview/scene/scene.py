@@ -139,7 +139,9 @@ class Scene:
     def scenery(self) -> Scenery:
         lines = [(line.track, line.car_length, line.has_barriers) for line in self.lines]
         tracks = [(line.track, line.car_length) for line in self.lines]
-        landscape = Landscape.from_tracks(tracks, self.seed) if self.has_landscape and self.look.grounded else None
+        landscape = (
+            Landscape.from_tracks(tracks, self.seed) if self.has_landscape and self.look.grounded else None
+        )
         return Scenery.from_lines(lines, self.look.grounded, self.sea, self.walls, landscape)
 
     @cached_property

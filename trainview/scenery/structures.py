@@ -83,7 +83,9 @@ class Scenery:
             supports.append(_pillars(track, car_length, s, feet, decks, bool(landscape)))
         pillars = Boxes.join(*supports)
         occluders = Boxes.join(decks, pillars, gates, walls, *([landscape.occluders] if landscape else []))
-        return cls(ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept_volumes), landscape)
+        return cls(
+            ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept_volumes), landscape
+        )
 
     def floor(self, points: Array) -> Array:
         """The height (...) of whatever land is under points (..., 3), or −∞ where there is none."""
@@ -139,7 +141,9 @@ def _underside(track: Track, car_length: float) -> float:
     return track.points[:, 2].min() - car.DECK_DEPTH * car_length
 
 
-def _pillars(track: Track, car_length: float, s: Array, ground: Array | float, decks: Boxes, are_piers: bool) -> Boxes:
+def _pillars(
+    track: Track, car_length: float, s: Array, ground: Array | float, decks: Boxes, are_piers: bool
+) -> Boxes:
     """Pillars at distances `s`, without those that would stand on one of `decks`. Piers are as wide as their arches."""
     is_supported = track.up(s)[:, 2] > MIN_SUPPORTED_COSINE
     s, ground = s[is_supported], np.broadcast_to(ground, s.shape)[is_supported]

@@ -40,10 +40,14 @@ def earthworks_mesh(
     parts = [_sections(landscape, index, *line) for index, line in enumerate(lines)]
     grid, normals, colours = map(np.concatenate, zip(*parts))
     uvs = map_uvs(landscape.terrain.field, landscape.places_of(grid))
-    return SweptMesh.from_sections(grid, replace(LAND, texture=ground_map), normals=normals, uvs=uvs, colours=colours)
+    return SweptMesh.from_sections(
+        grid, replace(LAND, texture=ground_map), normals=normals, uvs=uvs, colours=colours
+    )
 
 
-def _sections(landscape: Landscape, index: int, track: Track, car_length: float, spine: Spine) -> tuple[Array, ...]:
+def _sections(
+    landscape: Landscape, index: int, track: Track, car_length: float, spine: Spine
+) -> tuple[Array, ...]:
     """Vertices, normals and colours, each (chunks, samples, 6, ...)."""
     corridor = landscape.corridor
     is_bank = landscape.along(landscape.is_embanked, index, spine.distances) > 0.5
@@ -60,13 +64,19 @@ def _sections(landscape: Landscape, index: int, track: Track, car_length: float,
     # The right side from its foot up, the left side from its top down, and the soffit back to the right.
     sides = np.array([-1, -1, 1, 1, 1, -1])
     is_foot = np.array([1, 0, 0, 1, 1, 1], bool)
-    under_deck = spine.swept(spine.middle[..., None] + sides * top[..., None], np.full(6, -0.6 * car.DECK_DEPTH))
+    under_deck = spine.swept(
+        spine.middle[..., None] + sides * top[..., None], np.full(6, -0.6 * car.DECK_DEPTH)
+    )
     left = unit(spine.axes[..., 1] * [1, 1, 0])[:, :, None]
-    fall = left * (sides * (foot - top)[..., None])[..., None] - UP * (depths[..., None, None] + 0.4 * car.DECK_DEPTH)
+    fall = left * (sides * (foot - top)[..., None])[..., None] - UP * (
+        depths[..., None, None] + 0.4 * car.DECK_DEPTH
+    )
     grid = under_deck + car_length * fall * is_foot[:, None]
 
     normals = unit(left * sides[:, None] + UP * (SLOPE * is_bank)[..., None, None])
     normals[:, :, 4:] = -UP
     banks = np.where(is_foot[:, None], GRASS, BALLAST)
-    colours = np.select([is_bank[..., None, None], is_girder[..., None, None]], [banks, np.array(STEEL)], np.array(STONE))
+    colours = np.select(
+        [is_bank[..., None, None], is_girder[..., None, None]], [banks, np.array(STEEL)], np.array(STONE)
+    )
     return grid, normals, colours

@@ -33,15 +33,24 @@ def feature_mesh(landscape: Landscape) -> FeatureMesh | None:
     if not groups:
         return None
     models = [model_of(group.kind) for group in groups]
-    vertices, normals, colours, windows = map(np.concatenate, zip(*(_placed(landscape, group) for group in groups)))
+    vertices, normals, colours, windows = map(
+        np.concatenate, zip(*(_placed(landscape, group) for group in groups))
+    )
     owners = np.repeat(np.arange(len(groups)), list(map(len, groups)))
     counts = np.array([len(model.vertices) for model in models])[owners]
     firsts = np.cumsum(counts) - counts
-    faces = np.vstack([(firsts[owners == index, None, None] + model.levels[0]).reshape(-1, 3) for index, model in enumerate(models)])
+    faces = np.vstack(
+        [
+            (firsts[owners == index, None, None] + model.levels[0]).reshape(-1, 3)
+            for index, model in enumerate(models)
+        ]
+    )
     sizes = np.vstack([group.sizes for group in groups])
     places, feet = (np.concatenate([getattr(group, name) for group in groups]) for name in ("places", "feet"))
     return FeatureMesh(
-        mesh=Mesh(vertices, faces, colours, material=FEATURE, given_normals=normals, attributes={"window": windows}),
+        mesh=Mesh(
+            vertices, faces, colours, material=FEATURE, given_normals=normals, attributes={"window": windows}
+        ),
         centres=landscape.to_world(places, feet + sizes[:, 2] / 2),
         radii=landscape.unit * norm(sizes) / 2,
         first_vertices=firsts,
@@ -55,7 +64,9 @@ def _placed(landscape: Landscape, features: Features) -> tuple[Array, Array, Arr
     model = model_of(features.kind)
     sizes, headings = features.sizes[:, None], features.headings[:, None]
     local = model.vertices * sizes
-    vertices = landscape.to_world(features.places[:, None] + headings * as_complex(local), features.feet[:, None] + local[..., 2])
+    vertices = landscape.to_world(
+        features.places[:, None] + headings * as_complex(local), features.feet[:, None] + local[..., 2]
+    )
     slants = model.normals / sizes
     normals = unit(np.concatenate([as_points(headings * as_complex(slants)), slants[..., 2:]], axis=-1))
     tints = palette_colours(features.kind, features.shades)[:, None]

@@ -33,7 +33,9 @@ def paint_ground(landscape: Landscape, sun: Array, meadow: str | None = None) ->
     """RGBA, where alpha is 0 on water. `sun` is the direction to it."""
     rows, columns = landscape.terrain.field.heights.shape
     cell_px = int(np.sqrt(MAP_PIXELS / (rows * columns)) / 2) * 2
-    painter = _Painter(landscape, ((columns - 1) * cell_px, (rows - 1) * cell_px), cell_px / landscape.terrain.cell)
+    painter = _Painter(
+        landscape, ((columns - 1) * cell_px, (rows - 1) * cell_px), cell_px / landscape.terrain.cell
+    )
     colours = painter.cover(np.array(ImageColor.getrgb(meadow or MEADOW)[:3]))
     dryness = Image.new("L", colours.size, 255)
     draw = ImageDraw.Draw(colours)
@@ -63,14 +65,20 @@ class _Painter:
         """Meadow that is drier in patches, and darker under woods."""
         field, land_use = self.landscape.terrain.field, self.landscape.land_use
         xs, ys = (
-            np.interp((np.arange(count := side // COVER_STRIDE) + 0.5) / count, np.linspace(0, 1, len(lines)), lines)
+            np.interp(
+                (np.arange(count := side // COVER_STRIDE) + 0.5) / count, np.linspace(0, 1, len(lines)), lines
+            )
             for side, lines in zip(self.size, (field.xs, field.ys))
         )
         places = (xs + 1j * ys[:, None]).astype(np.complex64)
         dry = smoothstep(0.4 + 0.22 * land_use.autumn(3 * places))[..., None]
         wooded = smoothstep((land_use.cover(places) - WOOD_ABOVE) * 5 + 0.5)[..., None]
-        far = smoothstep((np.abs(places) - np.abs(self.landscape.corridor.places).max() - FAR_RAMP[0]) / FAR_RAMP[1])
-        wooded += (FAR_WOODED - wooded) * far[..., None]  # the map is too coarse there for woods to have edges
+        far = smoothstep(
+            (np.abs(places) - np.abs(self.landscape.corridor.places).max() - FAR_RAMP[0]) / FAR_RAMP[1]
+        )
+        wooded += (FAR_WOODED - wooded) * far[
+            ..., None
+        ]  # the map is too coarse there for woods to have edges
         colours = meadow * (1 + dry * (DRY_TINT - 1)) * (1 + wooded * (WOOD_TINT - 1))
         return self._enlarged(colours)
 
@@ -102,8 +110,13 @@ class _Painter:
         for side in (1, -1):
             for first, stop in true_spans((side * turns > 1 / RUN_OFF_RADIUS) & self.landscape.is_embanked):
                 part = slice(first, stop)
-                reach = min(0.16 * (stop - first) * corridor.spacing, 2.2) * np.sin(np.linspace(0, np.pi, stop - first)) ** 0.6
-                outer = corridor.places[part] - side * corridor.lefts[part] * (corridor.half_widths[part] + 0.3 + reach)
+                reach = (
+                    min(0.16 * (stop - first) * corridor.spacing, 2.2)
+                    * np.sin(np.linspace(0, np.pi, stop - first)) ** 0.6
+                )
+                outer = corridor.places[part] - side * corridor.lefts[part] * (
+                    corridor.half_widths[part] + 0.3 + reach
+                )
                 if stop - first > 3:
                     draw.polygon(self.pixels(np.r_[corridor.places[part], outer[::-1]][None])[0], RUN_OFF)
 
@@ -121,12 +134,16 @@ class _Painter:
     def light(self, sun: Array) -> Image.Image:
         """How much of each colour's light reaches the ground."""
         level = sun[2]
-        slopes = (slope_normals(self.landscape.terrain.field) @ sun - level) * SLOPE_CONTRAST / max(level, 0.5)
+        slopes = (
+            (slope_normals(self.landscape.terrain.field) @ sun - level) * SLOPE_CONTRAST / max(level, 0.5)
+        )
         cells = (slopes[1:, 1:] + slopes[:-1, 1:] + slopes[1:, :-1] + slopes[:-1, :-1]) / 4
         sunlit = np.clip(0.82 + 1.6 * cells, 0, 1)[..., None]
         light = self._enlarged(SHADOW + sunlit * np.subtract(255, SHADOW))
 
-        throw = -as_complex(sun) / max(level, abs(as_complex(sun)) / MAX_SHADOW_LENGTH)  # a shadow's, for unit height
+        throw = -as_complex(sun) / max(
+            level, abs(as_complex(sun)) / MAX_SHADOW_LENGTH
+        )  # a shadow's, for unit height
         shadows, occlusion = (Image.new("L", self.size, value) for value in (0, 255))
         for features in self.landscape.features:
             self._shade_features(features, throw, ImageDraw.Draw(shadows), ImageDraw.Draw(occlusion))
@@ -161,17 +178,26 @@ class _Painter:
             for outline in self.pixels(footprints):
                 occlusion.polygon(outline, OCCLUSION)
 
-    def _shade_tracks(self, throw: complex, shadows: ImageDraw.ImageDraw, occlusion: ImageDraw.ImageDraw) -> None:
+    def _shade_tracks(
+        self, throw: complex, shadows: ImageDraw.ImageDraw, occlusion: ImageDraw.ImageDraw
+    ) -> None:
         """Bridges throw their decks' shadows. Embankments darken the ground at their feet."""
         landscape, corridor = self.landscape, self.landscape.corridor
         gaps = corridor.heights - landscape.terrain.field(corridor.places)
         across = corridor.lefts * corridor.half_widths
         steps = np.flatnonzero(np.diff(corridor.lines) == 0)
         steps = steps[~landscape.is_embanked[steps]] if self.scale > 0.5 else steps[:0]
-        for draw, middles, value in ((shadows, corridor.places + throw * gaps, 255), (occlusion, corridor.places, OCCLUSION)):
+        for draw, middles, value in (
+            (shadows, corridor.places + throw * gaps, 255),
+            (occlusion, corridor.places, OCCLUSION),
+        ):
             left, right = middles + across, middles - across
-            for outline in self.pixels(np.stack([left[steps], left[steps + 1], right[steps + 1], right[steps]], axis=1)):
+            for outline in self.pixels(
+                np.stack([left[steps], left[steps + 1], right[steps + 1], right[steps]], axis=1)
+            ):
                 draw.polygon(outline, value)
 
     def _enlarged(self, colours: Array) -> Image.Image:
-        return Image.fromarray(np.clip(colours, 0, 255).astype(np.uint8)).resize(self.size, Image.Resampling.BILINEAR)
+        return Image.fromarray(np.clip(colours, 0, 255).astype(np.uint8)).resize(
+            self.size, Image.Resampling.BILINEAR
+        )

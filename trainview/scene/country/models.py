@@ -59,24 +59,44 @@ def model_of(kind: Kind) -> Model:
         case Kind.HOUSE:
             return _building(_house(-0.5, 0.5, 0.58, 1), _windows(np.array([-0.3, 0, 0.3]), 0.22, 0.46))
         case Kind.CHURCH:
-            tower = _box((0.2, -0.33, FOOTING), (0.5, 0.33, 0.58), WALL) + _roof(0.18, 0.52, 0.38, 0.58, 1, 0.17)
-            return _building(_house(-0.5, 0.2, 0.26, 0.45) + tower, _windows(np.array([-0.35, -0.15, 0.05]), 0.08, 0.21))
+            tower = _box((0.2, -0.33, FOOTING), (0.5, 0.33, 0.58), WALL) + _roof(
+                0.18, 0.52, 0.38, 0.58, 1, 0.17
+            )
+            return _building(
+                _house(-0.5, 0.2, 0.26, 0.45) + tower, _windows(np.array([-0.35, -0.15, 0.05]), 0.08, 0.21)
+            )
         case Kind.PLATFORM:
-            edge = [([(-0.5, -0.42, 1.02), (0.5, -0.42, 1.02), (0.5, -0.34, 1.02), (-0.5, -0.34, 1.02)], SPECTATORS[3])]
+            edge = [
+                (
+                    [(-0.5, -0.42, 1.02), (0.5, -0.42, 1.02), (0.5, -0.34, 1.02), (-0.5, -0.34, 1.02)],
+                    SPECTATORS[3],
+                )
+            ]
             return _building(_box((-0.5, -0.5, -14), (0.5, 0.5, 1), CONCRETE), edge)
         case Kind.CANOPY:
-            return _building(_box((-0.5, -0.6, 0.92), (0.5, 0.6, 1), TINTED, True), _box((-0.02, 0.2, 0), (0.02, 0.27, 0.92), IRON))
+            return _building(
+                _box((-0.5, -0.6, 0.92), (0.5, 0.6, 1), TINTED, True),
+                _box((-0.02, 0.2, 0), (0.02, 0.27, 0.92), IRON),
+            )
         case Kind.STAND:
             return _stand()
         case Kind.POLE:
-            return _building(_box((-0.5, -0.06, -2), (0.5, 0.06, 1), TIMBER), _box((-0.4, -0.5, 0.88), (0.4, 0.5, 0.91), TIMBER, True))
+            return _building(
+                _box((-0.5, -0.06, -2), (0.5, 0.06, 1), TIMBER),
+                _box((-0.4, -0.5, 0.88), (0.4, 0.5, 0.91), TIMBER, True),
+            )
 
 
 def _plant(profile: ArrayLike, sides: int, has_trunk: bool) -> Model:
     """A solid of revolution from radii and heights, which is darker below. Far off it keeps only its widest ring."""
     radii, heights = np.array(profile).T
     angles = 2 * np.pi * (np.arange(sides) + 0.5 * np.arange(len(radii))[:, None]) / sides
-    rings = np.stack(np.broadcast_arrays(radii[:, None] * np.cos(angles), radii[:, None] * np.sin(angles), heights[:, None]), -1)
+    rings = np.stack(
+        np.broadcast_arrays(
+            radii[:, None] * np.cos(angles), radii[:, None] * np.sin(angles), heights[:, None]
+        ),
+        -1,
+    )
     index = np.arange(rings[..., 0].size).reshape(-1, sides)
     index[[0, -1]] = index[[0, -1], :1]
 
@@ -90,10 +110,20 @@ def _plant(profile: ArrayLike, sides: int, has_trunk: bool) -> Model:
     normals = unit(vertices - [0, 0, 0.25])
     colours = np.c_[np.repeat(0.72 + 0.4 * np.clip(vertices[:, 2:], 0, 1), 3, axis=1), np.ones(len(vertices))]
     widest = int(radii.argmax())
-    near, middle = bands(index), bands(index[[0, widest, -2, -1]] if len(radii) > 4 and radii[-2] < radii[-3] else index[[0, widest, -1]])
+    near, middle = (
+        bands(index),
+        bands(
+            index[[0, widest, -2, -1]] if len(radii) > 4 and radii[-2] < radii[-3] else index[[0, widest, -1]]
+        ),
+    )
     far = bands(index[[widest, -1]] if heights[widest] < 0.3 else index[[0, widest, -1], ::2])
     if has_trunk:
-        stem = 0.06 * np.c_[np.cos(angles[0, ::2][:3] * sides / 6), np.sin(angles[0, ::2][:3] * sides / 6), np.zeros(3)]
+        stem = (
+            0.06
+            * np.c_[
+                np.cos(angles[0, ::2][:3] * sides / 6), np.sin(angles[0, ::2][:3] * sides / 6), np.zeros(3)
+            ]
+        )
         trunk = bands(len(vertices) + np.arange(6).reshape(2, 3))
         vertices = np.vstack([vertices, stem + [0, 0, FOOTING], stem + [0, 0, 0.35]])
         normals = np.vstack([normals, unit(stem), unit(stem)])
@@ -116,7 +146,9 @@ def _building(body: list[Quad], details: list[Quad]) -> Model:
     return Model(corners.reshape(-1, 3), normals, colours, is_window, (faces, faces, faces[: 2 * len(body)]))
 
 
-def _box(low: ArrayLike, high: ArrayLike, colour: tuple[float, float, float], has_underside: bool = False) -> list[Quad]:
+def _box(
+    low: ArrayLike, high: ArrayLike, colour: tuple[float, float, float], has_underside: bool = False
+) -> list[Quad]:
     (x0, y0, z0), (x1, y1, z1) = np.array([low, high])
     plan = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
     quads = [[(*a, z0), (*b, z0), (*b, z1), (*a, z1)] for a, b in zip(plan, plan[1:] + plan[:1])]
@@ -132,7 +164,10 @@ def _roof(x0: float, x1: float, half_width: float, eaves: float, ridge: float, h
     tops = [(x0 + hip, 0), (x1 - hip, 0), (x1 - hip, 0), (x0 + hip, 0)]
     sides = range(4) if hip else (0, 2)
     return [
-        ([(*plan[i], eaves), (*plan[(i + 1) % 4], eaves), (*tops[(i + 1) % 4], ridge), (*tops[i], ridge)], TINTED)
+        (
+            [(*plan[i], eaves), (*plan[(i + 1) % 4], eaves), (*tops[(i + 1) % 4], ridge), (*tops[i], ridge)],
+            TINTED,
+        )
         for i in sides
     ]
 
@@ -157,7 +192,9 @@ def _windows(xs: Array, sill: float, lintel: float) -> list[Quad]:
 
 def _stand() -> Model:
     """Tiers of spectators that rise away from the track, under a roof."""
-    body = _box((-0.5, -0.3, 0.95), (0.5, 0.55, 1), TINTED, True) + _box((-0.5, 0.46, -3), (0.5, 0.5, 0.95), CONCRETE)
+    body = _box((-0.5, -0.3, 0.95), (0.5, 0.55, 1), TINTED, True) + _box(
+        (-0.5, 0.46, -3), (0.5, 0.5, 0.95), CONCRETE
+    )
     crowd: list[Quad] = []
     for tier in range(4):
         front, top = -0.5 + 0.24 * tier, 0.14 * (tier + 1)

@@ -46,7 +46,9 @@ class Corridor:
             points[:, 2] -= np.abs(axes[:, 2, 1]) * half_widths  # the lower edge of a banked deck
             lefts = 1j * np.exp(1j * np.angle(as_complex(axes[..., 0])))
             is_level = axes[:, 2, 2] > MIN_LEVEL_COSINE
-            parts.append(((points - origin) / unit, lefts, half_widths / unit, s, np.full(len(s), index), is_level))
+            parts.append(
+                ((points - origin) / unit, lefts, half_widths / unit, s, np.full(len(s), index), is_level)
+            )
         return cls(*map(np.concatenate, zip(*parts)))
 
     def __len__(self) -> int:
@@ -75,7 +77,9 @@ class Corridor:
 
     def ceiling(self, places: Array, slope: float, flat: float = 0) -> Array:
         """The height (...) that rises at `slope` from every deck near a place, after a level verge of `flat`."""
-        distances, nearest = self._sparse_tree.query(np.stack([places.real, places.imag], axis=-1), NEIGHBOURS)
+        distances, nearest = self._sparse_tree.query(
+            np.stack([places.real, places.imag], axis=-1), NEIGHBOURS
+        )
         nearest = self._sparse[np.minimum(nearest, len(self._sparse) - 1)]
         rises = slope * np.maximum(distances - self.half_widths[nearest] - flat, 0)
         return (self.heights[nearest] + rises).min(axis=-1)
@@ -89,7 +93,9 @@ class Corridor:
         upper, lower = pairs.T
         offsets = self.points[upper] - self.points[lower]
         gaps = norm(offsets[:, :2]) - self.half_widths[upper] - self.half_widths[lower]
-        is_own = (self.lines[upper] == self.lines[lower]) & (np.abs(upper - lower) * self.spacing < 1.5 * reach)
+        is_own = (self.lines[upper] == self.lines[lower]) & (
+            np.abs(upper - lower) * self.spacing < 1.5 * reach
+        )
         passes_over = (offsets[:, 2] > OVERPASS_HEIGHT) & (gaps < OVERPASS_REACH) & ~is_own
         return np.bincount(upper[passes_over], minlength=len(self)) > 0
 

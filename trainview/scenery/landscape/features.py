@@ -12,7 +12,10 @@ from trainview.scenery.landscape.corridor import Corridor
 from trainview.scenery.landscape.land_use import LandUse, Use
 from trainview.scenery.landscape.terrain import Terrain
 
-SIGHT_SLOPE, SIGHT_REACH = 0.2, 8.5  # within reach of a deck, nothing rises above the lowest camera's line of sight
+SIGHT_SLOPE, SIGHT_REACH = (
+    0.2,
+    8.5,
+)  # within reach of a deck, nothing rises above the lowest camera's line of sight
 MIN_CLEARANCE = 0.9  # from a deck's edge to a tree's crown or a house's wall
 TREES_PER_LENGTH = 7  # tried for each car length of track
 MAX_TREE_TRIALS = 14_000
@@ -59,9 +62,17 @@ class Features:
 
     @classmethod
     def from_broadcast(
-        cls, kind: Kind, places: Array, feet: ArrayLike, headings: ArrayLike, sizes: ArrayLike, shades: ArrayLike = 0
+        cls,
+        kind: Kind,
+        places: Array,
+        feet: ArrayLike,
+        headings: ArrayLike,
+        sizes: ArrayLike,
+        shades: ArrayLike = 0,
     ) -> Self:
-        feet, headings, shades = (np.broadcast_to(values, places.shape) for values in (feet, headings, shades))
+        feet, headings, shades = (
+            np.broadcast_to(values, places.shape) for values in (feet, headings, shades)
+        )
         return cls(kind, places, feet, headings, np.broadcast_to(sizes, (len(places), 3)), shades)
 
     def __len__(self) -> int:
@@ -105,9 +116,14 @@ class Planter:
         places = _spaced(places[(uses == Use.WOOD) | is_lone], TREE_SPACING)
         is_conifer = self.land_use.conifers(places) + random.normal(0, 0.35, len(places)) > 0.25
         trees = []
-        for kind, own, shape in ((Kind.CONIFER, is_conifer, [0.85, 0.85, 1.5]), (Kind.BROADLEAF, ~is_conifer, [1.15, 1.15, 1.2])):
+        for kind, own, shape in (
+            (Kind.CONIFER, is_conifer, [0.85, 0.85, 1.5]),
+            (Kind.BROADLEAF, ~is_conifer, [1.15, 1.15, 1.2]),
+        ):
             sizes = random.uniform(0.7, 1.3, (own.sum(), 1)) * shape
-            shades = np.clip(0.4 + 0.2 * self.land_use.autumn(places[own]) + random.normal(0, 0.17, own.sum()), 0, 1)
+            shades = np.clip(
+                0.4 + 0.2 * self.land_use.autumn(places[own]) + random.normal(0, 0.17, own.sum()), 0, 1
+            )
             trees.append(self._standing(kind, places[own], _turns(random, own.sum()), sizes, shades))
         return trees
 
@@ -116,13 +132,19 @@ class Planter:
         random, corridor = self.random, self.corridor
         count = min(int(0.8 * len(corridor) * corridor.spacing), MAX_TREE_TRIALS // 4)
         samples = random.integers(len(corridor), size=count)
-        aside = (corridor.half_widths[samples] + random.uniform(1.1, 3.2, count)) * random.choice([-1, 1], count)
+        aside = (corridor.half_widths[samples] + random.uniform(1.1, 3.2, count)) * random.choice(
+            [-1, 1], count
+        )
         near = corridor.places[samples] + corridor.lefts[samples] * aside
         near = near[self.land_use.conifers(5 * near) > 0.4]
         hedges = self.land_use.hedge_places()
-        places = np.r_[near, hedges[corridor.clearance(hedges)[0] < SIGHT_REACH * 1.5][: MAX_TREE_TRIALS // 6]]
+        places = np.r_[
+            near, hedges[corridor.clearance(hedges)[0] < SIGHT_REACH * 1.5][: MAX_TREE_TRIALS // 6]
+        ]
         sizes = random.uniform(0.6, 1.25, (len(places), 1)) * [0.52, 0.52, 0.34]
-        return self._standing(Kind.BUSH, places, _turns(random, len(places)), sizes, random.random(len(places)))
+        return self._standing(
+            Kind.BUSH, places, _turns(random, len(places)), sizes, random.random(len(places))
+        )
 
     def _villages(self, taken: list[Features]) -> list[Features]:
         random = self.random
@@ -132,11 +154,15 @@ class Planter:
             lots = lots[random.random(len(lots)) < 0.8]
             sizes = random.uniform([0.8, 0.6, 0.55], [1.3, 0.8, 0.85], (len(lots), 3))
             headings = village.heading * np.where(random.random(len(lots)) < 0.25, 1j, 1)
-            houses = self._standing(Kind.HOUSE, lots, headings, sizes, random.random(len(lots)), may_shrink=False)
+            houses = self._standing(
+                Kind.HOUSE, lots, headings, sizes, random.random(len(lots)), may_shrink=False
+            )
             houses = self._away_from(taken, houses)
             if len(houses):
                 furthest = self.corridor.clearance(houses.places)[0].argmax()
-                church = self._standing(Kind.CHURCH, houses.places[[furthest]], village.heading, [1.5, 0.7, 1.9], 0)
+                church = self._standing(
+                    Kind.CHURCH, houses.places[[furthest]], village.heading, [1.5, 0.7, 1.9], 0
+                )
                 groups += [houses[np.arange(len(houses)) != furthest], church]
         return groups
 
@@ -153,12 +179,16 @@ class Planter:
                 groups.append(self._beside(Kind.CANOPY, samples[3:-3], side, 0.3, [0.56, 0.34, 0.42], 0.13))
                 middle = samples[[len(samples) // 2]]
                 groups.append(self._beside(Kind.PLATFORM, middle, side, PLATFORM_WIDTH, [2.3, 1.1, 0.12], 0))
-                groups.append(self._beside(Kind.HOUSE, middle, side, PLATFORM_WIDTH + 0.25, [1.9, 0.7, 0.7], 0.12))
+                groups.append(
+                    self._beside(Kind.HOUSE, middle, side, PLATFORM_WIDTH + 0.25, [1.9, 0.7, 0.7], 0.12)
+                )
         return groups
 
     def _stand(self) -> list[Features]:
         samples = self._along_start(5, 1.0)
-        sides = [self._beside(Kind.STAND, samples, side, STAND_ASIDE, [1.02, 1.1, 0.8], 0) for side in (1, -1)]
+        sides = [
+            self._beside(Kind.STAND, samples, side, STAND_ASIDE, [1.02, 1.1, 0.8], 0) for side in (1, -1)
+        ]
         return [max(sides, key=len)]
 
     def _poles(self) -> list[Features]:
@@ -182,20 +212,30 @@ class Planter:
         samples = own.take((offsets / corridor.spacing).round().astype(int), mode="wrap")
         return samples[np.diff(samples, prepend=-1) != 0]
 
-    def _beside(self, kind: Kind, samples: Array, side: int, gap: float, size: ArrayLike, lift: float) -> Features:
+    def _beside(
+        self, kind: Kind, samples: Array, side: int, gap: float, size: ArrayLike, lift: float
+    ) -> Features:
         """At the deck's level, `gap` from its edge, and with its left away from the track. None stands on another deck."""
         corridor = self.corridor
         width = np.asarray(size)[1]
         outward = side * corridor.lefts[samples]
         places = corridor.places[samples] + outward * (corridor.half_widths[samples] + gap + width / 2)
-        features = Features.from_broadcast(kind, places, corridor.heights[samples] + lift, -1j * outward, size)
+        features = Features.from_broadcast(
+            kind, places, corridor.heights[samples] + lift, -1j * outward, size
+        )
         corners = places[:, None] + (-1j * outward)[:, None] * np.asarray(size)[0] / 2 * np.array([-1, 0, 1])
         far_edges = corners + outward[:, None] * width / 2
         has_room = corridor.clearance(far_edges)[0].min(axis=1) > 0.75 * (gap + width)
         return features[has_room & corridor.is_level[samples] & ~corridor.is_overpass[samples]]
 
     def _standing(
-        self, kind: Kind, places: Array, headings: ArrayLike, sizes: ArrayLike, shades: ArrayLike, may_shrink: bool = True
+        self,
+        kind: Kind,
+        places: Array,
+        headings: ArrayLike,
+        sizes: ArrayLike,
+        shades: ArrayLike,
+        may_shrink: bool = True,
     ) -> Features:
         """On the ground, out of the water, clear of the tracks, and low enough for the cameras to see over."""
         features = Features.from_broadcast(kind, places, self.terrain.field(places), headings, sizes, shades)
@@ -204,7 +244,9 @@ class Planter:
         scales = np.where(clearances < SIGHT_REACH, np.minimum(headroom / features.sizes[:, 2], 1), 1)
         is_kept = (clearances > features.radii + MIN_CLEARANCE) & (scales > (0.6 if may_shrink else 0.95))
         is_kept &= self.terrain.shore_radii(places) > 1.12
-        return Features(kind, places, features.feet, features.headings, features.sizes * scales[:, None], features.shades)[is_kept]
+        return Features(
+            kind, places, features.feet, features.headings, features.sizes * scales[:, None], features.shades
+        )[is_kept]
 
     @staticmethod
     def _away_from(others: list[Features], features: Features) -> Features:

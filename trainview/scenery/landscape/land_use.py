@@ -68,7 +68,9 @@ class LandUse:
 
     @classmethod
     def from_terrain(cls, corridor: Corridor, terrain: Terrain, random: np.random.Generator) -> Self:
-        cover, conifers, autumn = (Noise.from_random(random, size * COVER_WAVELENGTH) for size in (1, 1.3, 1.1))
+        cover, conifers, autumn = (
+            Noise.from_random(random, size * COVER_WAVELENGTH) for size in (1, 1.3, 1.1)
+        )
         villages = _villages(corridor, terrain, random)
         parcels = _parcels(corridor, random)
         middles = parcels.mean(axis=1)

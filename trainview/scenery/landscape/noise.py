@@ -22,9 +22,13 @@ class Noise:
     @classmethod
     def from_random(cls, random: np.random.Generator, wavelength: float) -> Self:
         scales = np.geomspace(*WAVELENGTH_RANGE, WAVES)
-        directions = np.exp(1j * (2.4 * np.arange(WAVES) + random.uniform(0, 2 * np.pi)))  # the golden angle apart
+        directions = np.exp(
+            1j * (2.4 * np.arange(WAVES) + random.uniform(0, 2 * np.pi))
+        )  # the golden angle apart
         amplitudes = scales * np.sqrt(2 / (scales**2).sum())
-        return cls(2 * np.pi * directions / (wavelength * scales), random.uniform(0, 2 * np.pi, WAVES), amplitudes)
+        return cls(
+            2 * np.pi * directions / (wavelength * scales), random.uniform(0, 2 * np.pi, WAVES), amplitudes
+        )
 
     def __call__(self, places: Array) -> Array:
         """At places (...) as x + iy."""

@@ -51,11 +51,15 @@ class HeightField:
     def __call__(self, places: Array) -> Array:
         """The height at places (...), on the two triangles into which each cell is cut."""
         indices = self.indices(np.asarray(places))
-        row, column = (np.minimum(index.astype(int), size - 2) for index, size in zip(indices, self.heights.shape))
+        row, column = (
+            np.minimum(index.astype(int), size - 2) for index, size in zip(indices, self.heights.shape)
+        )
         down, across = indices[0] - row, indices[1] - column
         first, last = self.heights[row, column], self.heights[row + 1, column + 1]
         middle = np.where(across > down, self.heights[row, column + 1], self.heights[row + 1, column])
-        return first + (middle - first) * np.maximum(across, down) + (last - middle) * np.minimum(across, down)
+        return (
+            first + (middle - first) * np.maximum(across, down) + (last - middle) * np.minimum(across, down)
+        )
 
     def under(self, corridor: Corridor) -> Self:
         """Lowered wherever it would come through a deck."""
@@ -106,18 +110,37 @@ class Terrain:
         xs, ys = (_grid_lines(start, stop, cell) for start, stop in zip(low, high))
         nodes = xs + 1j * ys[:, None]
         clearances, _ = corridor.clearance(nodes)
-        beyond = np.hypot(*(np.abs(values - np.clip(values, *ends)) for values, *ends in zip((nodes.real, nodes.imag), low, high)))
+        beyond = np.hypot(
+            *(
+                np.abs(values - np.clip(values, *ends))
+                for values, *ends in zip((nodes.real, nodes.imag), low, high)
+            )
+        )
 
         beyond /= max(cell / OUTER_RINGS[0], 1)
         heights = _base(corridor, HeightField(xs, ys, np.zeros(nodes.shape)), cell) - EMBANKMENT
-        heights += HILL_HEIGHT * (Noise.from_random(random, HILL_WAVELENGTH)(nodes) + 0.35) * _ramp(clearances, HILL_RAMP)
+        heights += (
+            HILL_HEIGHT
+            * (Noise.from_random(random, HILL_WAVELENGTH)(nodes) + 0.35)
+            * _ramp(clearances, HILL_RAMP)
+        )
         ridges = np.maximum(1 + 0.45 * Noise.from_random(random, RANGE_WAVELENGTH)(nodes), 0.15)
-        heights += RANGE_HEIGHT * max(cell / MIN_CELL, 1) ** 0.7 * ridges * _ramp(beyond, RANGE_RAMP) * (1 - _ramp(beyond, RANGE_END))
+        heights += (
+            RANGE_HEIGHT
+            * max(cell / MIN_CELL, 1) ** 0.7
+            * ridges
+            * _ramp(beyond, RANGE_RAMP)
+            * (1 - _ramp(beyond, RANGE_END))
+        )
         is_near = clearances < 2 * MARGIN
         ceilings = corridor.ceiling(nodes[is_near], CUTTING_SLOPE, cell / 2) - EMBANKMENT / 2
         heights[is_near] = np.minimum(heights[is_near], ceilings)
 
-        lakes = _lakes(corridor, HeightField(xs, ys, heights), random) if MAX_LAKE_CELLS * cell < LAKE_RADIUS else ()
+        lakes = (
+            _lakes(corridor, HeightField(xs, ys, heights), random)
+            if MAX_LAKE_CELLS * cell < LAKE_RADIUS
+            else ()
+        )
         for lake in lakes:
             share = _ramp(lake.radii(nodes), (1 + cell / LAKE_RADIUS / 2, VALLEY_RADII))
             heights = lake.level + (heights - lake.level) * share
@@ -159,7 +182,9 @@ def _lakes(corridor: Corridor, land: HeightField, random: np.random.Generator) -
     """Each reaches under a stretch of track that is alone and high, so that a viaduct crosses it."""
     count = min(round(len(corridor) * corridor.spacing / LAKE_SPACING + 0.3), MAX_LAKES)
     samples = random.integers(len(corridor), size=60)
-    centres = corridor.places[samples] + corridor.lefts[samples] * LAKE_RADIUS * random.choice([-0.55, 0.55], 60)
+    centres = corridor.places[samples] + corridor.lefts[samples] * LAKE_RADIUS * random.choice(
+        [-0.55, 0.55], 60
+    )
     sparse = slice(None, None, len(corridor) // 1500 + 1)
     is_within = np.abs(corridor.places[sparse] - centres[:, None]) < VALLEY_RADII * LAKE_RADIUS
     lowest = np.where(is_within, corridor.heights[sparse], np.inf).min(axis=1)
