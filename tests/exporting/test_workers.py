@@ -15,6 +15,7 @@ import trainview as tv
 from trainview.exporting.segments import split_frames
 
 SMALL = {"size": (320, 180), "quality": "live", "fps": 10}
+needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX's signals")
 
 
 def decode(path):
@@ -97,6 +98,7 @@ def disturbed_export(eight, arguments, disturb):
     return run.returncode, errors
 
 
+@needs_signals
 def test_ctrl_c_leaves_no_process_and_no_partial_file(eight):
     status, _ = disturbed_export(eight, COMMAND, lambda run, _: os.killpg(run.pid, signal.SIGINT))
     assert status == 128 + signal.SIGINT
@@ -108,6 +110,7 @@ def test_a_dead_worker_fails_the_export(eight):
     assert "a.mp4: a worker process died" in errors
 
 
+@needs_signals
 @pytest.mark.parametrize(("arguments", "name"), [(COMMAND, "SIGTERM"), (SCRIPT, "SIGHUP")])
 def test_termination_cleans_up_quietly_and_exits_with_the_usual_status(eight, arguments, name):
     number = getattr(signal, name)
@@ -116,6 +119,7 @@ def test_termination_cleans_up_quietly_and_exits_with_the_usual_status(eight, ar
     assert "Warning" not in errors
 
 
+@needs_signals
 @pytest.mark.parametrize(("arguments", "name"), [(COMMAND, "SIGKILL"), (THREADED_SCRIPT, "SIGTERM")])
 def test_workers_clean_up_after_a_parent_that_could_not(eight, arguments, name):
     number = getattr(signal, name)
@@ -135,7 +139,7 @@ def test_a_cluster_needs_no_shared_files_and_survives_a_dead_worker(eight):
                 busy := [worker for worker in list(cluster.scheduler.workers.values()) if worker.processing]
             ):
                 time.sleep(0.02)
-            os.kill(busy[0].pid, signal.SIGKILL)
+            psutil.Process(busy[0].pid).kill()
             killed.append(busy[0])
 
         threading.Thread(target=kill_a_busy_worker, daemon=True).start()
