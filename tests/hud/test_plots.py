@@ -10,7 +10,7 @@ import trainview as tv
 from trainview.exporting.frames import Frame, with_plotted_channels
 from trainview.hud.axes import Axis
 from trainview.hud.context import HudContext, pane_rectangle
-from trainview.hud.curves import draw_curve, envelope_of
+from trainview.hud.curves import draw_curve, envelopes_of
 from trainview.hud.messages import Messages
 from trainview.hud.pedals import Pedals, gauges_of
 from trainview.hud.plot_layout import panels_of
@@ -100,16 +100,16 @@ def test_the_default_plots_are_speed_gap_and_the_inputs_that_were_logged(race, p
 def test_each_lap_is_read_at_the_followed_cars_place(race):
     state = replace(START, t=6).with_view(subject=1)
     laps = plotted_laps(context(race, state))
-    assert laps.values("throttle") == pytest.approx([laps.distance] * 2, abs=0.05)
-    assert laps.values("gap") == pytest.approx([0.5, 0], abs=0.01)
-    assert f"{laps.values('gap')[0]:+.3f} to quick" in race.replays[1].readout(6)
-    assert laps.values("speed")[0] == pytest.approx(race.replays[1].run.speed(6))
+    assert laps.values(["throttle"])[0] == pytest.approx([laps.distance] * 2, abs=0.05)
+    assert laps.values(["gap"])[0] == pytest.approx([0.5, 0], abs=0.01)
+    assert f"{laps.values(['gap'])[0, 0]:+.3f} to quick" in race.replays[1].readout(6)
+    assert laps.values(["speed"])[0][0] == pytest.approx(race.replays[1].run.speed(6))
 
 
 def test_a_lap_taken_from_a_session_is_read_at_its_own_time(session):
     scene = tv.load_scene(session.sources[0], lap="3,2")
     for t in (0.5, 4, 7):
-        voltage = plotted_laps(context(scene, replace(START, t=t))).values("電池電圧")[0]
+        voltage = plotted_laps(context(scene, replace(START, t=t))).values(["電池電圧"])[0][0]
         assert voltage == pytest.approx(scene.replays[0].run.channels["電池電圧"].at(t), abs=1e-4)
 
 
@@ -175,7 +175,7 @@ def test_the_list_chooses_channels_and_laps(session):
     assert "speed" not in ticked(opened, 0, 0).view_state.plots_under_cameras(session)
     slow = plotted_laps(context(session, replace(ticked(opened, 1, 1), t=5)))
     assert [lap.lap.number for lap in slow.all[::2]] == [1, 2]
-    assert slow.values("gap") == pytest.approx([0, 0, 0.5], abs=0.01)
+    assert slow.values(["gap"])[0] == pytest.approx([0, 0, 0.5], abs=0.01)
     assert not ticked(opened, 0, -1).view_state.plot_choices.shows_list
 
 
@@ -239,7 +239,7 @@ def test_a_layout_places_any_channel_and_workers_get_it(folder, pair):
     state = START.with_view(view="own")
     assert [pane.rig for pane in context(scene, state).panes] == ["chase"]
     assert panel(scene, state).area == (641, 0, 1280, 720)
-    assert plotted_laps(context(scene, state)).values("電池電圧") == pytest.approx([7.98])
+    assert plotted_laps(context(scene, state)).values(["電池電圧"])[0] == pytest.approx([7.98])
     assert load_layout(folder, 'plot = "Throttle"').layouts["own"][1].plot == "throttle"
 
 
@@ -269,7 +269,7 @@ def test_the_steering_bar_goes_left_in_a_left_turn_whatever_the_sign(race, robot
 def drawn(values_at, sample_count=100):
     """The ink (rows, columns) of a curve 2 pixels wide, where x and y are pixels."""
     pixels = np.zeros((60, 100, 4), np.uint8)
-    envelope = envelope_of(values_at, Axis(0, 100, 0, 100), sample_count)
+    (envelope,) = envelopes_of(lambda x: values_at(x)[None], Axis(0, 100, 0, 100), sample_count)
     draw_curve(pixels, 0, envelope, Axis(0, 60, 60, 0), (255, 255, 255), 2)
     return pixels[::-1, :, 0] / 255
 

@@ -6,6 +6,7 @@ bottom, and by `SUBCOLUMNS` samples from left to right.
 """
 
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -24,14 +25,15 @@ class Envelope(NamedTuple):
     highs: Array
 
 
-def envelope_of(values_at: Callable[[Array], Array], x_axis: Axis, sample_count: int) -> Envelope:
-    """Of a function that was logged in about this many samples along the axis."""
+def envelopes_of(values_at: Callable[[Array], Array], x_axis: Axis, sample_count: int) -> list[Envelope]:
+    """Of curves that were logged in about this many samples along the axis. N places give values (curves, N)."""
     columns = SUBCOLUMNS * round(x_axis.stop - x_axis.start)
     per_column = min(sample_count // columns + 1, MAX_SAMPLES_PER_SUBCOLUMN)
     values = values_at(np.linspace(x_axis.low, x_axis.high, columns * per_column + 1))
-    inside = np.ascontiguousarray(values[:-1].reshape(columns, per_column).T)
-    right_edges = values[per_column::per_column]  # shared with the next column, so that the curve is unbroken
-    return Envelope(np.minimum(inside.min(axis=0), right_edges), np.maximum(inside.max(axis=0), right_edges))
+    # A column's last sample is the next one's first, so that the curve is unbroken.
+    samples = [values[:, offset::per_column][:, :columns] for offset in range(per_column + 1)]
+    lows, highs = reduce(np.minimum, samples), reduce(np.maximum, samples)
+    return list(map(Envelope, lows, highs))
 
 
 def draw_curve(
@@ -40,8 +42,8 @@ def draw_curve(
     """Into opaque, contiguous (rows, columns, 4) uint8 pixels, from the column `left` on."""
     tops, bottoms = _stroked(y_axis.pixels(envelope.highs), y_axis.pixels(envelope.lows), width / 2)
     tops, bottoms = (np.clip(edge, 0, len(pixels)).reshape(-1, SUBCOLUMNS).T for edge in (tops, bottoms))
-    first_rows = np.minimum.reduce(list(tops)).astype(np.intp)
-    counts = np.maximum(np.ceil(np.maximum.reduce(list(bottoms))).astype(np.intp) - first_rows, 0)
+    first_rows = reduce(np.minimum, tops).astype(np.intp)
+    counts = np.maximum(np.ceil(reduce(np.maximum, bottoms)).astype(np.intp) - first_rows, 0)
     columns = np.repeat(np.arange(len(counts)), counts)
     rows = np.arange(len(columns)) + np.repeat(first_rows - (np.cumsum(counts) - counts), counts)
 

@@ -8,13 +8,14 @@ import numpy as np
 from PIL import Image
 
 from trainview.analysis.corners import Corner
-from trainview.analysis.laps import Lap
+from trainview.analysis.laps import Lap, best_lap
 from trainview.arrays import Array
 from trainview.hud import stamps
 from trainview.hud.axes import Axis, number
-from trainview.hud.curves import Envelope, draw_curve, envelope_of
+from trainview.hud.curves import Envelope, draw_curve, envelopes_of
 from trainview.hud.plot_layout import AXIS_EM, CORNERS_EM, LINE_EM, PADDING_EM, VALUE_EM, Panel
 from trainview.hud.stamps import bright
+from trainview.options.bounds import MAX_PANES
 from trainview.scene.plots import GAP, MAX_COMPARED_LAPS, MAX_PLOTS, SPEED
 from trainview.scene.plotted_laps import PlottedLap, PlottedLaps, lap_name, unit_of
 from trainview.scene.scene import Scene
@@ -60,7 +61,7 @@ class PlotPainter:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._corners: Sequence[Corner] = next(each.corners for each in scene.replays if each.first_lap)
-        self._envelope = lru_cache(maxsize=2 * MAX_PLOTS * (MAX_COMPARED_LAPS + 1))(_envelope)
+        self._envelopes = lru_cache(maxsize=MAX_PANES * (MAX_COMPARED_LAPS + 1))(_envelopes)
         self._row = lru_cache(maxsize=CACHED_ROWS)(self._paint_row)
         self._margins = lru_cache(maxsize=MAX_PLOTS)(self._paint_margins)
         self._last: dict[int, tuple[object, Painting]] = {}
@@ -81,7 +82,7 @@ class PlotPainter:
         pixels[panel.rows_bottom :] = below
         y_axes, decimals = [], []
         for index, quantity in enumerate(panel.quantities):
-            envelopes = [self._envelope(lap, quantity, panel.x_axis) for lap in laps]
+            envelopes = [self._envelopes(lap, panel)[quantity] for lap in laps]
             y_axis = _y_axis(panel, envelopes)
             row = pixels[panel.row_top(index) : panel.row_top(index + 1)]
             reference = followed.reference if quantity == GAP else None
@@ -121,6 +122,8 @@ class PlotPainter:
             )
             stamps.fill_rounded(image, swatch, thickness / 2, bright(lap.colour))
             name = lap_name(self.scene, lap.lap)
+            if index and len(lap.log.laps) > 1 and lap.lap is best_lap(lap.log.laps):
+                name += " (best)"
             ink = DIM_INK if index else TEXT_INK
             x += (
                 indent
@@ -174,7 +177,7 @@ class PlotPainter:
             stamps.write(image, caption, panel.small_size, DIM_INK, x, y, right - x)
         pixels = np.array(image)
         for lap in compared:
-            envelope = self._envelope(lap, quantity, panel.x_axis)
+            envelope = self._envelopes(lap, panel)[quantity]
             _draw_lap(pixels, panel, envelope, y_axis, lap, COMPARED_WIDTH_EM)
         return pixels
 
@@ -223,9 +226,10 @@ def paint_values(panel: Panel, painting: Painting, laps: PlottedLaps, values: Ar
     return image
 
 
-def _envelope(lap: PlottedLap, quantity: str, x_axis: Axis) -> Envelope:
-    first, last = np.searchsorted(lap.lap.trace.distances, [x_axis.low, x_axis.high])
-    return envelope_of(partial(lap.along, quantity), x_axis, int(last - first))
+def _envelopes(lap: PlottedLap, panel: Panel) -> dict[str, Envelope]:
+    first, last = np.searchsorted(lap.lap.trace.distances, panel.span)
+    envelopes = envelopes_of(partial(lap.along, panel.quantities), panel.x_axis, int(last - first))
+    return dict(zip(panel.quantities, envelopes))
 
 
 def _y_axis(panel: Panel, envelopes: Sequence[Envelope]) -> Axis:

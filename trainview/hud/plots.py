@@ -41,7 +41,7 @@ class Plots:
         laps = plotted_laps(context)
         for index, panel in enumerate(panels_of(context, len(laps.all))):
             painting = self._painter(context.scene).painting(index, panel, laps.all)
-            values = np.array([laps.values(quantity) for quantity in panel.quantities])
+            values = laps.values(panel.quantities)
             left, top, _, _ = panel.area
             yield Card(painting.image, left, top, premultiplied=painting.pixels)
             yield Card(paint_values(panel, painting, laps, values), left, top + panel.rows_top)

@@ -1,5 +1,6 @@
 """The laps that the plots show at one time, and their values by distance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Self
@@ -32,13 +33,12 @@ class PlottedLap:
     speed_scale: float
     """Metres a second in the unit of speed."""
 
-    def along(self, quantity: str, distances: Array) -> Array:
-        """Its values where it first reached these distances from the start line."""
+    def along(self, quantities: Sequence[str], distances: Array) -> Array:
+        """Its values (quantities, ...) where it first reached these distances (...) from the start line."""
         trace = self.lap.trace
-        if quantity == GAP:
-            return self._gaps(distances)
         times = np.clip(trace.log_time_at(distances), 0, self.log.run.duration)
-        return np.where(trace.saw(distances), self._logged(quantity, times), np.nan)
+        values = [self._gaps(distances) if name == GAP else self._logged(name, times) for name in quantities]
+        return np.where(trace.saw(distances), values, np.nan)
 
     def at(self, quantity: str, distance: float, log_time: float) -> float:
         """Its value at a moment, which differs from that at the distance while it stands or goes back."""
@@ -100,11 +100,11 @@ class PlottedLaps:
     def all(self) -> list[PlottedLap]:
         return [self.followed, *self.compared.values()]
 
-    def values(self, quantity: str) -> list[float]:
-        """The followed car's now, and each other lap's at the same place."""
-        here = np.array(self.distance)
-        others = (float(lap.along(quantity, here)) for lap in self.compared.values())
-        return [self.followed.at(quantity, self.distance, self.log_time), *others]
+    def values(self, quantities: Sequence[str]) -> Array:
+        """(quantities, laps): the followed car's now, and each other lap's at the same place."""
+        own = [self.followed.at(name, self.distance, self.log_time) for name in quantities]
+        others = (lap.along(quantities, np.array(self.distance)) for lap in self.compared.values())
+        return np.column_stack([own, *others])
 
 
 def lap_of(scene: Scene, key: LapKey) -> Lap:
