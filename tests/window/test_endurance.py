@@ -8,13 +8,14 @@ from windows import opened
 from trainview.window.keeping import KEEPING_BINDINGS
 from trainview.window.keys import BINDINGS
 
-QUITTING, STAGE_KEYS, SCREENSHOT_KEYS = ["q", "Escape"], ["n", "b"], ["o", "F12"]
+QUITTING, SCREENSHOT_KEYS = ["q", "Escape"], ["o", "F12"]
+LOADING_KEYS = ["n", "b", "v"]  # each loads a scene, which can take seconds, so they come seldom
 KEYS = [
     key if key.isidentifier() else hex(ord(key))  # xdotool takes a sign's code, but not the sign
     for binding in BINDINGS
     if binding not in KEEPING_BINDINGS  # these write files
     for key in binding.actions
-    if key not in QUITTING + STAGE_KEYS + SCREENSHOT_KEYS
+    if key not in QUITTING + LOADING_KEYS + SCREENSHOT_KEYS
 ]
 
 
@@ -33,7 +34,7 @@ def send_random_events(window, random, count):
             (0.1, [*place(), "mousedown", button, "key", random.choice(KEYS), *place(), "mouseup", button]),
             (0.02, ["windowsize", window.id, *random.integers(1, 640, 2), "windowfocus", window.id]),
             (0.018, ["windowsize", window.id, 640, 360, "windowfocus", window.id]),
-            (0.012, ["key", random.choice(STAGE_KEYS)]),
+            (0.012, ["key", random.choice(LOADING_KEYS)]),
         )
         return [*kinds[random.choice(len(kinds), p=shares)], "sleep", 0.003]
 
@@ -45,7 +46,7 @@ def test_a_window_with_runs_takes_random_events(display, tmp_path):
     runs = ["--run", "sprint-fast.csv", "--run", "sprint-slow.csv"]
     with opened(display, tmp_path, "sprint", *runs) as window:
         send_random_events(window, np.random.default_rng(1), 800)
-        window.quit()
+        window.quit("q")  # Escape might only leave full screen
     assert not list(tmp_path.iterdir())
 
 
@@ -63,7 +64,7 @@ def test_a_window_takes_two_thousand_random_events_and_does_not_grow(display, tm
 
     with opened(display, tmp_path) as window:
         early, late = endure(500), endure(1500)
-        window.quit()
+        window.quit("q")  # Escape might only leave full screen
     assert late < early + 80, (early, late)
 
 
