@@ -14,9 +14,10 @@ from trainview.geometry.sweeps import SweptMesh
 from trainview.scene.country.features import FeatureMesh
 
 MIN_FINE_PANE_PX = 300  # the shorter side of a pane that gets the fine ground
-MAX_EARTHWORKS_ERROR_PX = 1.2
-LEVEL_RADII_PX = np.array([22, 8])  # a feature that is smaller on screen takes the next level of detail
-MIN_FEATURE_RADIUS_PX = 2.4
+MAX_EARTHWORKS_ERROR_PX = 2
+MIN_EARTHWORKS_SCALE = 4  # pixels to a car length
+LEVEL_RADII_PX = np.array([34, 13])  # a feature that is smaller on screen takes the next level of detail
+MIN_FEATURE_RADIUS_PX = 4
 
 
 class Land:
@@ -66,7 +67,7 @@ class Earthworks:
 
     def update(self, frame: FrameContext) -> None:
         if frame.view_state.shows_lines(frame.scene):
-            self._ribbon.draw(frame.frusta)
+            self._ribbon.draw(frame.frusta, MIN_EARTHWORKS_SCALE)
         else:
             self._batch.hide()
 

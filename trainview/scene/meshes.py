@@ -43,7 +43,7 @@ class SceneMeshes:
             "ground": self.ground,
             "land": self.land,
             "earthworks": self.earthworks,
-            "features": self.features and self.features.mesh,
+            "features": self.features.mesh if self.features else None,
             "deck": self.deck,
             "rails": self.rails,
             **{f"barrier {number}": mesh for number, mesh in enumerate(self.barriers, 1)},

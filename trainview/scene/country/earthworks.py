@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
 from trainview.arrays import UP, Array, unit
 from trainview.geometry.sweeps import Spine, SweptMesh
@@ -23,7 +24,7 @@ SLOPE = 1.35  # across for each one down
 BURIED = 0.3  # the foot goes on under the land, which is coarser in a small pane
 CROWN = 0.07  # the masonry over an arch
 MAX_RISE = 0.85
-GIRDER = 0.03  # over another track there is no room for an arch
+GIRDER = 0.06  # over another track there is no room for an arch
 WALL_INSET = 0.93  # of the deck's half width
 
 # Red, green, blue, and the share that these have against the ground's map:
@@ -52,6 +53,7 @@ def _sections(
     corridor = landscape.corridor
     is_bank = landscape.along(landscape.is_embanked, index, spine.distances) > 0.5
     is_girder = landscape.along(corridor.is_overpass | ~corridor.is_level, index, spine.distances) > 0
+    is_steel = landscape.along(ndimage.binary_erosion(corridor.is_overpass), index, spine.distances) == 1
     gaps = (spine.points[..., 2] - landscape.floor(spine.points)) / car_length - car.DECK_DEPTH
 
     span = track.stations(PILLAR_SPACING * car_length)[1]
@@ -77,6 +79,6 @@ def _sections(
     normals[:, :, 4:] = -UP
     banks = np.where(is_foot[:, None], GRASS, BALLAST)
     colours = np.select(
-        [is_bank[..., None, None], is_girder[..., None, None]], [banks, np.array(STEEL)], np.array(STONE)
+        [is_bank[..., None, None], is_steel[..., None, None]], [banks, np.array(STEEL)], np.array(STONE)
     )
     return grid, normals, colours

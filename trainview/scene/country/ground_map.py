@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 
-from trainview.arrays import Array, as_complex, smoothstep, true_spans
+from trainview.arrays import Array, smoothstep, true_spans
 from trainview.scene.country.ground import map_uvs, slope_normals
 from trainview.scenery.landscape.features import HOUSE_SPACING, Features, Kind
 from trainview.scenery.landscape.land_use import WOOD_ABOVE
@@ -21,6 +21,7 @@ FURROW_SHADE, FURROW_SPACING = 0.92, 0.42
 MIN_FURROW_PX = 2.4
 STREET, SHORE, SHALLOWS, WATER, RUN_OFF = "#cfc6b2", "#d9cfa4", "#6fb6c4", "#3f8fbd", "#d8c79a"
 RUN_OFF_RADIUS = 14  # a tighter bend of a road has gravel outside it
+MAX_RUN_OFF = 2.6
 SHADOW = (128, 146, 176)  # of 255: what is left of each colour with no sun, which is the blue sky's light
 OCCLUSION = 205
 SLOPE_CONTRAST = 0.9
@@ -93,8 +94,8 @@ class _Painter:
             shares = np.linspace(0.07, 0.93, 9)[:, None]
             furrows = parcels[:, None, [0, 1]] * (1 - shares) + parcels[:, None, [3, 2]] * shares
             for index, furrow in enumerate(self.pixels(furrows.reshape(-1, 2))):
-                colour = tuple(round(FURROW_SHADE * part) for part in crops[index // len(shares)])
-                draw.line(furrow, colour, max(round(0.16 * self.scale), 1))
+                darker = tuple(round(FURROW_SHADE * part) for part in crops[index // len(shares)])
+                draw.line(furrow, darker, max(round(0.16 * self.scale), 1))
 
     def streets(self, draw: ImageDraw.ImageDraw) -> None:
         for village in self.landscape.land_use.villages:
@@ -110,13 +111,11 @@ class _Painter:
         for side in (1, -1):
             for first, stop in true_spans((side * turns > 1 / RUN_OFF_RADIUS) & self.landscape.is_embanked):
                 part = slice(first, stop)
+                depth = min(0.16 * (stop - first) * corridor.spacing, MAX_RUN_OFF)
                 reach = (
-                    min(0.16 * (stop - first) * corridor.spacing, 2.2)
-                    * np.sin(np.linspace(0, np.pi, stop - first)) ** 0.6
+                    corridor.half_widths[part] + depth * np.sin(np.linspace(0, np.pi, stop - first)) ** 0.6
                 )
-                outer = corridor.places[part] - side * corridor.lefts[part] * (
-                    corridor.half_widths[part] + 0.3 + reach
-                )
+                outer = corridor.places[part] - side * corridor.lefts[part] * reach
                 if stop - first > 3:
                     draw.polygon(self.pixels(np.r_[corridor.places[part], outer[::-1]][None])[0], RUN_OFF)
 
@@ -141,9 +140,8 @@ class _Painter:
         sunlit = np.clip(0.82 + 1.6 * cells, 0, 1)[..., None]
         light = self._enlarged(SHADOW + sunlit * np.subtract(255, SHADOW))
 
-        throw = -as_complex(sun) / max(
-            level, abs(as_complex(sun)) / MAX_SHADOW_LENGTH
-        )  # a shadow's, for unit height
+        toward = complex(*sun[:2])
+        throw = -toward / max(level, abs(toward) / MAX_SHADOW_LENGTH)  # a shadow's, for each unit of height
         shadows, occlusion = (Image.new("L", self.size, value) for value in (0, 255))
         for features in self.landscape.features:
             self._shade_features(features, throw, ImageDraw.Draw(shadows), ImageDraw.Draw(occlusion))

@@ -11,9 +11,11 @@ from trainview.colours import parse_colour
 from trainview.scenery.landscape.features import Kind
 
 FOOTING = -0.6  # so that nothing floats on a slope
+TRUNK_RADIUS = 0.06
 TINTED = (1, 1, 1)  # a part that takes the feature's own colour
 TRUNK, WALL, GLASS = (0.42, 0.31, 0.22), (0.95, 0.91, 0.82), (0.20, 0.27, 0.35)
 CONCRETE, TIMBER, IRON = (0.80, 0.78, 0.73), (0.40, 0.32, 0.25), (0.22, 0.36, 0.32)
+SAFETY_LINE = (0.96, 0.78, 0.25)
 SPECTATORS = ((0.86, 0.27, 0.22), (0.95, 0.95, 0.92), (0.20, 0.45, 0.80), (0.96, 0.74, 0.22))
 PALETTES = {
     Kind.BROADLEAF: ("#3f7f3a", "#57973f", "#74a843", "#a6b545", "#dc9a3a"),
@@ -66,12 +68,8 @@ def model_of(kind: Kind) -> Model:
                 _house(-0.5, 0.2, 0.26, 0.45) + tower, _windows(np.array([-0.35, -0.15, 0.05]), 0.08, 0.21)
             )
         case Kind.PLATFORM:
-            edge = [
-                (
-                    [(-0.5, -0.42, 1.02), (0.5, -0.42, 1.02), (0.5, -0.34, 1.02), (-0.5, -0.34, 1.02)],
-                    SPECTATORS[3],
-                )
-            ]
+            corners = [(-0.5, -0.42, 1.02), (0.5, -0.42, 1.02), (0.5, -0.34, 1.02), (-0.5, -0.34, 1.02)]
+            edge: list[Quad] = [(corners, SAFETY_LINE)]
             return _building(_box((-0.5, -0.5, -14), (0.5, 0.5, 1), CONCRETE), edge)
         case Kind.CANOPY:
             return _building(
@@ -110,20 +108,13 @@ def _plant(profile: ArrayLike, sides: int, has_trunk: bool) -> Model:
     normals = unit(vertices - [0, 0, 0.25])
     colours = np.c_[np.repeat(0.72 + 0.4 * np.clip(vertices[:, 2:], 0, 1), 3, axis=1), np.ones(len(vertices))]
     widest = int(radii.argmax())
-    near, middle = (
-        bands(index),
-        bands(
-            index[[0, widest, -2, -1]] if len(radii) > 4 and radii[-2] < radii[-3] else index[[0, widest, -1]]
-        ),
-    )
+    is_tiered = radii[-2] > radii[-3]
+    near = bands(index)
+    middle = bands(index[[0, widest, -1] if is_tiered or len(radii) < 5 else [0, widest, -2, -1]])
     far = bands(index[[widest, -1]] if heights[widest] < 0.3 else index[[0, widest, -1], ::2])
     if has_trunk:
-        stem = (
-            0.06
-            * np.c_[
-                np.cos(angles[0, ::2][:3] * sides / 6), np.sin(angles[0, ::2][:3] * sides / 6), np.zeros(3)
-            ]
-        )
+        thirds = 2 * np.pi * np.arange(3) / 3
+        stem = TRUNK_RADIUS * np.c_[np.cos(thirds), np.sin(thirds), np.zeros(3)]
         trunk = bands(len(vertices) + np.arange(6).reshape(2, 3))
         vertices = np.vstack([vertices, stem + [0, 0, FOOTING], stem + [0, 0, 0.35]])
         normals = np.vstack([normals, unit(stem), unit(stem)])

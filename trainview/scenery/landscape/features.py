@@ -200,8 +200,7 @@ class Planter:
         samples = np.arange(stride, len(corridor), stride)
         is_away = np.abs(corridor.places[samples] - corridor.places[0]) > STATION_LENGTH
         samples = samples[self.is_embanked[samples] & is_away]
-        poles = self._beside(Kind.POLE, samples, -1, POLE_ASIDE, [0.025, 0.2, 0.62], 0)
-        return [poles]
+        return [self._beside(Kind.POLE, samples, -1, POLE_ASIDE, [0.025, 0.2, 0.62], 0)]
 
     def _along_start(self, length: float, step: float) -> Array:
         """Samples of the first track, about `step` apart, that stretch back from its start; or on, if it is open."""
@@ -215,7 +214,7 @@ class Planter:
     def _beside(
         self, kind: Kind, samples: Array, side: int, gap: float, size: ArrayLike, lift: float
     ) -> Features:
-        """At the deck's level, `gap` from its edge, and with its left away from the track. None stands on another deck."""
+        """At the deck's level, `gap` from its edge, with its left away from the track, and on no other deck."""
         corridor = self.corridor
         width = np.asarray(size)[1]
         outward = side * corridor.lefts[samples]

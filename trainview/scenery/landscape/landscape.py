@@ -51,7 +51,7 @@ class Landscape:
         is_dry = terrain.shore_radii(corridor.places) > BRIDGED_SHORE_RADII
         window = max(round(MIN_EMBANKMENT_LENGTH / corridor.spacing), 1)
         is_embanked = is_low & is_dry & corridor.is_level & ~corridor.is_overpass
-        is_embanked = ndimage.grey_opening(is_embanked.view(np.uint8), window) > 0
+        is_embanked = ndimage.grey_opening(is_embanked.view(np.uint8), (window,)) > 0
 
         is_road = first.width is not None
         features = Planter(corridor, terrain, land_use, is_embanked, is_road, random).all()

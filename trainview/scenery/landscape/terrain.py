@@ -16,9 +16,11 @@ OUTER_RINGS = np.array([3, 8, 15, 25, 40, 62, 95, 140, 200, 280, 400, 4000])  # 
 EMBANKMENT = 0.22  # how far the land usually lies below a deck
 BASE_SIGMAS = (3.5, 14, 60)  # the land follows near tracks closely, and far ones loosely
 HILL_HEIGHT, HILL_WAVELENGTH = 1.25, 42
+HILL_BIAS = 0.35  # there are more hills than hollows
 HILL_RAMP = (1.5, 16)  # from the tracks: hills grow over this distance
 CUTTING_SLOPE = 0.2  # no steeper than the lowest camera looks down, so that the land never hides the train
 RANGE_HEIGHT, RANGE_WAVELENGTH = 13, 150
+RIDGE_RELIEF, MIN_RIDGE = 0.45, 0.15  # of that height
 RANGE_RAMP = (45, 200)  # beyond the even cells
 RANGE_END = (280, 400)
 
@@ -110,28 +112,14 @@ class Terrain:
         xs, ys = (_grid_lines(start, stop, cell) for start, stop in zip(low, high))
         nodes = xs + 1j * ys[:, None]
         clearances, _ = corridor.clearance(nodes)
-        beyond = np.hypot(
-            *(
-                np.abs(values - np.clip(values, *ends))
-                for values, *ends in zip((nodes.real, nodes.imag), low, high)
-            )
-        )
-
+        beyond = np.abs(nodes - np.clip(xs, low[0], high[0]) - 1j * np.clip(ys, low[1], high[1])[:, None])
         beyond /= max(cell / OUTER_RINGS[0], 1)
         heights = _base(corridor, HeightField(xs, ys, np.zeros(nodes.shape)), cell) - EMBANKMENT
-        heights += (
-            HILL_HEIGHT
-            * (Noise.from_random(random, HILL_WAVELENGTH)(nodes) + 0.35)
-            * _ramp(clearances, HILL_RAMP)
-        )
-        ridges = np.maximum(1 + 0.45 * Noise.from_random(random, RANGE_WAVELENGTH)(nodes), 0.15)
-        heights += (
-            RANGE_HEIGHT
-            * max(cell / MIN_CELL, 1) ** 0.7
-            * ridges
-            * _ramp(beyond, RANGE_RAMP)
-            * (1 - _ramp(beyond, RANGE_END))
-        )
+        hills = Noise.from_random(random, HILL_WAVELENGTH)(nodes) + HILL_BIAS
+        heights += HILL_HEIGHT * hills * _ramp(clearances, HILL_RAMP)
+        ridges = np.maximum(1 + RIDGE_RELIEF * Noise.from_random(random, RANGE_WAVELENGTH)(nodes), MIN_RIDGE)
+        range_height = RANGE_HEIGHT * (cell / MIN_CELL) ** 0.7  # round a larger course they are further off
+        heights += range_height * ridges * _ramp(beyond, RANGE_RAMP) * (1 - _ramp(beyond, RANGE_END))
         is_near = clearances < 2 * MARGIN
         ceilings = corridor.ceiling(nodes[is_near], CUTTING_SLOPE, cell / 2) - EMBANKMENT / 2
         heights[is_near] = np.minimum(heights[is_near], ceilings)
@@ -153,7 +141,8 @@ class Terrain:
 
 def _grid_lines(start: float, stop: float, cell: float) -> Array:
     """An even number of even cells, and ever wider ones on both sides."""
-    even = (start + stop) / 2 + cell * np.arange(-(half := np.ceil((stop - start) / cell / 2)), half + 1)
+    half = np.ceil((stop - start) / cell / 2)
+    even = (start + stop) / 2 + cell * np.arange(-half, half + 1)
     rings = OUTER_RINGS * max(cell / OUTER_RINGS[0], 1)
     return np.r_[even[0] - rings[::-1], even, even[-1] + rings]
 
@@ -170,7 +159,8 @@ def _base(corridor: Corridor, grid: HeightField, cell: float) -> Array:
     lowest = np.full(grid.heights.shape, np.inf)
     np.minimum.at(lowest, nodes, corridor.heights[is_grounded])
     is_known = np.isfinite(lowest)
-    sums, weights = 1e-9 * lowest.min(), 1e-9
+    weights = np.full(lowest.shape, 1e-9)  # far from all tracks, the land is as low as the lowest
+    sums = weights * lowest.min()
     for rank, sigma in enumerate(BASE_SIGMAS):
         sigma, weight = max(sigma / cell, 0.7 * 3**rank), 0.04**rank
         sums += weight * ndimage.gaussian_filter(np.where(is_known, lowest, 0), sigma, mode="constant")
