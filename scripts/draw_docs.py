@@ -69,6 +69,7 @@ def playing() -> None:
             renderer.view_state = replace(renderer.view_state, **view_state)
             return Image.fromarray(renderer.frame(t))
 
+    sheet("landscape.jpg", [still(tv.load_scene("robotrace"), "drone", 10)], 1, (1280, 720))
     ocean = tv.load_scene("ocean")
     command(["compare", "sprint-fast.csv", "sprint-slow.csv", "-o", str(PICTURES / "chart.png")])
     sheet("ocean.jpg", [still(ocean, "drone", 0.5), still(ocean, "drone", 26.5)], 2, (640, 360))

@@ -8,7 +8,7 @@ from trainview.arrays import Array
 from trainview.drawing.blocks import Blocks
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.cars import Glow, Railcars
-from trainview.drawing.country import Earthworks, FeatureLayer, Land
+from trainview.drawing.country import Earthworks, FeatureLayer, GroundMap, Land
 from trainview.drawing.frame import Layer
 from trainview.drawing.ground import Ground, Sheet
 from trainview.drawing.models import Instances, LevelsOfDetail, ModelCars
@@ -19,7 +19,6 @@ from trainview.drawing.sky import Skybox, SkyTextures, Stars
 from trainview.drawing.space import Space
 from trainview.drawing.sparks import Sparks
 from trainview.drawing.stripes import Stripe
-from trainview.drawing.textures import texture
 from trainview.drawing.tracks import MIN_BARRIER_SCALE, MIN_RAIL_SCALE, LightLines, TrackSolid
 from trainview.scene.meshes import SceneMeshes, car_models
 from trainview.scene.scene import Scene
@@ -81,7 +80,7 @@ def _opaque_scenery(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterat
     if meshes.features:
         yield FeatureLayer(canvas, meshes.features, space)
     if meshes.land and meshes.coarse_land and meshes.earthworks and meshes.ground_map:
-        ground_map = texture(np.asarray(meshes.ground_map), mipmap=True)
+        ground_map = GroundMap(meshes.ground_map, is_mipmapped=canvas.is_multisampled)
         yield Earthworks(canvas, meshes.earthworks, ground_map, space)
         yield Land(canvas, meshes.land, meshes.coarse_land, ground_map, space)
     if meshes.islands and meshes.scene.sea:
