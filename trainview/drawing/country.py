@@ -19,7 +19,7 @@ MIN_FINE_PANE_PX = 300  # the shorter side of a pane that gets the fine ground
 SMALL_PANE_REDUCTION = 2
 MAX_EARTHWORKS_ERROR_PX = 2
 MIN_EARTHWORKS_SCALE = 4  # pixels to a car length
-LEVEL_RADII_PX = np.array([34, 13])  # a feature that is smaller on screen takes the next level of detail
+LEVEL_RADII_PX = np.array([32, 10])  # a feature that is smaller on screen takes the next level of detail
 MIN_FEATURE_RADIUS_PX = 4
 
 

@@ -6,6 +6,7 @@ from scipy import ndimage
 from trainview.arrays import Array, as_complex, as_points, norm
 from trainview.tracing.refinement import edge_distances
 from trainview.tracing.sampling import sample_nearest
+from trainview.tracing.segmentation import EDGE_COVERAGE
 from trainview.track import polyline
 
 LEG_WIDTHS = (2.5, 6)  # from the turn: the stretch of each leg that gives its direction
@@ -41,7 +42,8 @@ def with_sharp_tips(points: Array, closed: bool, width: float, coverage: Array) 
         if np.isfinite(to_edge) and gain > MIN_GAIN_WIDTHS * width:
             tip = path[apex] + gain * onward / abs(onward)
             legs = np.r_[np.linspace(entry, tip, near, endpoint=False), np.linspace(tip, exit_, near + 1)]
-            path.put(apex + np.arange(-near, near + 1), legs, mode="wrap")
+            if sample_nearest(coverage, as_points(legs)).min() >= EDGE_COVERAGE:
+                path.put(apex + np.arange(-near, near + 1), legs, mode="wrap")
     return as_points(path)
 
 
