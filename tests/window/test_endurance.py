@@ -9,17 +9,18 @@ from trainview.window.keeping import KEEPING_BINDINGS
 from trainview.window.keys import BINDINGS
 
 QUITTING, SCREENSHOT_KEYS = ["q", "Escape"], ["o", "F12"]
-LOADING_KEYS = ["n", "b", "v"]  # each loads a scene, which can take seconds, so they come seldom
+STAGE_KEYS = ["n", "b"]  # a stage can take seconds to show, so they come seldom
+LOOK_AND_SCREEN_KEYS = ["v", "f", "F11"]  # they change how much memory a stage takes
 KEYS = [
     key if key.isidentifier() else hex(ord(key))  # xdotool takes a sign's code, but not the sign
     for binding in BINDINGS
     if binding not in KEEPING_BINDINGS  # these write files
     for key in binding.actions
-    if key not in QUITTING + LOADING_KEYS + SCREENSHOT_KEYS
+    if key not in QUITTING + STAGE_KEYS + SCREENSHOT_KEYS
 ]
 
 
-def send_random_events(window, random, count):
+def send_random_events(window, random, count, keys):
     """Keys, clicks and drags of every button, and resizing. Half of the places are low, where the controls are."""
 
     def place():
@@ -28,13 +29,13 @@ def send_random_events(window, random, count):
     def event():
         button = random.choice([1, 1, 2, 3])
         shares, kinds = zip(
-            (0.5, ["key", random.choice(KEYS)]),
+            (0.5, ["key", random.choice(keys)]),
             (0.2, [*place(), "click", "--delay", 0, random.choice([1, 1, 2, 3, 4, 5])]),
             (0.15, [*place(), "mousedown", button, *place(), *place(), "mouseup", button]),
-            (0.1, [*place(), "mousedown", button, "key", random.choice(KEYS), *place(), "mouseup", button]),
+            (0.1, [*place(), "mousedown", button, "key", random.choice(keys), *place(), "mouseup", button]),
             (0.02, ["windowsize", window.id, *random.integers(1, 640, 2), "windowfocus", window.id]),
             (0.018, ["windowsize", window.id, 640, 360, "windowfocus", window.id]),
-            (0.012, ["key", random.choice(LOADING_KEYS)]),
+            (0.012, ["key", random.choice(STAGE_KEYS)]),
         )
         return [*kinds[random.choice(len(kinds), p=shares)], "sleep", 0.003]
 
@@ -45,7 +46,7 @@ def send_random_events(window, random, count):
 def test_a_window_with_runs_takes_random_events(display, tmp_path):
     runs = ["--run", "sprint-fast.csv", "--run", "sprint-slow.csv"]
     with opened(display, tmp_path, "sprint", *runs) as window:
-        send_random_events(window, np.random.default_rng(1), 800)
+        send_random_events(window, np.random.default_rng(1), 800, KEYS)
         window.quit("q")  # Escape might only leave full screen
     assert not list(tmp_path.iterdir())
 
@@ -54,7 +55,7 @@ def test_a_window_takes_two_thousand_random_events_and_does_not_grow(display, tm
     random = np.random.default_rng(0)
 
     def endure(count):
-        send_random_events(window, random, count)
+        send_random_events(window, random, count, [key for key in KEYS if key not in LOOK_AND_SCREEN_KEYS])
         window.xdotool("windowsize", window.id, 640, 360, "mousemove", 200, 200)
         for _ in range(4):  # all stages answer, and it ends on the one that it was on
             stage = window.stage_after_settling()
