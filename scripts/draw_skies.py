@@ -3,8 +3,10 @@
 Each sky is a function from a direction to a colour, so it has no seam. The
 galaxy is layers of light and absorbing dust, shaped by solid noise that the unit sphere cuts through. The day
 sky is a slab of cloud, lit and seen one level at a time. Directions have z up.
+Give the names of some skies to draw only those.
 """
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,10 +16,12 @@ from PIL import Image
 from scipy import fft, ndimage
 from scipy.spatial.transform import Rotation
 
+from trainview.geometry.light import DAYLIGHT, MOONLIGHT, SUNSET
 from trainview.geometry.sky import FACES, face_directions
 
 SKYBOXES = Path(__file__).resolve().parent.parent / "skyboxes"
 FACE_SIZE = 1200
+SOFT_FACE_SIZE = 640  # for a sky with no fine detail
 
 # Turns the galaxy's frame (bulge along x, pole along z) into the world's: a tilted band, a raised bulge.
 GALAXY_POSE = Rotation.from_euler("xy", [29, -7], degrees=True)
@@ -44,7 +48,7 @@ NEBULAE = [  # galactic longitude, latitude and radius in degrees, brightness, c
     (160, -45, 20, 0.09, NEBULA_VIOLET),
 ]
 
-SUN = np.array([0.45, -0.35, 0.82])
+SUN = DAYLIGHT.direction
 HAZE = np.array([208, 222, 234]) / 255  # the ground fades to this colour
 HAZE_TOP = np.radians(2.0)  # half a degree above the 1.5 that must be plain, to keep JPEG ringing out
 CLOUD_GRID = (64, 1280, 1280)  # levels, then a tile wide enough that haze hides its repeats
@@ -199,6 +203,86 @@ def day(rays: NDArray) -> NDArray:
     return colours
 
 
+def gradient(rays: NDArray, stops: dict[float, tuple[float, float, float]]) -> NDArray:
+    """Colours that blend smoothly between those at some elevations, in degrees."""
+    elevations = np.linspace(-90, 90, 1801)
+    table = np.column_stack([np.interp(elevations, list(stops), part) for part in zip(*stops.values())])
+    table = ndimage.gaussian_filter1d(table, 9, axis=0)
+    return np.stack([np.interp(elevation_of(rays), elevations, part) for part in table.T], axis=-1)
+
+
+def elevation_of(rays: NDArray) -> NDArray:
+    return np.degrees(np.arcsin(np.clip(rays[..., 2], -1, 1)))
+
+
+def degrees_from(rays: NDArray, direction: NDArray) -> NDArray:
+    return np.degrees(np.arccos(np.clip(rays @ direction, -1, 1)))
+
+
+def blend(under: NDArray, over: ArrayLike, share: NDArray) -> NDArray:
+    return under + share[..., None] * (np.asarray(over) - under)
+
+
+def streaks(rays: NDArray, seed: int) -> tuple[NDArray, NDArray]:
+    """A thin sheet of cloud: its opacity, and how much each part faces the horizon, both from 0 to 1."""
+    rng = np.random.default_rng(seed)
+    shape = (768, 768)
+    field = sum(
+        weight * blobs(rng, shape, size) for size, weight in ((22, 0.8), (9, 0.5), (4, 0.25), (1.6, 0.12))
+    )
+    cells = np.moveaxis(rays[..., :2] / (np.abs(rays[..., 2:]) + 0.1) * [105, 62], -1, 0)
+    here, further = (ndimage.map_coordinates(field, cells * k, order=1, mode="grid-wrap") for k in (1, 1.035))
+    opacity = smoothstep(0.25, 1.5, here) * smoothstep(2, 8, elevation_of(rays))
+    return opacity, smoothstep(-0.6, 0.6, here - further)
+
+
+def sunset(rays: NDArray) -> NDArray:
+    """Gold toward a low sun and rose away from it, under clouds that are lit from below."""
+    haze = (0.95, 0.69, 0.55)
+    toward = {3: haze, 7: (1, 0.74, 0.42), 16: (1, 0.72, 0.46), 30: (0.72, 0.56, 0.6), 65: (0.25, 0.3, 0.56)}
+    away = {3: haze, 8: (0.9, 0.6, 0.6), 17: (0.62, 0.5, 0.68), 32: (0.36, 0.38, 0.64), 65: (0.2, 0.26, 0.52)}
+    sun = SUNSET.direction * [1, 1, 0.6]  # drawn lower than it shines, so that level cameras see it
+    from_sun = degrees_from(rays, sun / np.linalg.norm(sun))
+    nearness = bell(from_sun / 65)
+    colours = blend(gradient(rays, away), gradient(rays, toward), nearness)
+    opacity, underside = streaks(rays, seed=5)
+    lit = mix((1, 0.62, 0.56), (1, 0.86, 0.56), nearness)
+    shaded = mix((0.46, 0.37, 0.56), (0.8, 0.47, 0.44), nearness)
+    colours = blend(colours, blend(shaded, lit, underside), 0.85 * opacity)
+    glare = smoothstep(0.5, 5, elevation_of(rays)) / (1 + (from_sun / 6) ** 2)
+    return blend(blend(colours, (1, 0.92, 0.62), glare), (1, 0.99, 0.9), smoothstep(2.1, 1.6, from_sun))
+
+
+def night(rays: NDArray) -> NDArray:
+    """Deep blue, with a full moon and the clouds that it silvers. Stars are drawn over it, as points."""
+    haze = (0.13, 0.18, 0.32)
+    colours = gradient(
+        rays, {3: haze, 12: (0.08, 0.12, 0.26), 35: (0.035, 0.06, 0.16), 80: (0.02, 0.03, 0.1)}
+    )
+    from_moon = degrees_from(rays, MOONLIGHT.direction)
+    glare = smoothstep(1, 10, elevation_of(rays)) / (1 + (from_moon / 5) ** 1.6)
+    opacity, _ = streaks(rays, seed=11)
+    colours = blend(colours, mix((0.12, 0.16, 0.29), (0.8, 0.85, 0.95), glare), 0.6 * opacity**2)
+    colours = blend(colours, (0.6, 0.7, 0.92), 0.55 * glare)
+    return blend(colours, (0.98, 0.97, 0.9), smoothstep(1.9, 1.6, from_moon))
+
+
+def indoors(rays: NDArray) -> NDArray:
+    """A pale room that is out of focus, with tall windows and a grid of lamps on its ceiling."""
+    haze = (0.84, 0.78, 0.7)
+    colours = gradient(rays, {3: haze, 9: (0.88, 0.85, 0.8), 26: (0.82, 0.8, 0.77), 34: (0.66, 0.66, 0.68)})
+    across, far = np.sort(np.abs(rays[..., :2]), axis=-1).transpose(-1, *range(rays.ndim - 1))
+    along, up = across / np.maximum(far, 1e-6), rays[..., 2] / np.maximum(far, 1e-6)
+    pane = smoothstep(0.13, 0.09, np.abs(np.abs(along - 0.42) - 0.135)) * smoothstep(
+        0.19, 0.14, np.abs(up - 0.28)
+    )
+    colours = blend(colours, (0.93, 0.97, 1), pane)
+    on_ceiling = 2.2 * rays[..., :2] / np.maximum(rays[..., 2:], 0.1)
+    from_lamp = np.linalg.norm(on_ceiling % 1 - 0.5, axis=-1)
+    lamps = (smoothstep(0.12, 0.08, from_lamp) + 0.25 * bell(from_lamp / 0.22)) * smoothstep(0.55, 0.7, up)
+    return blend(colours, (1, 0.99, 0.94), np.minimum(lamps, 1))
+
+
 def quantisation(mean: int, base: float, growth: float) -> list[list[int]]:
     """A JPEG table that keeps each block's mean and slope, whose loss shows as bands, and gives up grain."""
     steps = np.round(base + growth * np.sum(np.indices((8, 8)) ** 2, axis=0)).astype(int)
@@ -207,15 +291,20 @@ def quantisation(mean: int, base: float, growth: float) -> list[list[int]]:
 
 
 SKIES = {
-    "galaxy": (galaxy, {"qtables": quantisation(1, 1.6, 0.25)}),
+    "galaxy": (galaxy, FACE_SIZE, {"qtables": quantisation(1, 1.6, 0.25)}),
     # No 8-bit YCbCr triple decodes to HAZE, so this file keeps its channels as RGB.
-    "day": (day, {"qtables": quantisation(4, 3.5, 1.8), "keep_rgb": True}),
+    "day": (day, FACE_SIZE, {"qtables": quantisation(4, 3.5, 1.8), "keep_rgb": True}),
+    **{
+        sky.__name__: (sky, SOFT_FACE_SIZE, {"qtables": quantisation(1, 1.6, 0.5)})
+        for sky in (sunset, night, indoors)
+    },
 }
 
 
 def main() -> None:
-    rays = face_directions(FACE_SIZE)
-    for name, (sky, encoding) in SKIES.items():
+    for name in sys.argv[1:] or SKIES:
+        sky, size, encoding = SKIES[name]
+        rays = face_directions(size)
         (SKYBOXES / name).mkdir(parents=True, exist_ok=True)
         for face, colours in zip(FACES, sky(rays), strict=True):
             picture = Image.fromarray(np.round(255 * np.clip(colours, 0, 1)).astype(np.uint8))

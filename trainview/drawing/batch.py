@@ -65,7 +65,7 @@ class Batch:
         self._visible_panes: set[int] = set()
         self._panes: list[_PaneActor] = []
 
-        sources = shader_sources(material.name, canvas.medium, define)
+        sources = shader_sources(material.name, canvas.medium, define, canvas.constants)
         renderers = canvas.panes if on_overlay or material.depth_test else canvas.backgrounds
         for index in [OVERLAY] if on_overlay else range(OVERLAY):
             pane = self._pane_actor(sources, canvas.uniforms[index])

@@ -51,6 +51,7 @@ class Canvas:
         else:
             self._require_opengl()
         self.is_multisampled = samples > 0
+        self.constants = ""  # GLSL that every shader starts with
         self.medium = "air"
         """The shader file for fog and light, which batches that are made from now on include."""
 

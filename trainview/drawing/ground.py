@@ -16,7 +16,7 @@ class Ground:
 
     def __init__(self, canvas: Canvas, mesh: Mesh, space: Space) -> None:
         level = space.height(mesh.vertices[0, 2])
-        self._batch = Batch(canvas, mesh.material, level=(level, 0, 0, 0))
+        self._batch = Batch(canvas, mesh.material, level=(level, 0, 0, 0), paint=mesh.material.base_colour)
         self._batch.load(mesh.attributes["direction"])
         for pane in range(OVERLAY):
             self._batch.draw(pane, mesh.faces)

@@ -88,11 +88,12 @@ def _opaque_scenery(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterat
 
 
 def _lights(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer]:
-    """What glows in a scene among stars."""
+    """The stars, and what glows among them."""
+    scene = meshes.scene
+    if scene.look.has_stars and not (scene.sky or scene.sea):  # the user's own sky is shown as it is
+        yield Stars(canvas, meshes.sky, scene.sky_turn, has_ground=scene.look.grounded)
     if meshes.light_lines is None:
         return
-    if not meshes.scene.sky:  # the user's own sky is shown as it is
-        yield Stars(canvas, meshes.sky)
     yield LightLines(canvas, meshes.light_lines, space)
     yield Glow(canvas)
 

@@ -11,10 +11,10 @@ from trainview.cameras.layouts import Rectangle
 from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.frame import FrameContext, Layer
 from trainview.drawing.layers import background_layers, foreground_layers
+from trainview.drawing.lighting import headlight_uniforms, light_constants
 from trainview.drawing.sky import SkyTextures
 from trainview.drawing.space import Space
 from trainview.errors import InputError
-from trainview.geometry.shadows import SUN
 from trainview.hud.context import pane_rectangle
 from trainview.hud.messages import Messages
 from trainview.options.cameras import Pane
@@ -26,8 +26,7 @@ from trainview.scene.view_state import ViewState
 
 _BLAS = ThreadpoolController().select(user_api="blas")
 SAMPLES = {"live": 0, "high": 4}  # of multisampling, for each quality
-HAZE_DISTANCE = 170  # car lengths at which haze hides half of the ground, for a camera on the ground
-HAZE_PER_HEIGHT = 4  # that distance grows with the camera's height, so that a view from above stays clear
+HAZE_PER_HEIGHT = 4  # visibility grows with the camera's height, so that a view from above stays clear
 
 
 class Renderer:
@@ -68,6 +67,7 @@ class Renderer:
             self.view_state = replace(self.view_state, subject=scene.follow)
         self.canvas.clear()
         self.canvas.medium = "sea" if scene.sea else "air"
+        self.canvas.constants = light_constants(scene.light)
         self.scene = scene
         self._space = Space(meshes.centre, meshes.car_length)
         self._haze_colour = sky.horizon
@@ -138,7 +138,8 @@ class Renderer:
         frusta = frame.frusta
         sea = self.scene.sea
         pixel = frame.pixel
-        sun = (*SUN.tolist(), self.scene.scenery.ground is not None)
+        light = self.scene.light
+        sun = (*light.direction.tolist(), 0 if self.scene.scenery.ground is None else 1 - light.windows)
         for pane, size in enumerate(frusta.sizes.tolist()):
             eye = frusta.eyes[pane].tolist()
             uniforms = self.canvas.uniforms[pane]
@@ -147,6 +148,8 @@ class Renderer:
             uniforms["pane"] = (*size, pixel, 0)
             uniforms["sun"] = sun
             uniforms["haze"] = (*self._haze_colour, self._haze_density(eye[2]))
+            if light.has_headlights:
+                uniforms.update(headlight_uniforms(frame, pane))
             if sea:
                 fog_density = frusta.submerged[pane] * (self._space.unit / sea.visibility) ** 2
                 phase = self.scene.wave_phase(frame.t)
@@ -160,4 +163,4 @@ class Renderer:
         if ground is None:
             return 0
         height = eye_z - self._space.height(ground)
-        return 1 / max((HAZE_DISTANCE + HAZE_PER_HEIGHT * height) ** 2, 1)
+        return 1 / max((self.scene.light.visibility + HAZE_PER_HEIGHT * height) ** 2, 1)

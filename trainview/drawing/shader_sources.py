@@ -9,14 +9,14 @@ FRAGMENT_HEADER = "//VTK::System::Dec\n//VTK::Output::Dec\n#define FRAGMENT\n#de
 
 
 @cache
-def shader_sources(name: str, medium: str, define: str) -> tuple[str, str]:
-    """The vertex shader and the fragment shader. Both start with common.glsl and the medium's file.
+def shader_sources(name: str, medium: str, define: str, constants: str) -> tuple[str, str]:
+    """The vertex shader and the fragment shader. Both start with `constants`, common.glsl and the medium's file.
 
     A shader's file holds what both stages share, then `// vertex` and `// fragment` on lines of their own.
     """
     shared, stages = _read(name).split("\n// vertex\n")
     vertex, fragment = stages.split("\n// fragment\n")
-    prelude = f"#define {define}\n{_read('common')}{_read(medium)}{shared}\n"
+    prelude = f"#define {define}\n{constants}{_read('common')}{_read(medium)}{shared}\n"
     return VERTEX_HEADER + prelude + vertex, FRAGMENT_HEADER + prelude + fragment
 
 

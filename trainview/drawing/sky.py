@@ -9,12 +9,14 @@ from trainview.drawing.frame import FrameContext
 from trainview.drawing.textures import texture
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.sky import Sky
+from trainview.geometry.sky import Sky, turned
 from trainview.geometry.stars import star_field
 
 MIN_TEXELS_PER_PANE_PIXEL = 3  # a reduced face's side, against the pane's height; less would look blurred
 STARS_PER_FOCAL_PX = 12  # in the whole sky; so a small pane shows only the brightest
 BRIGHTEST_RANK = 12  # a star's brightness falls with its rank, as in nature; this limits the first
+MIN_STAR_HEIGHT = 0.03  # the sine of its elevation; lower down, the haze over a ground hides a star
+EXTINCTION = 0.4  # the power of that sine by which the air dims a star
 
 STAR = Material.blended("star")
 
@@ -67,8 +69,12 @@ class Skybox:
 class Stars:
     """Stars in order of brightness. A pane draws more of them the longer its focal length is."""
 
-    def __init__(self, canvas: Canvas, sky: Sky) -> None:
+    def __init__(self, canvas: Canvas, sky: Sky, turn: float, *, has_ground: bool) -> None:
         directions, colours = star_field(sky)
+        directions = turned(directions, turn)
+        if has_ground:
+            is_up = directions[:, 2] > MIN_STAR_HEIGHT
+            directions, colours = directions[is_up], colours[is_up] * directions[is_up, 2:] ** EXTINCTION
         self._directions = directions.astype(np.float32)
         min_focal_lengths = (BRIGHTEST_RANK + np.arange(len(directions))) / STARS_PER_FOCAL_PX
         self._batch = Batch(canvas, STAR, points=True)

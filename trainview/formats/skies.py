@@ -13,6 +13,7 @@ from PIL import Image
 
 from trainview.arrays import Array
 from trainview.errors import InputError, error_context
+from trainview.formats.radiance import read_radiance
 from trainview.geometry.sky import FACES, Sky, face_directions
 from trainview.tracing.picture import open_upright
 
@@ -57,7 +58,7 @@ def _read_files(files: tuple[Path, ...], _modified_ns: tuple[int, ...]) -> Sky:
 
 def _read_rgb(file: Path) -> Image.Image:
     with error_context(file):
-        picture = open_upright(file)[0]
+        picture = read_radiance(file) if file.suffix.lower() == ".hdr" else open_upright(file)[0]
         return picture if picture.mode == "RGB" else picture.convert("RGB")
 
 

@@ -13,7 +13,7 @@ from trainview.arrays import UP, Array, unit
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import LEVEL_SQUARE, SQUARE, quad_faces
-from trainview.geometry.sky import FACES, Sky
+from trainview.geometry.sky import FACES, Sky, turned
 
 HORIZON_OVERLAP = 0.002  # radians by which the sky goes on under the horizon, so that no gap shows
 ATLAS_CELLS = np.array([3, 2])  # across and down
@@ -48,8 +48,8 @@ def underwater_background(centre: Array, half_side: float) -> Mesh:
     )
 
 
-def sky_cube(sky: Sky, centre: Array, half_side: float, *, has_ground: bool) -> Mesh:
-    """A skybox that is seen from inside. Over a ground, it is only the upper half."""
+def sky_cube(sky: Sky, centre: Array, half_side: float, turn: float, *, has_ground: bool) -> Mesh:
+    """A skybox that is seen from inside, `turn` degrees anticlockwise. Over a ground, it is only the upper half."""
     corners = np.tile(SQUARE, (len(FACES), 1, 1))
     if has_ground:
         corners = corners[:-1]  # the last face is `down`
@@ -57,7 +57,7 @@ def sky_cube(sky: Sky, centre: Array, half_side: float, *, has_ground: bool) -> 
     count = len(corners)
     face_axes = np.array(list(FACES.values()))[:count, :, None]
     forward, right, up = face_axes.transpose(1, 0, 2, 3)
-    directions = forward + right * corners[..., :1] + up * corners[..., 1:]
+    directions = turned(forward + right * corners[..., :1] + up * corners[..., 1:], turn)
 
     rows, columns = np.divmod(np.arange(count), ATLAS_CELLS[0])
     cell_centres = (np.column_stack([columns, rows])[:, None] + 0.5) / ATLAS_CELLS
@@ -66,7 +66,7 @@ def sky_cube(sky: Sky, centre: Array, half_side: float, *, has_ground: bool) -> 
         centre + half_side * directions,
         quad_faces(count),
         replace(SKY, texture=atlas),
-        normals=-forward,
+        normals=turned(-forward, turn),
         uvs=cell_centres + corners * [0.5, -0.5] / ATLAS_CELLS,
         direction=directions,
         cell_centre=cell_centres,

@@ -13,7 +13,6 @@ from trainview.geometry.primitives import LEVEL_SQUARE, SQUARE, SQUARE_TRIANGLES
 from trainview.geometry.sweeps import Spine, SweptMesh, stacked
 from trainview.track import car
 
-SUN = unit(np.array([0.45, -0.35, 0.82]))  # the direction to it, as in the bundled day sky
 PENUMBRA = 0.06  # car lengths by which a soft edge widens a shadow
 PILLAR_SOFTNESS = 0.6
 CONTACT_SOFTNESS = 0.5
@@ -28,13 +27,13 @@ CONTACT_SHADOW = Material.blended("shadow", (*SHADE, 0.6))
 BLOB_SHADOW = Material.blended("shadow", (*SHADE, 0.5))
 
 
-def deck_shadow(spine: Spine, level: float) -> SweptMesh:
-    """The decks' shadow on a ground at the height `level`."""
+def deck_shadow(spine: Spine, level: float, sun: Array) -> SweptMesh:
+    """The decks' shadow on a ground at the height `level`. `sun` is the direction to it."""
     sides = np.array([-1, 1])
     half_width = spine.half_width[..., None]
     edges = spine.swept(spine.middle[..., None] + (half_width + PENUMBRA) * sides, np.zeros(2))
     return SweptMesh.from_sections(
-        _projected(edges, level),
+        _projected(edges, level, sun),
         CAST_SHADOW,
         normals=UP,
         uvs=spine.uvs((sides + 1) / 2),
@@ -42,15 +41,17 @@ def deck_shadow(spine: Spine, level: float) -> SweptMesh:
     )
 
 
-def pillar_shadows(centres: Array, axes: Array, half_extents: Array, car_length: float, level: float) -> Mesh:
+def pillar_shadows(
+    centres: Array, axes: Array, half_extents: Array, car_length: float, level: float, sun: Array
+) -> Mesh:
     """One quadrilateral for each upright box. Its sides are soft, and its ends are not."""
-    across_rays = unit(cross(UP, SUN))
+    across_rays = unit(cross(UP, sun))
     half_widths = (np.abs(across_rays @ axes) * half_extents).sum(axis=1) + PENUMBRA * car_length / 2
     sideways = SQUARE[:, :1] * across_rays * half_widths[:, None, None]
     upward = SQUARE[:, 1:] * UP * half_extents[:, None, 2:]
     outlines = centres[:, None] + sideways + upward
     return Mesh.from_grid(
-        _projected(outlines, level),
+        _projected(outlines, level, sun),
         quad_faces(len(centres)),
         CAST_SHADOW,
         normals=UP,
@@ -76,6 +77,6 @@ def _patch(vertices: Array, material: Material, softness: float) -> Mesh:
     return Mesh.from_grid(vertices, SQUARE_TRIANGLES, material, normals=UP, uvs=SQUARE_UVS, falloff=falloff)
 
 
-def _projected(points: Array, level: float) -> Array:
+def _projected(points: Array, level: float, sun: Array) -> Array:
     """Where the sun's rays through points (..., 3) meet the ground."""
-    return points - SUN * (points[..., 2:] - level) / SUN[2]
+    return points - sun * (points[..., 2:] - level) / sun[2]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from PIL import Image
 
-from trainview.arrays import Array
+from trainview.arrays import Array, as_complex, as_points
 
 # Each face's forward, right and up. `up` and `down` meet `front` along their bottom and top edges.
 FACES = {
@@ -31,6 +31,12 @@ def face_directions(size: int) -> Array:
     by_row = steps[:, None, None]
     rays = forward + right * by_column - up * by_row
     return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
+
+
+def turned(directions: Array, degrees: float) -> Array:
+    """Directions (..., 3), turned anticlockwise about the vertical."""
+    level = as_points(as_complex(directions) * np.exp(1j * np.radians(degrees)))
+    return np.concatenate([level, directions[..., 2:]], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)

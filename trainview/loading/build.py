@@ -6,9 +6,11 @@ from pathlib import Path
 
 from trainview.analysis.runs import Run
 from trainview.cameras.rigs import DIRECTOR
+from trainview.colours import parse_colour
 from trainview.errors import InputError, error_context, printable, require_known, suggestion
 from trainview.loading.align import Alignment
 from trainview.loading.habitat import build_sea, with_habitat
+from trainview.loading.lighting import build_light
 from trainview.loading.lines import build_lines
 from trainview.loading.notes import run_notes, track_note
 from trainview.loading.replays import Replayed, choose_replays
@@ -50,9 +52,15 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     notes += run_notes(alignment, [replay.remark for replay in replays]) if alignment else ()
     layouts = {name: _with_known_plots(name, panes, runs) for name, panes in spec.layout.items()}
     plotted = [pane.plot for panes in layouts.values() for pane in panes if pane.plot]
+    light, sky_turn = build_light(spec, LOOKS[look], resolved.sky)
+    if spec.ground is not None:
+        with error_context("ground"):
+            parse_colour(spec.ground)
     scene = Scene(
         title=printable(", ".join(names) if spec.title is None else spec.title),
         look=LOOKS[look],
+        light=light,
+        sky_turn=sky_turn,
         lines=lines,
         sea=build_sea(spec.sea, lines) if spec.sea else None,
         has_landscape=_has_landscape(spec, lines),

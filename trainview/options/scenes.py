@@ -20,6 +20,7 @@ from trainview.options.tracks import LineOptions, LineSpec, RunSpec
 
 Weight = Annotated[float, Interval(ge=0, le=100)]
 BodyLengths = Annotated[float, Interval(ge=0.01, le=1000)]
+Azimuth = Annotated[float, Interval(ge=-360, le=360)]
 PlanPoint = tuple[Coordinate, Coordinate]
 
 
@@ -111,13 +112,19 @@ class SceneOptions:
     """The keys of a scene that the command line has too. `None` means "not given". The docstrings are the help."""
 
     look: str | None = None
-    """day or galaxy. Default: day."""
+    """day, galaxy, sunset or night. Default: day."""
     scenery: Literal["landscape", "none"] | None = None
     """none gives plain ground. Default: landscape, unless the scene has a sea, walls or a picture on the ground."""
     title: str | None = None
     """Shown when the window opens. Default: the file's name."""
     sky: str | None = None
-    """A panorama picture, or a folder with six cube faces."""
+    """A panorama picture (.hdr too), or a folder with six cube faces. It lights the scene."""
+    sky_turn: Azimuth | None = None
+    """Turn the sky and its sun anticlockwise, in degrees."""
+    sun: tuple[Azimuth, Annotated[float, Interval(ge=5, le=90)]] | None = None
+    """Where the sun is, as AZIMUTH,ELEVATION: degrees anticlockwise from east, and above the horizon."""
+    ground: str | None = None
+    """The ground's colour, such as tan or #c2b280."""
     seed: Index | None = None
     """Another number gives other camera cuts and other flock paths. Default: 0."""
     colour_by: str | None = None

@@ -10,6 +10,7 @@ from PIL import Image
 
 from trainview.arrays import UP, Array, norm
 from trainview.bundled import SKIES
+from trainview.colours import parse_colour
 from trainview.formats.skies import read_sky
 from trainview.geometry import backgrounds, blocks, sea, shadows, shapes, tracks
 from trainview.geometry.mesh import Mesh
@@ -78,7 +79,9 @@ class SceneMeshes:
     def sky_cube(self) -> Mesh:
         level = self.scene.scenery.ground
         centre = self.centre if level is None else self._centre_at(level)
-        return backgrounds.sky_cube(self.sky, centre, self._half_side, has_ground=level is not None)
+        return backgrounds.sky_cube(
+            self.sky, centre, self._half_side, self.scene.sky_turn, has_ground=level is not None
+        )
 
     @cached_property
     def ground(self) -> Mesh | None:
@@ -87,12 +90,14 @@ class SceneMeshes:
         if level is None or self.scene.scenery.landscape:
             return None
         material = backgrounds.SEA_BED if self.scene.sea else backgrounds.LAWN
+        if self.scene.spec.ground:
+            material = replace(material, base_colour=(*parse_colour(self.scene.spec.ground), 1))
         return backgrounds.ground(self._centre_at(level), self._half_side, material)
 
     @cached_property
     def ground_map(self) -> Image.Image | None:
         landscape = self.scene.scenery.landscape
-        return paint_ground(landscape, shadows.SUN) if landscape else None
+        return paint_ground(landscape, self._sun, self.scene.spec.ground) if landscape else None
 
     @cached_property
     def land(self) -> Mesh | None:
@@ -190,7 +195,7 @@ class SceneMeshes:
     @cached_property
     def deck_shadow(self) -> SweptMesh | None:
         level = self._shadow_level
-        return None if level is None else shadows.deck_shadow(self._spine, level)
+        return None if level is None else shadows.deck_shadow(self._spine, level, self._sun)
 
     @cached_property
     def pillar_shadows(self) -> Mesh | None:
@@ -198,7 +203,9 @@ class SceneMeshes:
         boxes = self.scene.scenery.pillars
         if level is None or not len(boxes):
             return None
-        return shadows.pillar_shadows(boxes.centres, boxes.axes, boxes.half_extents, self.car_length, level)
+        return shadows.pillar_shadows(
+            boxes.centres, boxes.axes, boxes.half_extents, self.car_length, level, self._sun
+        )
 
     @cached_property
     def water(self) -> Mesh | None:
@@ -217,6 +224,10 @@ class SceneMeshes:
     @cached_property
     def _half_side(self) -> float:
         return norm(self._spine.points - self.centre).max() + BACKGROUND_MARGIN * self.car_length
+
+    @property
+    def _sun(self) -> Array:
+        return self.scene.light.direction
 
     @property
     def _is_road(self) -> Array:

@@ -14,6 +14,7 @@ from trainview.cameras.spots import SpotPlanner
 from trainview.cameras.system import CameraSystem
 from trainview.errors import InputError
 from trainview.formats.logs.units import Unit
+from trainview.geometry.light import DAYLIGHT, Light
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.placement import Placement
 from trainview.geometry.sky import Sky
@@ -66,6 +67,8 @@ class Scene:
 
     title: str
     look: Look
+    light: Light = DAYLIGHT
+    """The look's, or what the user's sky and sun make of it."""
     lines: tuple[Line, ...]
     props: tuple[PropSpec, ...] = ()
     instance_groups: tuple[InstanceGroup, ...] = ()
@@ -94,6 +97,8 @@ class Scene:
     """The unit that speeds are shown in."""
     sky: Sky | None = None
     """The user's own, instead of the look's."""
+    sky_turn: float = 0
+    """Degrees anticlockwise."""
     loop: float | None = None
     """Seconds after which everything repeats, if it has been made to."""
     spec: SceneSpec = field(default_factory=SceneSpec)

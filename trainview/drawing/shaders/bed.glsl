@@ -5,7 +5,7 @@ flat PASS vec3 lighting;
 // vertex
 void main() {
     ray = vertexMC.xyz;
-    lighting = diffuse_light(vec3(0.0, 0.0, 1.0), level.xxx);
+    lighting = natural_light(vec3(0.0, 0.0, 1.0), level.xxx);
     gl_Position = at_far_plane(view_projection * vec4(ray, 0.0));
 }
 // fragment

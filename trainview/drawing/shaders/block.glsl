@@ -20,7 +20,7 @@ void main() {
     vec2 footprint = fwidth(cell) + 1e-4;
 
     vec3 colour = vec3(0.87, 0.85, 0.81) * (0.8 + 0.17 * min(2.0 * at.y, 1.0));
-    if (surface == POST) colour = mix(vec3(0.75, 0.85, 1.0), vec3(0.86, 0.22, 0.18), sun.a);
+    if (surface == POST) colour = mix(vec3(0.75, 0.85, 1.0), vec3(0.86, 0.22, 0.18), float(haze.a > 0.0));  // pale among stars
     if (surface == BEAM) {
         float x = bands(cell.x, 0.25, footprint.x);
         float y = bands(cell.y, 0.25, footprint.y);

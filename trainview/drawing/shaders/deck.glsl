@@ -2,6 +2,7 @@
 uniform vec4 laps;   // 1 / the longest line's length
 PASS vec4 at;        // UV; style
 PASS vec4 lighting;  // light; fog
+PASS vec3 place;
 const int RAILWAY = 0, ROAD = 1, CONCRETE = 2, STEEL = 3, BARRIER = 4;  // as in geometry/tracks.py
 // vertex
 in vec3 normal;
@@ -9,7 +10,8 @@ in vec2 uv;     // along; across, from the deck's middle
 in vec2 style;  // half the deck's width; surface
 void main() {
     at = vec4(uv, style);
-    lighting = vec4(diffuse_light(normal, vertexMC.xyz), fog_amount(vertexMC.xyz));
+    place = vertexMC.xyz;
+    lighting = vec4(natural_light(normal, vertexMC.xyz), fog_amount(vertexMC.xyz));
     vec3 polish = normal.z > 0.7 ? vec3(1.05, 1.08, 1.15) : vec3(0.48, 0.42, 0.40);
     if (int(style.y + 0.5) == STEEL) lighting.rgb *= polish;
     gl_Position = view_projection * vertexMC;
@@ -43,5 +45,5 @@ void main() {
     if (surface == RAILWAY) colour = railway;
     if (surface == ROAD) colour = road;
     if (surface == BARRIER) colour = kerb;
-    gl_FragData[0] = vec4(mix(colour * lighting.rgb, fog_colour(), lighting.a), 1.0);
+    gl_FragData[0] = vec4(mix(colour * (lighting.rgb + headlights(place)), fog_colour(), lighting.a), 1.0);
 }

@@ -4,8 +4,10 @@ PASS vec3 shaded;
 in vec3 normal;
 in vec3 colour;
 in float window;
+const vec3 LAMPLIGHT = vec3(1.0, 0.84, 0.46);
 void main() {
-    shaded = mix(colour * diffuse_light(normal, vertexMC.xyz), fog_colour(), fog_amount(vertexMC.xyz));
+    vec3 lit = mix(colour * diffuse_light(normal, vertexMC.xyz), LAMPLIGHT, window * (1.0 - sun.a));
+    shaded = mix(lit, fog_colour(), fog_amount(vertexMC.xyz));
     gl_Position = view_projection * vertexMC;
 }
 // fragment

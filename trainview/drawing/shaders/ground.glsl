@@ -1,5 +1,6 @@
 // A mown lawn. The mesh is only the directions below the horizon; each pixel finds where its ray lands.
 uniform vec4 level;
+uniform vec4 paint;
 PASS vec3 ray;
 // vertex
 void main() {
@@ -12,6 +13,7 @@ void main() {
     vec2 cell = place / 8.0;
     vec2 footprint = fwidth(cell) + 0.004;
     vec2 wave = clamp((2.0 * abs(fract(cell) - 0.5) - 0.5) / footprint, -1.0, 1.0) * max(1.0 - 2.0 * footprint, 0.0);
-    vec3 lawn = vec3(0.49, 0.65, 0.39) + vec3(0.016, 0.016, 0.009) * (wave.x + 0.6 * wave.y);
+    vec3 lawn = paint.rgb + vec3(0.016, 0.016, 0.009) * (wave.x + 0.6 * wave.y);
+    lawn *= LEVEL_LIGHT + headlights(vec3(place, level.x));
     gl_FragData[0] = vec4(mix(lawn, fog_colour(), fog_amount(vec3(place, 0.0))), 1.0);
 }

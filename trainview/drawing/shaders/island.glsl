@@ -6,7 +6,7 @@ in vec3 normal;
 in float height;
 void main() {
     at = vec4(vertexMC.xyz, height);
-    lighting = diffuse_light(normal, water.xxx);
+    lighting = natural_light(normal, water.xxx);
     gl_Position = view_projection * vertexMC;
 }
 // fragment
@@ -21,6 +21,6 @@ void main() {
     if (!UNDERWATER) colour = mix(colour, grass, clamp((at.w - 0.24 + 0.05 * mottle) / (fwidth(at.w) + 0.008), 0.0, 1.0));
     colour *= lighting * transmittance(at.xyz);
     float surf = above - 0.004 - 0.012 * wave(vec4(4.0 * water.z + 0.25 * mottle)).x;
-    if (!UNDERWATER) colour = mix(colour, vec3(1.0), 0.85 * band(surf, 0.009, footprint));
+    if (!UNDERWATER) colour = mix(colour, LEVEL_LIGHT, 0.85 * band(surf, 0.009, footprint));
     gl_FragData[0] = vec4(mix(colour, fog_colour(), fog_amount(at.xyz)), 1.0);
 }

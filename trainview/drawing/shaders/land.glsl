@@ -3,15 +3,19 @@ uniform sampler2D picture;
 PASS vec3 at;     // UV; how much water mirrors the sky here
 PASS vec3 scale;  // times the map
 PASS vec3 added;  // the surface's own colour, and the haze
+PASS vec3 place;
+PASS vec4 own;    // colour, and its share
 // vertex
 in vec3 normal;
 in vec2 uv;
 in vec4 colour;  // the surface's own; its share against the map's
 void main() {
     float fog = fog_amount(vertexMC.xyz);
-    vec3 light = diffuse_light(normal, vertexMC.xyz) * (1.0 - fog);
+    vec3 light = natural_light(normal, vertexMC.xyz) * (1.0 - fog);
     float slant = 1.0 - abs(normalize(vertexMC.xyz - eye.xyz).z);
     at = vec3(uv, 0.55 * slant * slant * slant * (1.0 - colour.a));
+    place = vertexMC.xyz;
+    own = colour;
     scale = light * (1.0 - colour.a);
     added = light * colour.rgb * colour.a + fog * fog_colour();
     gl_Position = view_projection * vertexMC;
@@ -19,5 +23,9 @@ void main() {
 // fragment
 void main() {
     vec4 ground = texture(picture, at.xy);
-    gl_FragData[0] = vec4(mix(ground.rgb * scale + added, fog_colour(), at.z * (1.0 - ground.a)), 1.0);
+    vec3 lit = ground.rgb * scale + added;
+#if HAS_HEADLIGHTS
+    lit += mix(ground.rgb, own.rgb, own.a) * headlights(place);
+#endif
+    gl_FragData[0] = vec4(mix(lit, fog_colour(), at.z * (1.0 - ground.a)), 1.0);
 }

@@ -18,12 +18,12 @@ void main() {
     vec4 colour;
     if (UNDERWATER) {
         float window = smoothstep(0.5, 0.75, steep);
-        vec3 mirror = fog_colour() + (0.1 + 1.5 * dot(ray.xy, tilt)) * vec3(0.7, 0.8, 0.7);
-        colour = mix(vec4(mirror, 1.0), vec4(0.52, 0.66, 0.66, 0.7), window);
+        vec3 mirror = fog_colour() + (0.1 + 1.5 * dot(ray.xy, tilt)) * vec3(0.7, 0.8, 0.7) * LEVEL_LIGHT;
+        colour = mix(vec4(mirror, 1.0), vec4(vec3(0.52, 0.66, 0.66) * LEVEL_LIGHT, 0.7), window);
     } else {
         float slant = 1.0 - steep;
         float fresnel = 0.04 + 0.7 * slant * slant * slant * slant;
-        vec3 sky = mix(vec3(0.25, 0.52, 0.82), haze.rgb, 0.75 * slant * slant * slant);
+        vec3 sky = mix(vec3(0.25, 0.52, 0.82) * LEVEL_LIGHT, haze.rgb, 0.75 * slant * slant * slant);
         float glint = max(dot(reflect(ray, normalize(vec3(2.5 * tilt, 1.0))), sun.xyz) - 0.985, 0.0) * 45.0;
         colour = vec4(0.0, 0.1, 0.14, 0.2) * (1.0 - fresnel) + vec4(sky, 1.0) * fresnel;
         colour.rgb += 0.5 * glint * glint * max(1.0 - 4.0 * calm, 0.0) + 0.22 * dot(tilt, sun.xy);
