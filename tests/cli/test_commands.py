@@ -74,6 +74,7 @@ def test_a_refusal_is_one_line_and_a_failure(capsys):
     )
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_a_clip_is_made_under_a_free_name(eight):
     eight.with_name("eight.mp4").write_text("precious")
     command = [sys.executable, "-m", "trainview", "eight.csv", "--size", "160x90", "--view", "cab"]

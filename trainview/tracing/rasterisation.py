@@ -35,7 +35,7 @@ def rasterise(path: Path, page: int) -> Image.Image:
             timeout=TIMEOUT_S,
             cwd=Path(__file__).parents[2],
         )
-        if child.returncode == 0:
+        if child.returncode == 0 and child.stdout:  # under Wine, a child that has crashed can give 0
             return Image.open(BytesIO(child.stdout))
         if child.returncode == EXIT_REFUSED:
             raise InputError(child.stdout.decode())
