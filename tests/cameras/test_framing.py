@@ -11,10 +11,10 @@ OUTSIDE_RIGS = [*(rig for rig in RIGS if rig != "cab"), "director"]
 FPS = 15
 
 
-def filmed(scene, rig):
+def filmed(scene, rig, aspect=16 / 9):
     """The time and the camera of each frame of one lap."""
     times = np.arange(0, scene.trains[0].schedule.period, 1 / FPS)
-    return times, [scene.camera(rig, t, aspect=16 / 9) for t in times]
+    return times, [scene.camera(rig, t, aspect=aspect) for t in times]
 
 
 @pytest.mark.parametrize("rig", OUTSIDE_RIGS)
@@ -24,7 +24,7 @@ def test_the_lead_car_is_always_in_frame_and_seldom_hidden(course, rig):
     car_length = course.lines[0].car_length
     for aspect in (16 / 9, 9 / 16):
         projected = np.array(
-            [camera.for_aspect(aspect).project(at, aspect) for camera, at in zip(cameras, lead)]
+            [camera.project(at, aspect) for camera, at in zip(filmed(course, rig, aspect)[1], lead)]
         )
         assert np.abs(projected[:, :2]).max() < 0.95
         assert projected[:, 2].min() > 0.5 * car_length
@@ -86,7 +86,7 @@ def test_with_two_rigs_a_shot_that_must_repeat_one_takes_the_first(eight):
     rigs["drone"] = rigs["side"] = {"suits": ["straight"]}
     scene = tv.load_scene(eight, rig=rigs, look="galaxy")
     shots = [scene.cameras.rig_at("director", (shot + 0.5) * MEAN_SHOT_S) for shot in range(41)]
-    between_both = [shots[shot] for shot in range(1, 40, 2) if shots[shot - 1] != shots[shot + 1]]
+    between_both = [shots[shot] for shot in range(3, 40, 2) if shots[shot - 1] != shots[shot + 1]]
     assert set(between_both) == {"drone"}
 
 

@@ -3,6 +3,8 @@
 Cuts fall on a jittered beat. Each shot goes to the rig that best suits what is about to happen and keeps
 the train in sight. Even shots choose freely and odd ones avoid both neighbours, so no rig comes twice
 running, and any moment can be worked out without playing up to it.
+
+It may open on the whole course. The first shot then dives into the second, with no cut.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,9 +13,11 @@ from math import floor, inf
 
 import numpy as np
 
-from trainview.arrays import Array, norm
+from trainview.arrays import Array, norm, smoothstep
+from trainview.cameras import overview
 from trainview.cameras.camera import Camera
 from trainview.cameras.paths import CameraPath
+from trainview.cameras.rigs import OVERVIEW
 from trainview.motion.subjects import Subject
 from trainview.options.cameras import Rig
 from trainview.scenery.structures import Scenery
@@ -26,6 +30,7 @@ MAX_SHOT_S = 8.0  # a longer one is dull
 JITTER_SHARE = 0.95  # of what those limits allow, so that no shot is right at one
 ENDLESS_SHOT_COUNT = 2**32  # for cuts that need not repeat; it is even, as a loop's count must be
 CACHED_SHOTS = 64
+OPENING_HOLD_S = 1.5  # long enough to read the course's shape before the dive
 
 SAMPLES_PER_SHOT = 48  # moments at which the train must be seen
 MIN_HAIRPIN_RAD = np.radians(170)  # turned during the shot
@@ -47,9 +52,14 @@ class Director:
         scenery: Scenery,
         seed: int,
         loop: float | None,
+        opens: bool = False,
     ) -> None:
-        """`path` gives a rig's path by its name. With `loop`, the cuts repeat after that many seconds."""
-        self._rigs = {name: rig for name, rig in rigs.items() if rig.suits}
+        """`path` gives a rig's path by its name. With `loop`, the cuts repeat after that many seconds.
+
+        If it `opens`, its first shot is the overview.
+        """
+        self._opens = opens
+        self._rigs = {name: rig for name, rig in rigs.items() if rig.suits and rig.mount != "course"}
         self._path = path
         self._subject = subject
         self._others = others
@@ -70,11 +80,33 @@ class Director:
         """The name of the rig that is on at time t."""
         return self._rig_of(self._shot_at(t) % self._shot_count)
 
-    def at(self, t: float) -> Camera:
-        """The camera at time t. A trackside camera keeps one spot for the whole shot."""
-        shot = self._shot_at(t)
+    def at(self, t: float, aspect: float, whole_course: Callable[[float], Camera]) -> Camera:
+        """The camera at time t. `whole_course` gives the overview's camera for an aspect."""
+        progress = self.dive_progress(t)
+        if progress == 1:
+            return self._camera(self._shot_at(t), t).for_aspect(aspect)
+        start = whole_course(aspect)
+        if progress == 0:
+            return start
+        halfway = (OPENING_HOLD_S + self._start_time(1)) / 2
+        turn = overview.wrapped(self._camera(1, halfway).bearing - start.bearing)
+        end = self._camera(1, t).for_aspect(aspect)
+        return overview.dive(start, end, self._subject.lead_pose(t).positions, progress, turn)
+
+    def dive_progress(self, t: float) -> float:
+        """0 while the opening holds the overview, and 1 outside the opening."""
+        if not self._opens or self._shot_at(t) != 0:
+            return 1
+        return max((t - OPENING_HOLD_S) / (self._start_time(1) - OPENING_HOLD_S), 0)
+
+    def rise(self, t: float) -> float:
+        """How far a track has risen out of its picture, from 0 to 1. It rises while the opening holds."""
+        return float(smoothstep(t / OPENING_HOLD_S)) if self.dive_progress(t) == 0 else 1
+
+    def _camera(self, shot: int, t: float) -> Camera:
+        """A trackside camera keeps one spot for the whole shot."""
         middle = (self._start_time(shot) + self._start_time(shot + 1)) / 2
-        return self._path(self.rig(t)).at(t, spot_time=middle)
+        return self._path(self._rig_of(shot % self._shot_count)).at(t, spot_time=middle)
 
     def _shot_at(self, t: float) -> int:
         nearest_cut = floor(t / self._beat + 0.5)
@@ -93,9 +125,15 @@ class Director:
 
     def _choose_rig(self, shot: int) -> str:
         """The rig of highest score, by branch and bound: occlusion is slow to test, and can only lower a score."""
+        if self._opens and shot == 0:
+            return OVERVIEW
         excluded = set()
         if shot % 2:
             excluded = {self._rig_of((shot + side) % self._shot_count) for side in (-1, 1)}
+        if self._opens and shot == 1:
+            # A boom stands in the open air, so the dive can reach it without passing through anything.
+            booms = {name for name, rig in self._rigs.items() if rig.mount == "boom"} - excluded
+            excluded = set(self._rigs) - booms if booms else excluded
         if self._subject.period == inf:
             return self._choose_by_chance(shot, excluded)
         times = np.linspace(self._start_time(shot), self._start_time(shot + 1), SAMPLES_PER_SHOT)

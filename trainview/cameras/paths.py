@@ -110,6 +110,8 @@ class CameraPath:
         return min(self._rig.fov, degrees(2 * atan2(half_height, distance)))
 
     def _trackside_position(self, t: float) -> Array:
+        if self._rig.position:
+            return np.array(self._rig.position, float)
         if self._spots:
             return self._spots.position(float(self._subject.distance(t)))
         return self._roaming_position(t)

@@ -3,6 +3,7 @@
 from trainview.options.cameras import Rig
 
 DIRECTOR = "director"
+OVERVIEW = "overview"
 RIGS = {
     "drone": Rig(
         ahead=-9,
@@ -51,3 +52,6 @@ RIGS = {
     ),
     "trackside": Rig(mount="trackside", aim=-0.6, fov=58, suits=("straight", "hairpin", "bridge")),
 }
+"""The eight that follow a subject. They have keys, and panes in the built-in layouts."""
+
+BUILT_IN_RIGS = RIGS | {OVERVIEW: Rig(mount="course", aside=-1, above=1.5, fov=30, suits=())}

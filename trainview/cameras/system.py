@@ -3,18 +3,19 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from math import inf, radians
 
 import numpy as np
 
-from trainview.arrays import unit
+from trainview.arrays import Array, smoothstep, unit
 from trainview.cameras.camera import MIN_ASPECT, Adjustment, Camera, FreeCamera
 from trainview.cameras.director import Director
 from trainview.cameras.dodging import kept_clear
 from trainview.cameras.layouts import LAYOUTS, built_in_panes
+from trainview.cameras.overview import framing
 from trainview.cameras.paths import CameraPath
-from trainview.cameras.rigs import DIRECTOR
+from trainview.cameras.rigs import DIRECTOR, OVERVIEW
 from trainview.cameras.spots import SpotPlanner
 from trainview.errors import require_known
 from trainview.motion.subjects import Subject, subject_at
@@ -24,6 +25,8 @@ from trainview.track.spline import Track
 
 FIXED_MOUNTS = ("car", "trackside")  # a drag turns these in place, and the others round their target
 MAX_RIVALS = 40  # other subjects that the director watches for a meeting
+FRAMED_POINTS = 4000  # of each line: the overview's margin covers what lies between them
+MARKED_DIVE_SHARE = 0.5  # by then the real track is wide enough to be seen, and the overview's marks are gone
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,6 +39,7 @@ class CameraSystem:
     shots: Sequence[ShotSpec]
     """In order of time. From the first of them on, they replace the director's own cuts."""
     subjects: Sequence[Subject]
+    tracks: Sequence[Track]
     scenery: Scenery
     spots: Mapping[Track | None, SpotPlanner]
     car_length: float
@@ -58,7 +62,9 @@ class CameraSystem:
     def at(self, rig: str, t: float, subject: int, aspect: float, unplanned: bool = False) -> Camera:
         """The camera of a rig, or of the director, that follows the subject with this index."""
         if rig == DIRECTOR:
-            return self._directed(t, subject, self._shot_index(t)).for_aspect(aspect)
+            return self._directed(t, subject, self._shot_index(t), aspect)
+        if self._is_overview(rig):
+            return self._overview(rig, aspect)
         return self._path(rig, subject).at(t, unplanned=unplanned).for_aspect(aspect)
 
     def adjusted(
@@ -97,34 +103,59 @@ class CameraSystem:
         index = self._shot_index(t)
         return self.shots[index].rig if index >= 0 else self._director(subject).rig(t)
 
+    def overview_share(self, rig: str, t: float, subject: int) -> float:
+        """How far a pane with this rig is a view of the whole course, from 0 to 1."""
+        if rig != DIRECTOR:
+            return float(self._is_overview(rig))
+        if shot := self.listed_shot(t):
+            arrival = min((t - shot.at) / shot.glide, 1) if shot.glide else 1
+            return arrival * (self._is_overview(shot.rig) and not shot.camera)
+        return 1 - float(smoothstep(self._director(subject).dive_progress(t) / MARKED_DIVE_SHARE))
+
+    def rise(self, rig: str, t: float, subject: int) -> float:
+        """How far a track has risen out of its picture in a pane with this rig, from 0 to 1."""
+        return self._director(subject).rise(t) if rig == DIRECTOR else 1
+
     def listed_shot(self, t: float) -> ShotSpec | None:
         """The scene's own shot that is on at time t, if one is."""
         index = self._shot_index(t)
         return self.shots[index] if index >= 0 else None
 
-    def shot_camera(self, shot: ShotSpec, t: float, subject: int) -> Camera:
+    def shot_camera(self, shot: ShotSpec, t: float, subject: int, aspect: float = MIN_ASPECT) -> Camera:
         """A shot's camera, once any glide is over. It follows `subject` unless it names its own."""
         if fixed := shot.camera:
             position, target, up = np.array([fixed.position, fixed.target, fixed.up], float)
-            return Camera(position, target, unit(up), fixed.fov)
+            return Camera(position, target, unit(up), fixed.fov).for_aspect(aspect)
         adjustment = Adjustment(radians(shot.turn), radians(shot.tilt), shot.zoom)
         follow = subject if shot.follow is None else shot.follow
         is_adjusted = adjustment != Adjustment()
-        return self.adjusted(shot.rig, t, follow, MIN_ASPECT, adjustment if is_adjusted else None)
+        return self.adjusted(shot.rig, t, follow, aspect, adjustment if is_adjusted else None)
 
     def _shot_index(self, t: float) -> int:
         """The index of the listed shot that is on, or −1 before the first."""
         return bisect_right(self.shots, t, key=lambda shot: shot.at) - 1
 
-    def _directed(self, t: float, subject: int, index: int) -> Camera:
+    def _directed(self, t: float, subject: int, index: int, aspect: float) -> Camera:
         """The camera of the listed shot with this index, which may still be gliding from the shot before."""
         if index < 0:
-            return self._director(subject).at(t)
+            return self._director(subject).at(t, aspect, partial(self._overview, OVERVIEW))
         shot = self.shots[index]
-        camera = self.shot_camera(shot, t, subject)
+        camera = self.shot_camera(shot, t, subject, aspect)
         if t >= shot.at + shot.glide:
             return camera
-        return self._directed(t, subject, index - 1).glide_to(camera, (t - shot.at) / shot.glide)
+        return self._directed(t, subject, index - 1, aspect).glide_to(camera, (t - shot.at) / shot.glide)
+
+    def _is_overview(self, rig: str) -> bool:
+        return rig in self.rigs and self.rigs[rig].mount == "course"
+
+    def _overview(self, rig: str, aspect: float) -> Camera:
+        return framing(self.rigs[rig], self._course_points, aspect, self.car_length)
+
+    @cached_property
+    def _course_points(self) -> Array:
+        return np.vstack(
+            [track.position(np.linspace(0, track.length, FRAMED_POINTS)) for track in self.tracks]
+        )
 
     def _path(self, rig: str, subject: int) -> CameraPath:
         if (rig, subject) not in self._paths:
@@ -140,6 +171,8 @@ class CameraSystem:
             followed = subject_at(self.subjects, subject)
             rivals = [other for other in self.subjects if other is not followed][:MAX_RIVALS]
             path = partial(self._path, subject=subject)
-            director = Director(self.rigs, path, followed, rivals, self.scenery, self.seed, self.loop)
+            rides_a_line = followed.track is not None and followed.period < inf
+            opens = rides_a_line and self._is_overview(OVERVIEW) and not (self.shots or self.loop)
+            director = Director(self.rigs, path, followed, rivals, self.scenery, self.seed, self.loop, opens)
             self._directors[subject] = director
         return self._directors[subject]

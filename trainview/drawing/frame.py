@@ -20,6 +20,8 @@ from trainview.options.cameras import Pane
 from trainview.scene.scene import Scene
 from trainview.scene.view_state import ViewState
 
+MIN_RELIEF = 0.03  # any flatter, and a car would z-fight with its deck
+
 
 @dataclass(frozen=True, eq=False)
 class FrameContext:
@@ -60,6 +62,14 @@ class FrameContext:
             for index, (pane, rig) in enumerate(zip(self.panes, self.rigs))
             if self.scene.rigs[rig].mount == "car" and pane.rig not in freed
         ]
+
+    @cached_property
+    def reliefs(self) -> list[float]:
+        """Each pane's factor on heights. It is under 1 while the track rises out of the user's picture."""
+        if not any(line.sheet for line in self.scene.lines):
+            return [1] * len(self.panes)
+        rises = (self.scene.cameras.rise(pane.rig, self.t, self.view_state.subject) for pane in self.panes)
+        return [max(rise, MIN_RELIEF) for rise in rises]
 
     @cached_property
     def frusta(self) -> Frusta:

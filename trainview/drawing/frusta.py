@@ -12,6 +12,9 @@ from trainview.drawing.space import Space
 from trainview.scenery.sea import Sea
 
 NEAR_PLANE = 0.04  # car lengths; the far plane is at infinity
+# A camera that is further from its target moves its near plane out, or the depth buffer could not resolve a deck.
+DISTANT_TARGET = 80  # car lengths
+MAX_NEAR_SHARE = 0.05  # of the distance to the target
 MIN_DEPTH = np.float32(0.25)  # car lengths; this bounds the scale of a sphere that holds the camera
 MAX_FOG_DEPTH = 2.1  # times the visibility; under water, what is further off is 99% hidden and is culled
 EYE_PLANE = 4  # the index of the plane through the camera that faces forward; the four sides come before it
@@ -45,7 +48,9 @@ class Frusta:
         zoom = 2 * self.focal[:, None] / self.sizes
         x = -left * zoom[:, :1]
         y = up * zoom[:, 1:]
-        z = depth - [0, 0, 0, 2 * NEAR_PLANE]
+        distances = np.linalg.norm(targets - positions, axis=1) / space.unit
+        distant_nears = np.minimum(NEAR_PLANE * (distances / DISTANT_TARGET) ** 2, MAX_NEAR_SHARE * distances)
+        z = depth - np.outer(np.maximum(distant_nears, NEAR_PLANE), [0, 0, 0, 2])
         self._view_projections = np.stack([x, y, z, depth], axis=1)
 
         # The planes come from those rows (Gribb and Hartmann, 2001). They are (5, panes, 4), and face inward.
@@ -77,10 +82,15 @@ class Frusta:
         """Frustum culling of (N, 3) points at infinity: whether each pane sees each, (panes, N)."""
         return self._along_normals(directions)[:EYE_PLANE].min(axis=0) > 0
 
-    def view_projection(self, pane: int) -> vtkMatrix4x4:
-        """Transposed, because VTK hands its rows to OpenGL as columns."""
+    def view_projection(self, pane: int, relief: float = 1, ground: float = 0) -> vtkMatrix4x4:
+        """Heights above `ground` are scaled by `relief`.
+
+        It is transposed, because VTK hands its rows to OpenGL as columns.
+        """
+        flattening = np.diag([1.0, 1, relief, 1])
+        flattening[2, 3] = (1 - relief) * ground
         matrix = vtkMatrix4x4()
-        matrix.DeepCopy(self._view_projections[pane].T.ravel().tolist())
+        matrix.DeepCopy((self._view_projections[pane] @ flattening).T.ravel().tolist())
         return matrix
 
     def ray_rise(self, pane: int, window_height: int) -> tuple[float, float, float]:

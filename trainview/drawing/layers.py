@@ -9,6 +9,7 @@ from trainview.drawing.blocks import Blocks
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.cars import Glow, Railcars
 from trainview.drawing.country import Earthworks, FeatureLayer, GroundMap, Land
+from trainview.drawing.course_marks import CourseMarks
 from trainview.drawing.frame import Layer
 from trainview.drawing.ground import Ground, Sheet
 from trainview.drawing.models import Instances, LevelsOfDetail, ModelCars
@@ -48,6 +49,7 @@ def foreground_layers(canvas: Canvas, meshes: SceneMeshes, space: Space) -> list
         *_blended_bodies(canvas, scene, models),
         *([WaterSurface(canvas, meshes.water, space)] if meshes.water else []),
         Sparks(canvas, scene),
+        CourseMarks(canvas),
         Overlay(canvas, scene),
     ]
 

@@ -88,16 +88,17 @@ class Renderer:
         """Draw without reading the pixels back."""
         if self._closed:
             raise InputError("this Renderer is closed. Draw inside its `with` block, or make another.")
-        panes, rectangles = zip(*self.layout())
+        view_state = self.view_state.at(self.scene, t)
+        panes, rectangles = zip(*self._layout(view_state))
         cameras = [
-            self.view_state.camera(self.scene, index, t, (right - left) / (bottom - top))
+            view_state.camera(self.scene, index, t, (right - left) / (bottom - top))
             for index, (left, top, right, bottom) in enumerate(rectangles)
         ]
         frame = FrameContext(
             self.scene,
             self._space,
             t,
-            self.view_state,
+            view_state,
             self.messages,
             self.canvas.size,
             panes,
@@ -115,8 +116,11 @@ class Renderer:
 
     def layout(self) -> list[tuple[Pane, Rectangle]]:
         """The rigs' panes now shown, and the pixels that each covers."""
+        return self._layout(self.view_state)
+
+    def _layout(self, view_state: ViewState) -> list[tuple[Pane, Rectangle]]:
         size = self.canvas.size
-        panes = self.view_state.panes(self.scene, size[0] / size[1])
+        panes = view_state.panes(self.scene, size[0] / size[1])
         return [(pane, pane_rectangle(pane.area, size)) for pane in panes]
 
     def close(self) -> None:
@@ -140,10 +144,11 @@ class Renderer:
         pixel = frame.pixel
         light = self.scene.light
         sun = (*light.direction.tolist(), 0 if self.scene.scenery.ground is None else 1 - light.windows)
+        ground = self._space.height(self.scene.scenery.ground or 0)
         for pane, size in enumerate(frusta.sizes.tolist()):
             eye = frusta.eyes[pane].tolist()
             uniforms = self.canvas.uniforms[pane]
-            uniforms["view_projection"] = frusta.view_projection(pane)
+            uniforms["view_projection"] = frusta.view_projection(pane, frame.reliefs[pane], ground)
             uniforms["eye"] = (*eye, float(frusta.focal[pane]))
             uniforms["pane"] = (*size, pixel, 0)
             uniforms["sun"] = sun

@@ -1,7 +1,7 @@
 """Writing a scene to a video, a picture or a series of numbered pictures."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
 from pathlib import Path
 from uuid import uuid4
@@ -11,8 +11,16 @@ import loky
 
 from trainview.bundled import path_of
 from trainview.errors import InputError, error_context
+from trainview.exporting.audio import mux, write_soundtrack
 from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, join_videos
-from trainview.exporting.segments import Clip, RenderWorker, first_frame, render_segment, split_frames
+from trainview.exporting.segments import (
+    Clip,
+    RenderWorker,
+    first_frame,
+    pacing_of,
+    render_segment,
+    split_frames,
+)
 from trainview.exporting.series import frame_path, is_series, require_no_stale_frames
 from trainview.exporting.workers import WorkerPool, cluster_workers, default_jobs, local_workers
 from trainview.options.validation import validated
@@ -58,21 +66,38 @@ def write_clip(scene: Scene, path: Path, options: ExportOptions, progress: Progr
         duration = options.duration or default_duration
         frame_count = max(round(duration * options.fps), 1)
     if options.loop:
-        scene = scene.looped(frame_count / options.fps)
+        scene = scene.looped(_scene_seconds(scene, options, frame_count / options.fps))
     clip = Clip(scene, options, path.suffix.lower(), frame_count)
 
     targets = [frame_path(path, index) for index in range(frame_count)] if series else [path]
+    music = None if options.audio is None else path_of(options.audio)
     for target in targets:
-        require_not_input(scene.sources, target)
+        require_not_input([*scene.sources, *filter(None, [music])], target)
     with atomic_write_all(targets) as drafts, error_context(path):
         if series:
             require_no_stale_frames(path, frame_count)
-        files = _render(clip, drafts[0].parent, progress)
-        if video and len(files) > 1:
-            join_segments(clip, files, drafts[0])
+        if music:
+            _write_with_music(clip, music, drafts[0], progress)
         else:
-            for file, draft in zip(files, drafts, strict=True):
-                shutil.move(file, draft)
+            _write_silent(clip, drafts, progress)
+
+
+def _write_silent(clip: Clip, paths: Sequence[Path], progress: Progress | None) -> None:
+    files = _render(clip, paths[0].parent, progress)
+    if clip.video and len(files) > 1:
+        join_segments(clip, files, paths[0])
+    else:
+        for file, path in zip(files, paths, strict=True):
+            shutil.move(file, path)
+
+
+def _write_with_music(clip: Clip, music: Path, path: Path, progress: Progress | None) -> None:
+    """The music comes first, so that a bad file is refused before any frame is drawn."""
+    assert clip.video
+    soundtrack, pictures = (path.with_stem(uuid4().hex) for _ in range(2))
+    write_soundtrack(music, soundtrack, clip.video, float(clip.frame_count / clip.fps))
+    _write_silent(clip, [pictures], progress)
+    mux(pictures, soundtrack, path, clip.video)
 
 
 def join_segments(clip: Clip, files: list[Path], path: Path) -> None:
@@ -86,13 +111,23 @@ def _default_duration(scene: Scene, options: ExportOptions) -> float:
     subject = scene.subject(scene.follow if options.follow is None else options.follow)
     if scene.duration:
         remaining = scene.duration - options.start
-        return min(max(remaining, MIN_REPLAY_S), MAX_REPLAY_S)
-    return subject.period if options.loop else min(subject.period, MAX_LAP_S)
+        seconds = min(max(remaining, MIN_REPLAY_S), MAX_REPLAY_S)
+    else:
+        seconds = subject.period if options.loop else min(subject.period, MAX_LAP_S)
+    return pacing_of(scene, options).elapsed(options.start + seconds)
+
+
+def _scene_seconds(scene: Scene, options: ExportOptions, duration: float) -> float:
+    """How much of the scene's time a video of this duration shows."""
+    return pacing_of(scene, options).scene_time(duration) - options.start
 
 
 def _require_format_suits(path: Path, options: ExportOptions) -> None:
     """Refuse an unknown suffix, and options that the suffix's format cannot hold."""
     suffix = path.suffix.lower()
+    with_sound = [name for name, video in VIDEO_FORMATS.items() if video.audio_codec]
+    if options.audio is not None and suffix not in with_sound:
+        raise InputError(f"its kind holds no sound. Leave out --audio, or use one of: {' '.join(with_sound)}")
     if suffix in VIDEO_FORMATS:
         _require_video_suits(VIDEO_FORMATS[suffix], options)
     elif suffix != ".png":

@@ -26,6 +26,7 @@ class VideoFormat:
     pixel_format: str = "yuv420p"
     codec_options: Mapping[str, str] = field(default_factory=dict)
     container_options: Mapping[str, str] = field(default_factory=dict)
+    audio_codec: str | None = None
     max_fps: float = 240
     joinable: bool = True
     """Whether segments can be joined without encoding them again."""
@@ -33,6 +34,7 @@ class VideoFormat:
 
 _H264 = VideoFormat(
     codec="libx264",
+    audio_codec="aac",
     codec_options={
         "preset": "superfast",
         "crf": "21",
@@ -44,6 +46,7 @@ _H264 = VideoFormat(
 )
 _VP9 = VideoFormat(
     codec="libvpx-vp9",
+    audio_codec="libopus",
     codec_options={"crf": "28", "b": "0", "deadline": "realtime", "cpu-used": "7", "row-mt": "1"},
 )
 _GIF = VideoFormat(
@@ -64,7 +67,7 @@ def write_video(
     threads: int,
 ) -> None:
     """Encode frames as OpenGL leaves them: (height, width, 4) uint8 RGBA, bottom row first."""
-    with _open_output(path, video) as container:
+    with open_output(path, video) as container:
         stream = container.add_stream(video.codec, fps, dict(video.codec_options))
         assert isinstance(stream, av.VideoStream)
         codec = stream.codec_context
@@ -89,7 +92,7 @@ def write_video(
 
 def join_videos(path: Path, video: VideoFormat, segments: Iterable[tuple[Path, Fraction]]) -> None:
     """Remux segments, each given with its start in seconds, into one file. Nothing is encoded again."""
-    with _open_output(path, video) as container:
+    with open_output(path, video) as container:
         stream = None
         for file, start in segments:
             with av.open(str(file)) as segment:
@@ -106,7 +109,7 @@ def join_videos(path: Path, video: VideoFormat, segments: Iterable[tuple[Path, F
 
 
 @contextmanager
-def _open_output(path: Path, video: VideoFormat) -> Iterator[OutputContainer]:
+def open_output(path: Path, video: VideoFormat) -> Iterator[OutputContainer]:
     """A container to write to. Any FFmpeg error in the block becomes an `InputError`."""
     try:
         with av.open(str(path), "w", options=dict(video.container_options)) as container:

@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from trainview.arrays import Array
+from trainview.cameras.pacing import Pacing
+from trainview.cameras.rigs import DIRECTOR
 from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, write_video
 from trainview.exporting.frames import Frame
 from trainview.exporting.stills import write_png
@@ -19,6 +21,8 @@ from trainview.play.live import restore
 from trainview.scene.scene import Scene
 
 MAX_FPS_DENOMINATOR = 1001  # NTSC's rates, such as 30000/1001, are then exact
+TITLE_S = 3.5
+TITLE_FADE_S = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +46,20 @@ class Clip:
         return VIDEO_FORMATS.get(self.suffix)
 
     def time_of(self, frame: int) -> float:
-        return self.options.start + float(frame / self.fps)
+        return pacing_of(self.scene, self.options).scene_time(float(frame / self.fps))
+
+    def title_opacity(self, frame: int) -> float:
+        """A given title opens the clip, and fades. A loop has no opening, so there it stays."""
+        if not self.scene.has_given_title:
+            return 0
+        remaining = TITLE_S - float(frame / self.fps)
+        return 1 if self.options.loop else min(max(remaining / TITLE_FADE_S, 0), 1)
+
+
+def pacing_of(scene: Scene, options: ExportOptions) -> Pacing:
+    """The shots' speeds count in the director's view alone."""
+    is_directed = (options.view or scene.view) == DIRECTOR
+    return Pacing(options.start, scene.shots if is_directed else ())
 
 
 def split_frames(frame_count: int, workers: int, max_frames: int) -> list[range]:
@@ -87,6 +104,7 @@ class RenderWorker:
             if self.clip.recorded:
                 self._draw_recorded(self.clip.recorded[frame])
             else:
+                self.renderer.messages = Messages(title_opacity=self.clip.title_opacity(frame))
                 self.renderer.draw(self.clip.time_of(frame))
             yield self.renderer.canvas.read()
             on_frame()

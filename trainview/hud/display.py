@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from trainview.hud.captions import Caption, Title
 from trainview.hud.context import HudContext
 from trainview.hud.legend import Legend
 from trainview.hud.minimap import Minimap
@@ -21,12 +22,23 @@ WIDGETS: tuple[Callable[[], Widget], ...] = (
     PaneLabels,
     Readout,
     Pedals,
+    Caption,
+    Title,
     Timeline,
     Headline,
     PlotList,
     Notice,
     Help,
 )
+# The scene's option that can switch each of these off.
+SWITCHES: dict[type, str] = {
+    Legend: "legend",
+    Minimap: "minimap",
+    PaneLabels: "labels",
+    Readout: "readout",
+    Pedals: "pedals",
+    Caption: "captions",
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,9 @@ class Hud:
     def layout(self, context: HudContext) -> Iterator[tuple[Widget, Card]]:
         """Every card with its widget, from back to front."""
         for widget in self._widgets:
+            switch = SWITCHES.get(type(widget))
+            if switch and getattr(context.scene.spec, switch) is False:
+                continue
             if widget.always_shown or context.view_state.overlay:
                 for card in widget.cards(context):
                     yield widget, card

@@ -35,3 +35,10 @@ class Messages:
     transport: Transport | None = None
     """There is no timeline without it."""
     is_game: bool = False
+    title_opacity: float = 0
+    """Of the scene's title. Only an export sets it."""
+
+    @property
+    def is_interactive(self) -> bool:
+        """Whether there is someone to press keys and buttons, as there is not in an export."""
+        return bool(self.rig_keys)

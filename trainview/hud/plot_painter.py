@@ -58,8 +58,9 @@ class Painting:
 class PlotPainter:
     """Paints the panels of one scene."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, has_button: bool) -> None:
         self.scene = scene
+        self._has_button = has_button
         self._corners: Sequence[Corner] = next(each.corners for each in scene.replays if each.first_lap)
         self._envelopes = lru_cache(maxsize=MAX_PANES * (MAX_COMPARED_LAPS + 1))(_envelopes)
         self._row = lru_cache(maxsize=CACHED_ROWS)(self._paint_row)
@@ -102,13 +103,14 @@ class PlotPainter:
         """The list's button, and each lap's name after its colour."""
         image = _blank(panel.width, panel.header_height)
         padding, middle = panel.ems(PADDING_EM), panel.header_height // 2 + 1
-        half_height = panel.ems(BUTTON_HEIGHT_EM / 2)
-        button = (padding, middle - half_height, panel.gutter, middle + half_height)
-        stamps.fill_rounded(image, button, panel.ems(BUTTON_RADIUS_EM), BUTTON_INK)
-        room = panel.gutter - padding
-        stamps.write(
-            image, "Channels, laps", panel.small_size, TEXT_INK, padding + room / 2, middle, room, 0.5
-        )
+        if self._has_button:
+            half_height = panel.ems(BUTTON_HEIGHT_EM / 2)
+            button = (padding, middle - half_height, panel.gutter, middle + half_height)
+            stamps.fill_rounded(image, button, panel.ems(BUTTON_RADIUS_EM), BUTTON_INK)
+            room = panel.gutter - padding
+            stamps.write(
+                image, "Channels, laps", panel.small_size, TEXT_INK, padding + room / 2, middle, room, 0.5
+            )
 
         x = round(panel.x_axis.start)
         indent, thickness = panel.ems(SWATCH_EM + SPACE_EM), max(panel.ems(SWATCH_HEIGHT_EM), 2)

@@ -39,8 +39,9 @@ class Plots:
         if not has_plots(context):
             return
         laps = plotted_laps(context)
+        painter = self._painter(context.scene, context.messages.is_interactive)
         for index, panel in enumerate(panels_of(context, len(laps.all))):
-            painting = self._painter(context.scene).painting(index, panel, laps.all)
+            painting = painter.painting(index, panel, laps.all)
             values = laps.values(panel.quantities)
             left, top, _, _ = panel.area
             yield Card(painting.image, left, top, premultiplied=painting.pixels)

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from PIL import Image
 
+from trainview.cameras.rigs import DIRECTOR
 from trainview.hud import text
 from trainview.hud.context import HudContext
 from trainview.hud.widget import BOTTOM_LEFT, CENTRE, TOP, Card
@@ -28,7 +29,7 @@ MIN_HELP_SIZE_PX = 5
 class PaneLabels:
     """Each pane's rig, in its top left corner. For the director, also the rig that it has cut to.
 
-    In the window, the rig's key comes first.
+    In the window, the rig's key comes first. Outside it, the director has no label.
     """
 
     always_shown: ClassVar[bool] = False
@@ -37,6 +38,8 @@ class PaneLabels:
     def cards(self, context: HudContext) -> Iterator[Card]:
         size = context.text_size
         for pane, (left, top, right, bottom) in zip(context.panes, context.rectangles):
+            if pane.rig == DIRECTOR and not context.messages.is_interactive:
+                continue
             if right - left > MIN_LABELLED_WIDTH_EM * size and bottom - top > MIN_LABELLED_HEIGHT_EM * size:
                 image = text.label(_pane_label(context, pane.rig), size, right - left)
                 yield Card(image, left + context.inset, top + context.inset)

@@ -15,7 +15,7 @@ from trainview.loading.lines import build_lines
 from trainview.loading.notes import run_notes, track_note
 from trainview.loading.replays import Replayed, choose_replays
 from trainview.loading.resolve import Resolved, ResolvedLine
-from trainview.loading.rigs import build_rigs
+from trainview.loading.rigs import build_rigs, build_shots
 from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.speed_units import parse_speed_unit
 from trainview.options.cameras import Pane
@@ -56,8 +56,10 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     if spec.ground is not None:
         with error_context("ground"):
             parse_colour(spec.ground)
+    rigs = build_rigs(spec)
     scene = Scene(
         title=printable(", ".join(names) if spec.title is None else spec.title),
+        has_given_title=resolved.has_given_title,
         look=LOOKS[look],
         light=light,
         sky_turn=sky_turn,
@@ -68,10 +70,10 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         props=spec.prop,
         instance_groups=tuple(prop_groups(spec.prop, lines[0].track, lines[0].car_length)),
         follow=first_run if spec.follow is None else spec.follow,
-        rigs=build_rigs(spec),
+        rigs=rigs,
         layouts=layouts,
         view=spec.view or (DIRECTOR if spec.shot else "all"),
-        shots=tuple(sorted(spec.shot, key=lambda shot: shot.at)),
+        shots=build_shots(spec, rigs),
         seed=spec.seed or 0,
         colour_by=colour_by,
         logs=tuple(logs),

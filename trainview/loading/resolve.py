@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from trainview.analysis.runs import Run
-from trainview.bundled import STAGES
+from trainview.bundled import STAGES, TRACKS
 from trainview.errors import InputError
 from trainview.formats.models.meshes import read_model
 from trainview.formats.scene_file import is_scene_file, read_scene_file
@@ -88,6 +88,8 @@ class Resolved:
     """The inputs as they were given."""
     files: Sequence[Path]
     """Every file that was read, the inputs first."""
+    has_given_title: bool
+    """Whether the title is the user's own. That of a bundled scene only names it."""
 
 
 def input_names(request: SceneRequest, sources: Sources) -> list[str]:
@@ -114,6 +116,9 @@ def resolve(request: SceneRequest, names: Sequence[str], sources: Sources) -> Re
     named = [*names, spec.sky, *(run.log for run in spec.run), *(flock.model for flock in spec.flock)]
     named += [name for line in (*spec.line, course_spec) for name in (line.track, line.model)]
     named += [str(line.source.picture.path) for line in lines if line.source.picture]
+    is_bundled = any(
+        is_scene_file(name) and Path(name).resolve().parent == TRACKS.resolve() for name in names
+    )
     return Resolved(
         spec=spec,
         lines=lines,
@@ -123,6 +128,7 @@ def resolve(request: SceneRequest, names: Sequence[str], sources: Sources) -> Re
         flock_models=flock_models,
         sky=read_sky(Path(spec.sky)) if spec.sky else None,
         names=names,
+        has_given_title=bool(spec.title) and ("title" in request.scene.given or not is_bundled),
         files=[Path(name) for name in dict.fromkeys(named) if name and sources.is_file(name)],
     )
 

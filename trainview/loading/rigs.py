@@ -1,42 +1,60 @@
 """A scene's rigs: the built-in ones, with its changes and additions. Its layouts and shots are checked against them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from trainview.cameras.layouts import LAYOUTS
-from trainview.cameras.rigs import DIRECTOR, RIGS
+from trainview.cameras.rigs import BUILT_IN_RIGS, DIRECTOR
 from trainview.errors import InputError, error_context, require_known
-from trainview.options.cameras import FixedCamera, Pane, Rig
+from trainview.options.cameras import FixedCamera, Pane, Rig, ShotSpec
 from trainview.options.scenes import SceneSpec
 from trainview.options.validation import with_keywords
 
 
 def build_rigs(spec: SceneSpec) -> dict[str, Rig]:
-    rigs = dict(RIGS)
+    rigs = dict(BUILT_IN_RIGS)
     for name, keys in spec.rig.items():
         with error_context(f"rig.{name}"):
             if name == DIRECTOR or name in LAYOUTS or name in spec.layout:
                 raise InputError("a view already has this name. Choose another.")
             rigs[name] = _changed_rig(name, keys, rigs)
-    if not any(rig.suits for rig in rigs.values()):
+    if not any(rig.suits and rig.mount != "course" for rig in rigs.values()):
         raise InputError("no rig suits anything, so the director has none. Give one rig a `suits` list.")
     for name, panes in spec.layout.items():
         with error_context(f"layout.{name}"):
             _check_layout(panes, rigs)
-    for shot in spec.shot:
-        require_known("rig", shot.rig, rigs)
+    return rigs
+
+
+def build_shots(spec: SceneSpec, rigs: Mapping[str, Rig]) -> tuple[ShotSpec, ...]:
+    """In order of time, and each with a rig."""
+    shots = []
+    for shot in sorted(spec.shot, key=lambda shot: shot.at):
+        if not (shot.rig or shot.layout or shot.camera):
+            raise InputError(f"the shot at {shot.at:g} s shows nothing. Give it a rig, a layout or a camera.")
+        shots.append(replace(shot, rig=shot.rig or "drone"))
+        require_known("rig", shots[-1].rig, rigs)
+        if shot.layout is not None:
+            require_known("layout", shot.layout, [*LAYOUTS, *spec.layout])
+        if shot.camera and shot.layout:
+            raise InputError(f"the shot at {shot.at:g} s has a camera and a layout. Give it only one.")
         if shot.camera:
             _check_fixed_camera(shot.camera)
-    return rigs
+    return tuple(shots)
 
 
 def _changed_rig(name: str, keys: Mapping[str, object], rigs: Mapping[str, Rig]) -> Rig:
     changes = dict(keys)
+    if "position" in changes:
+        changes = {"like": "trackside", "mount": "trackside", "suits": ()} | changes
     like = str(changes.pop("like", name if name in rigs else "drone"))
     require_known("rig", like, rigs)
     rig = with_keywords(rigs[like], changes)
+    if rig.position and rig.mount != "trackside":
+        raise InputError("a rig with a position stands still. Leave out its mount.")
     if rig.mount != "trackside" and not (rig.ahead or rig.aside or rig.above):
         raise InputError("the camera is at the point that it looks at. Set ahead, aside or above.")
     return rig

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from annotated_types import Ge, Interval
+from annotated_types import Ge, Interval, MaxLen
 
 from trainview.options.bounds import Coordinate, Fraction, Index
 
@@ -17,9 +17,10 @@ TOUCHING = 1e-6  # of the picture's side: panes that overlap by less only share 
 class Rig:
     """A `[rig.NAME]` table: how one camera is carried and aimed."""
 
-    mount: Literal["car", "rail", "boom", "compass", "trackside"] = "boom"
+    mount: Literal["car", "rail", "boom", "compass", "trackside", "course"] = "boom"
     """What carries the camera: the lead car, a dolly on the rails, a level arm that turns with the
-    train, a level arm whose `ahead` is east and `aside` north, or the ground beside the line."""
+    train, a level arm whose `ahead` is east and `aside` north, or the ground beside the line. On `course`
+    it stands as far off as shows every line, and its offset gives only the direction."""
     ahead: Offset = 0
     aside: Offset = 0
     """To the left."""
@@ -37,6 +38,8 @@ class Rig:
     """Vertical, in degrees, in a landscape pane."""
     suits: tuple[Literal["straight", "hairpin", "bridge", "meeting"], ...] = ("straight",)
     """What the director favours it for. With nothing listed, the director never uses it."""
+    position: Vector | None = None
+    """Where a `trackside` rig stands for good, in the scene's metres."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,8 @@ class ShotSpec:
 
     at: float
     """Seconds."""
-    rig: str
+    rig: str = ""
+    """It may be left out if the shot has a `layout` or a `camera`."""
     follow: Index | None = None
     glide: Annotated[float, Ge(0)] = 0
     """Seconds that the camera takes to come from the shot before."""
@@ -96,3 +100,8 @@ class ShotSpec:
     zoom: Annotated[float, Interval(ge=0.001, le=1000)] = 1
     camera: FixedCamera | None = None
     """If it is given, it is used in place of the rig's."""
+    layout: str | None = None
+    """Panes to show instead of one camera. In `all`, the shot's rig has the large one."""
+    caption: Annotated[str, MaxLen(300)] = ""
+    speed: Annotated[float, Interval(ge=0.01, le=100)] = 1
+    """Seconds of the scene to a second of an export. Under 1 is slow motion."""

@@ -116,7 +116,7 @@ class SceneOptions:
     scenery: Literal["landscape", "none"] | None = None
     """none gives plain ground. Default: landscape, unless the scene has a sea, walls or a picture on the ground."""
     title: str | None = None
-    """Shown when the window opens. Default: the file's name."""
+    """Shown when the window opens, and at the start of an export. Default: the file's name, in the window only."""
     sky: str | None = None
     """A panorama picture (.hdr too), or a folder with six cube faces. It lights the scene."""
     sky_turn: Azimuth | None = None
@@ -134,6 +134,24 @@ class SceneOptions:
     lap: str | int | None = None
     """The lap to replay: best, all or a number. 3,5 gives one for each log, or two of one log.
     Default: best for several logs, and all for one."""
+    labels: bool | None = None
+    """Show the rig's name in each pane. Default: on."""
+    readout: bool | None = None
+    """Show the speed and the lap. Default: on."""
+    minimap: bool | None = None
+    """Show the minimap. Default: on."""
+    legend: bool | None = None
+    """Show what the colours of a run's line mean. Default: on."""
+    pedals: bool | None = None
+    """Show a run's pedals and steering. Default: on."""
+    captions: bool | None = None
+    """Show the shots' captions. Default: on."""
+    gate: bool | None = None
+    """Build the start and finish gates. Default: on, except for trains among stars."""
+    trails: bool | None = None
+    """Show trails of sparks. Default: on among stars."""
+    lines: bool | None = None
+    """Show the tracks. Default: on, except for trains among stars."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,8 @@ class ViewOptions:
     """What is drawn."""
 
     view: str | None = None
-    """all, quad1, quad2, director, or one rig: drone, cab, chase, lead, top, side, orbit, trackside. Default: all."""
+    """all, quad1, quad2, director, or one rig: drone, cab, chase, lead, top, side, orbit, trackside, overview.
+    Default: all."""
     size: tuple[Pixels, Pixels] = (1280, 720)
     """Width and height in pixels. Default: 1280x720."""
     follow: Index | None = None
@@ -41,6 +42,8 @@ class ExportOptions(ViewOptions):
     """In seconds. Default: one lap of a train (30 at most), or the whole of the runs (600 at most)."""
     loop: bool = False
     """Make a clip that repeats with no jump."""
+    audio: str | None = None
+    """A music file to lay under the video. It is cut to length, and fades out."""
     jobs: Annotated[int, Interval(ge=1, le=256)] | None = None
     """The number of worker processes. Default: the number that is fastest for this clip."""
     scheduler: str | None = None

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from trainview.cameras.camera import Camera
-from trainview.cameras.rigs import RIGS
+from trainview.cameras.rigs import BUILT_IN_RIGS
 from trainview.cameras.spots import SpotPlanner
 from trainview.cameras.system import CameraSystem
 from trainview.errors import InputError
@@ -66,6 +66,8 @@ class Scene:
     """Lines, bodies, scenery and rigs. It is immutable, and `load_scene` makes it."""
 
     title: str
+    has_given_title: bool = False
+    """If it has, exports show the title too."""
     look: Look
     light: Light = DAYLIGHT
     """The look's, or what the user's sky and sun make of it."""
@@ -82,7 +84,7 @@ class Scene:
     """The index of the subject that is followed at first."""
     view: str = "all"
     """The view that is shown at first."""
-    rigs: dict[str, Rig] = field(default_factory=RIGS.copy)
+    rigs: dict[str, Rig] = field(default_factory=BUILT_IN_RIGS.copy)
     layouts: dict[str, tuple[Pane, ...]] = field(default_factory=dict)
     shots: tuple[ShotSpec, ...] = ()
     """In order of time."""
@@ -147,7 +149,14 @@ class Scene:
         landscape = (
             Landscape.from_tracks(tracks, self.seed) if self.has_landscape and self.look.grounded else None
         )
-        return Scenery.from_lines(lines, self.look.grounded, self.sea, self.walls, landscape)
+        return Scenery.from_lines(lines, self.look.grounded, self.sea, self.walls, landscape, self._has_gates)
+
+    @property
+    def _has_gates(self) -> bool:
+        """Among stars, trains run on unseen lines, and a gate would float alone."""
+        if self.spec.gate is not None:
+            return self.spec.gate
+        return self.look.lines or bool(self.spec.lines) or any(line.racers for line in self.lines)
 
     @cached_property
     def cameras(self) -> CameraSystem:
@@ -156,6 +165,7 @@ class Scene:
             layouts=self.layouts,
             shots=self.shots,
             subjects=self.subjects,
+            tracks=[line.track for line in self.lines],
             scenery=self.scenery,
             spots={
                 line.track: SpotPlanner(line.track, line.car_length, self.scenery, line.spots)

@@ -1,11 +1,12 @@
 """What the user has chosen to see. Keys replace this value, and the renderer reads it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from trainview.cameras.camera import Adjustment, Camera
 from trainview.cameras.layouts import Area, plots_top, squeezed
-from trainview.options.cameras import Pane
+from trainview.cameras.rigs import DIRECTOR
+from trainview.options.cameras import Pane, ShotSpec
 from trainview.scene.plots import PlotChoices
 from trainview.scene.scene import Scene
 
@@ -33,6 +34,16 @@ class ViewState:
     plots: bool = False
     """Whether the runs are plotted under the cameras, in a view that places no plots of its own."""
     plot_choices: PlotChoices = field(default_factory=PlotChoices)
+    shot: ShotSpec | None = None
+    """The scene's own shot that the director is showing. `at` sets it."""
+
+    def at(self, scene: Scene, t: float) -> "ViewState":
+        """What is shown at time t. In the director's view, a listed shot may bring a layout."""
+        shot = scene.cameras.listed_shot(t) if self.view == DIRECTOR else None
+        if shot is None or shot.layout is None:
+            return replace(self, shot=shot)
+        subject = self.subject if shot.follow is None else shot.follow
+        return replace(self, shot=shot, view=shot.layout, main=shot.rig, subject=subject, leaving=None)
 
     def panes(self, scene: Scene, aspect: float) -> list[Pane]:
         """The panes that show rigs. They make room for the plots under them."""
@@ -66,9 +77,12 @@ class ViewState:
         return self.colour_by or scene.colour_by
 
     def shows_trails(self, scene: Scene) -> bool:
-        return scene.look.trails if self.trails is None else self.trails
+        default = scene.look.trails if scene.spec.trails is None else scene.spec.trails
+        return default if self.trails is None else self.trails
 
     def shows_lines(self, scene: Scene) -> bool:
         if self.lines is not None:
             return self.lines
+        if scene.spec.lines is not None:
+            return scene.spec.lines
         return scene.look.lines or bool(scene.fleet.racers)

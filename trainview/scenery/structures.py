@@ -64,12 +64,13 @@ class Scenery:
         sea: Sea | None,
         walls: Boxes,
         landscape: Landscape | None = None,
+        has_gates: bool = True,
     ) -> Self:
         """The scenery for tracks, each given with its cars' length and whether it has barriers."""
         tracks = [(track, car_length) for track, car_length, _ in lines]
         swept_volumes = Boxes.join(*(_swept_volume(track, car_length) for track, car_length in tracks))
         has_station = landscape is not None and any(group.kind is Kind.CANOPY for group in landscape.features)
-        gates = Boxes.join(*(_gates(*line) for line in lines[has_station:]))
+        gates = Boxes.join(*(_gates(*line) for line in lines[has_station:] if has_gates))
         if not (grounded or sea):
             return cls(None, Boxes.join(), gates, walls, sea, gates, Boxes.join(gates, swept_volumes))
         ground = sea.bed if sea else min(_underside(track, car_length) for track, car_length in tracks)
