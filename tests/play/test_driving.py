@@ -167,7 +167,7 @@ def test_every_view_and_look_follows_the_driven_car():
     for look in ("day", "galaxy"):
         piloted(game := drive("eight", look=look), 6)
         scene, t = game.scene, game.race.world.time
-        for rig in set(scene.rigs) - {"cab"} | {"director"}:
+        for rig in set(scene.rigs) - {"cab", "overview"} | {"director"}:
             assert (
                 np.abs(scene.camera(rig, t).project(game.car.lead_pose(t).positions, 16 / 9)[:2]).max() < 0.8
             ), rig

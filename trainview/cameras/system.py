@@ -26,6 +26,7 @@ from trainview.track.spline import Track
 FIXED_MOUNTS = ("car", "trackside")  # a drag turns these in place, and the others round their target
 MAX_RIVALS = 40  # other subjects that the director watches for a meeting
 FRAMED_POINTS = 4000  # of each line: the overview's margin covers what lies between them
+FRAMED_FLOCK_POINTS = 200
 MARKED_DIVE_SHARE = 0.5  # by then the real track is wide enough to be seen, and the overview's marks are gone
 
 
@@ -64,7 +65,7 @@ class CameraSystem:
         if rig == DIRECTOR:
             return self._directed(t, subject, self._shot_index(t), aspect)
         if self._is_overview(rig):
-            return self._overview(rig, aspect)
+            return self._overview(rig, subject, aspect)
         return self._path(rig, subject).at(t, unplanned=unplanned).for_aspect(aspect)
 
     def adjusted(
@@ -138,7 +139,7 @@ class CameraSystem:
     def _directed(self, t: float, subject: int, index: int, aspect: float) -> Camera:
         """The camera of the listed shot with this index, which may still be gliding from the shot before."""
         if index < 0:
-            return self._director(subject).at(t, aspect, partial(self._overview, OVERVIEW))
+            return self._director(subject).at(t, aspect, partial(self._overview, OVERVIEW, subject))
         shot = self.shots[index]
         camera = self.shot_camera(shot, t, subject, aspect)
         if t >= shot.at + shot.glide:
@@ -148,8 +149,14 @@ class CameraSystem:
     def _is_overview(self, rig: str) -> bool:
         return rig in self.rigs and self.rigs[rig].mount == "course"
 
-    def _overview(self, rig: str, aspect: float) -> Camera:
-        return framing(self.rigs[rig], self._course_points, aspect, self.car_length)
+    def _overview(self, rig: str, subject: int, aspect: float) -> Camera:
+        """It also takes in the path of a flock, which may stray from the lines."""
+        followed = subject_at(self.subjects, subject)
+        points = self._course_points
+        if followed.track is None and followed.period < inf:
+            path = followed.lead_pose(np.linspace(0, followed.period, FRAMED_FLOCK_POINTS)).positions
+            points = np.vstack([points, path])
+        return framing(self.rigs[rig], points, aspect, self.car_length)
 
     @cached_property
     def _course_points(self) -> Array:

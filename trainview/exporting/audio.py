@@ -58,6 +58,7 @@ def mux(pictures: Path, soundtrack: Path, path: Path, video: VideoFormat) -> Non
         }
         packets = [filter(lambda packet: packet.size, source.demux()) for source in (silent, sound)]
         for packet in merge(*packets, key=lambda packet: (packet.pts or 0) * (packet.time_base or 0)):
+            assert packet.stream
             packet.stream = copies[packet.stream.type]
             container.mux(packet)
 
