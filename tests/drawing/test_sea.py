@@ -6,7 +6,7 @@ from figures import circle
 from gltfs import glb, swinging_slab
 
 import trainview as tv
-from trainview.formats.models.meshes import read_model
+from trainview.formats.models.meshes import Role, read_model
 
 
 def ring(depth, **keys):
@@ -48,13 +48,13 @@ def slab(tmp_path):
 
 
 def test_a_skin_follows_its_bones_through_the_chosen_clip(slab):
-    wag, rest = (read_model(slab, 0, True, clip) for clip in (None, "Rest"))
+    wag, rest = (read_model(slab, 0, Role.CREATURE, clip) for clip in (None, "Rest"))
     nose, tail = np.split(wag.at(np.array([0, 0.5])), [8], axis=1)
     arms = tail.mean(axis=1) - nose[:, 4:].mean(axis=1)
     assert wag.seconds == 2 and (nose[0] == nose[1]).all() and not np.ptp(rest.frames, axis=0).any()
     np.testing.assert_allclose(arms / np.linalg.norm(arms[0]), [[-1, 0, 0], [0, -1, 0]], atol=1e-6)
     with pytest.raises(tv.InputError, match=r"slab\.glb: there is no clip called 'wig'. Did you mean 'wag'"):
-        read_model(slab, 0, True, "wig")
+        read_model(slab, 0, Role.CREATURE, "wig")
 
 
 def test_a_skinned_model_moves_in_rendered_frames_and_members_differ(slab):

@@ -20,7 +20,7 @@ from logs import COURSE, lap
 import trainview as tv
 from trainview.formats.logs.names import ROLES
 from trainview.formats.logs.record import Column
-from trainview.formats.models.meshes import read_model
+from trainview.formats.models.meshes import Role, read_model
 from trainview.loading.logs.roles import parse_option
 
 LAP = lap(rate=6)
@@ -201,7 +201,7 @@ def test_damaged_binary_files(tmp_path, name, seeds=range(70)):
 
 def test_a_sound_model_opens(tmp_path):
     (tmp_path / "a.glb").write_bytes(glb(*swinging_slab()))
-    model = read_model(tmp_path / "a.glb", 0, True)
+    model = read_model(tmp_path / "a.glb", 0, Role.CREATURE)
     assert (len(model.faces), model.seconds) == (16, 2)
 
 
@@ -218,7 +218,7 @@ def test_damaged_models(tmp_path, seeds=range(600)):
             (random.random(len(buffer)) < 0.002 * (seed % 3)) * np.uint8(127)
         )
         path.write_bytes(glb(json.loads("".join(parts)), noise.tobytes()))
-        if model := opens_or_refuses(lambda path: read_model(path, 0, True), path):
+        if model := opens_or_refuses(lambda path: read_model(path, 0, Role.CREATURE), path):
             assert np.isfinite(model.decimated(7).posed).all(), seed
             opened += 1
     assert 0 < opened < len(seeds)

@@ -58,7 +58,7 @@ def _opaque_bodies(canvas: Canvas, scene: Scene, models: CarModels) -> Iterator[
     is_railcar = np.ones(len(scene.fleet.car_index), bool)
     for levels, cars in models:
         is_railcar[cars] = False
-        yield ModelCars(canvas, levels, cars, ghosts=False)
+        yield ModelCars(canvas, levels, cars, "solid")
     if is_railcar.any():
         yield Railcars(canvas, scene, is_railcar)
     for group in scene.instance_groups:
@@ -118,7 +118,11 @@ def _blended_bodies(canvas: Canvas, scene: Scene, models: CarModels) -> Iterator
     for levels, cars in models:
         racers = cars[scene.fleet.is_racer[cars]]
         if len(racers):
-            yield ModelCars(canvas, levels, racers, ghosts=True)
+            yield ModelCars(canvas, levels, racers, "ghost")
+        if levels.model.has_glass:
+            yield ModelCars(canvas, levels, cars, "glass")
     for group in scene.instance_groups:
+        if group.model.has_glass:
+            yield Instances(canvas, group, "glass")
         if group.animator.shadows(0) is not None:
             yield BlobShadows(canvas, group)

@@ -6,12 +6,11 @@ from typing import Self
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
-from trainview.geometry.material import GHOST, Material
+from trainview.drawing.mesh_batch import MeshBatch, RenderPass
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.primitives import transformed
+from trainview.geometry.parts import snapped
 from trainview.motion.subjects import Poses
 from trainview.scene.instances import InstanceGroup
 from trainview.track import car
@@ -19,6 +18,8 @@ from trainview.track import car
 # For each level of detail, coarsest first: the length on screen from which it is used, and its grid's cells.
 MIN_LENGTHS_PX = np.array([1.8, 12, 36, 90])
 LEVEL_CELLS = (3, 10, 28, 120)
+# A model from a file has its parts in the finest levels. They are left whole if they have at most this many faces.
+WHOLE_PART_FACES = {28: 1500, 120: 20_000}
 MULTISAMPLED_DETAIL = 2.5  # multisampling shows detail at this many times smaller a size
 MIN_AREA_KEPT = 0.5  # a level that loses more of the surface, as of a palm's fronds, is not used
 BOUNDING_RADIUS = 1.5  # body lengths; this holds wings, and tall things that stand on their origin
@@ -28,7 +29,9 @@ BOUNDING_RADIUS = 1.5  # body lengths; this holds wings, and tall things that st
 class LevelsOfDetail:
     """A model, decimated for each of `LEVEL_CELLS`."""
 
-    meshes: tuple[Mesh, ...]
+    model: Mesh
+    levels: tuple[tuple[Mesh, ...], ...]
+    """Each level's meshes: one for all, or the parts of a model from a file."""
 
     @classmethod
     def from_mesh(cls, model: Mesh) -> Self:
@@ -39,16 +42,33 @@ class LevelsOfDetail:
             finer = fine_to_coarse[-1]
             coarser = finer.decimated(cells)
             fine_to_coarse.append(coarser if coarser.areas.sum() > min_area else finer)
-        return cls(tuple(reversed(fine_to_coarse)))
+
+        levels: list[tuple[Mesh, ...]] = []
+        parts = model.parts
+        for cells, mesh in zip(reversed(LEVEL_CELLS), fine_to_coarse):
+            if not (parts and cells in WHOLE_PART_FACES):
+                levels.append((mesh,))
+                continue
+            if sum(len(part.faces) for part in parts) > WHOLE_PART_FACES[cells]:
+                simpler = snapped(parts, cells)
+                parts = simpler if sum(part.areas.sum() for part in simpler) > min_area else parts
+            levels.append(parts)
+        return cls(model, tuple(reversed(levels)))
 
 
 class LodMesh:
-    """Many instances of one model, with one batch for each level of detail."""
+    """Many instances of one model in one pass, with batches for each level of detail."""
 
-    def __init__(self, canvas: Canvas, levels: LevelsOfDetail, material: Material | None = None) -> None:
-        """`material` replaces the model's own."""
+    def __init__(self, canvas: Canvas, model: LevelsOfDetail, render_pass: RenderPass) -> None:
         self._min_lengths_px = MIN_LENGTHS_PX / (MULTISAMPLED_DETAIL if canvas.is_multisampled else 1)
-        self._levels = [(Batch(canvas, material or mesh.material), mesh) for mesh in levels.meshes]
+        self._levels = [
+            [
+                MeshBatch(canvas, mesh, render_pass)
+                for mesh in meshes
+                if len(mesh.faces) and (render_pass != "glass" or mesh.material.alpha_mode == "blend")
+            ]
+            for meshes in model.levels
+        ]
 
     def draw(self, poses: Poses, lengths_px: Array, tints: Array, phases: Array | float = 0) -> None:
         """Draw N instances, whose `poses` have their axes scaled by their lengths.
@@ -57,26 +77,25 @@ class LodMesh:
         """
         levels = np.digitize(lengths_px, self._min_lengths_px)  # from 1; an instance at 0 is not drawn
         counts = np.bincount(levels.ravel(), minlength=len(self._levels) + 1)
-        for level, (batch, mesh) in enumerate(self._levels, 1):
-            if not (counts[level] and len(mesh.faces)):
-                batch.hide()
+        for level, batches in enumerate(self._levels, 1):
+            if not counts[level]:
+                for batch in batches:
+                    batch.hide()
                 continue
             visible = levels == level
             instances = np.flatnonzero(visible.any(axis=0))
-            vertices = mesh.at(np.broadcast_to(phases, len(tints))[instances])
-            batch.load(
-                transformed(vertices, poses.positions[instances], poses.axes[instances]),
-                colour=mesh.tinted_colours(tints[instances]),
-            )
-            batch.draw_instances(visible[:, instances], mesh.faces, len(mesh.vertices))
+            level_poses = Poses(poses.positions[instances], poses.axes[instances])
+            level_phases = np.broadcast_to(phases, len(tints))[instances]
+            for batch in batches:
+                batch.draw(level_poses, tints[instances], level_phases, visible[:, instances])
 
 
 class Instances:
     """The bodies of one instance group."""
 
-    def __init__(self, canvas: Canvas, group: InstanceGroup) -> None:
+    def __init__(self, canvas: Canvas, group: InstanceGroup, render_pass: RenderPass = "solid") -> None:
         self._group = group
-        self._lod_mesh = LodMesh(canvas, LevelsOfDetail.from_mesh(group.model))
+        self._lod_mesh = LodMesh(canvas, LevelsOfDetail.from_mesh(group.model), render_pass)
         self._tints = np.ones((len(group.sizes), 4))
         self._tints[:, :3] = group.colours
 
@@ -95,12 +114,12 @@ class Instances:
 
 
 class ModelCars:
-    """Of the cars with the indices `cars`, either those that are ghosts or those that are opaque."""
+    """Of the cars with the indices `cars`, the ghosts in the ghosts' pass, and the others in any other."""
 
-    def __init__(self, canvas: Canvas, levels: LevelsOfDetail, cars: Array, *, ghosts: bool) -> None:
+    def __init__(self, canvas: Canvas, levels: LevelsOfDetail, cars: Array, render_pass: RenderPass) -> None:
         self._cars = cars
-        self._ghosts = ghosts
-        self._lod_mesh = LodMesh(canvas, levels, GHOST if ghosts else None)
+        self._ghosts = render_pass == "ghost"
+        self._lod_mesh = LodMesh(canvas, levels, render_pass)
 
     def update(self, frame: FrameContext) -> None:
         cars = self._cars

@@ -14,10 +14,7 @@ def cluster_vertices(vertices: Array, faces: Array, colours: Array, cells: int) 
     Returns the new faces (F, 3). Then, for each new vertex, the old vertex that gives its position, and the
     one that gives its colour.
     """
-    extents = np.ptp(vertices, axis=0) + 1e-9
-    in_box = (vertices - vertices.min(axis=0)) / extents
-    cell_counts = np.maximum((cells * extents / max(extents.max(), 1)).round(), MIN_CELLS)
-    cell_ids = _row_labels(np.minimum(in_box * cell_counts, cell_counts - 1).astype(int))
+    cell_ids, inner_to_outer = _grid_cells(vertices, cells)
     colour_steps = (colours * COLOUR_STEPS).round().astype(int)
     cluster_ids = _row_labels(np.column_stack([cell_ids, colour_steps]))
 
@@ -29,10 +26,26 @@ def cluster_vertices(vertices: Array, faces: Array, colours: Array, cells: int) 
 
     # The outermost vertex stands for its cluster, because a mean would shrink the model.
     _, first_vertices = np.unique(cluster_ids, return_index=True)
-    inner_to_outer = np.argsort(norm(in_box - 0.5))
     outermost_vertices = np.empty_like(first_vertices)
     outermost_vertices[cluster_ids[inner_to_outer]] = inner_to_outer
     return new_faces.reshape(-1, 3), outermost_vertices[used_clusters], first_vertices[used_clusters]
+
+
+def snap_vertices(vertices: Array, cells: int) -> Array:
+    """For each of the vertices (V, 3), the index of the outermost one in its cell: (V,)."""
+    cell_ids, inner_to_outer = _grid_cells(vertices, cells)
+    outermost_vertices = np.empty(cell_ids.max() + 1, int)
+    outermost_vertices[cell_ids[inner_to_outer]] = inner_to_outer
+    return outermost_vertices[cell_ids]
+
+
+def _grid_cells(vertices: Array, cells: int) -> tuple[Array, Array]:
+    """Each vertex's cell (V,), and the vertices' indices (V,) in order of distance from the grid's centre."""
+    extents = np.ptp(vertices, axis=0) + 1e-9
+    in_box = (vertices - vertices.min(axis=0)) / extents
+    cell_counts = np.maximum((cells * extents / max(extents.max(), 1)).round(), MIN_CELLS)
+    cell_ids = _row_labels(np.minimum(in_box * cell_counts, cell_counts - 1).astype(int))
+    return cell_ids, np.argsort(norm(in_box - 0.5))
 
 
 def _row_labels(rows: Array) -> Array:

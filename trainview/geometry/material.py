@@ -27,6 +27,12 @@ class Material:
     """If false, backface culling removes the triangles that face away from the camera."""
     texture: Image.Image | None = None
     """Its top row is at v = 0."""
+    repeats: tuple[bool, bool] = (True, True)
+    """Whether a part's texture repeats along u and along v. Otherwise its edge goes on for ever."""
+    interpolates: bool = True
+    """Whether a part's texels are blended, and not shown as squares."""
+    alpha_cutoff: float = 0
+    """An opaque part has holes where its alpha is less than this."""
 
     @classmethod
     def blended(cls, name: str, base_colour: Rgba = (1, 1, 1, 1)) -> Self:
@@ -40,4 +46,4 @@ class Material:
 
 
 MODEL = Material("model", double_sided=True)  # fins and leaves are flat, and users' winding varies
-GHOST = Material("model", alpha_mode="blend", depth_write=False)
+PART = Material("part", double_sided=True)

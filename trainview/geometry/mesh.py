@@ -39,6 +39,8 @@ class Mesh:
     given_uvs: Array | None = None
     attributes: Mapping[str, Array] = field(default_factory=dict)
     """What else the material's shader needs for each vertex, each (V, components)."""
+    parts: tuple["Mesh", ...] = ()
+    """For a model from a file: the same shape with its textures, normals and alpha. See `geometry.parts`."""
 
     @classmethod
     def from_grid(
@@ -110,6 +112,11 @@ class Mesh:
         return norm(self._area_vectors())
 
     @property
+    def has_glass(self) -> bool:
+        """Whether things can be seen through one of its parts."""
+        return any(part.material.alpha_mode == "blend" for part in self.parts)
+
+    @property
     def posed(self) -> Array:
         """(frames, V, 3). A mesh with no animation has one frame."""
         return self.vertices[None] if self.frames is None else self.frames
@@ -118,12 +125,7 @@ class Mesh:
         """The vertices at (N,) phases of the animation, in cycles: (N, V, 3), or (V, 3) if it has none."""
         if self.frames is None:
             return self.vertices.astype(np.float32)
-        count = len(self.frames)
-        whole, fraction = np.divmod(phases % 1 * count, 1)
-        index = whole.astype(int)
-        before = self.frames[index % count]
-        after = self.frames[(index + 1) % count]
-        return before + (after - before) * fraction.astype(np.float32)[:, None, None]
+        return blended_frames(self.frames, phases)
 
     def tinted_colours(self, tints: Array) -> Array:
         """The vertices' RGBA (N, V, 4), for bodies whose own RGBA is (N, 4)."""
@@ -155,3 +157,13 @@ class Mesh:
         factors = np.hstack([rgb * weights, np.ones_like(weights)])
         offsets = np.hstack([rgb * (1 - weights), np.zeros_like(weights)])
         return factors, offsets
+
+
+def blended_frames(frames: Array, phases: Array) -> Array:
+    """Values (N, V, 3) at (N,) phases, in cycles, of a loop of frames (frames, V, 3)."""
+    count = len(frames)
+    whole, fraction = np.divmod(phases % 1 * count, 1)
+    index = whole.astype(int)
+    before = frames[index % count]
+    after = frames[(index + 1) % count]
+    return before + (after - before) * fraction.astype(np.float32)[:, None, None]

@@ -8,7 +8,7 @@ from typing import Self
 from trainview.analysis.runs import Run
 from trainview.bundled import STAGES, TRACKS
 from trainview.errors import InputError
-from trainview.formats.models.meshes import read_model
+from trainview.formats.models.meshes import Role, read_model
 from trainview.formats.scene_file import is_scene_file, read_scene_file
 from trainview.formats.skies import read_sky
 from trainview.geometry.mesh import Mesh
@@ -108,7 +108,7 @@ def resolve(request: SceneRequest, names: Sequence[str], sources: Sources) -> Re
     runs = [ResolvedRun(run, sources.recording(run)) for run in spec.run]
     course_spec = lines[0].spec if lines else request.line.over(LineSpec(track="", **vars(spec.course)))
     flock_models = [
-        read_model(Path(flock.model), flock.model_turn, creature=True, clip=flock.clip)
+        read_model(Path(flock.model), flock.model_turn, Role.CREATURE, clip=flock.clip)
         if flock.model
         else None
         for flock in spec.flock

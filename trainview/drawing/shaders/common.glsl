@@ -69,3 +69,8 @@ float spot(vec2 place) {
     float falling = max(1.0 - dot(away, away), 0.0);
     return falling * falling;
 }
+
+// A ghost fades out near the camera, so that it never blocks the view.
+float body_opacity(float opacity, vec3 from_eye) {
+    return opacity > 0.99 ? 1.0 : opacity * clamp(length(from_eye) / 2.5 - 0.2, 0.0, 1.0);
+}

@@ -13,7 +13,5 @@ void main() {
     vec3 normal = normalize(cross(dFdx(from_eye), dFdy(from_eye)));
     vec3 point = from_eye + eye.xyz;
     vec3 shaded = mix(paint.rgb * diffuse_light(normal, point), fog_colour(), fog_amount(point));
-    // A ghost fades out near the camera, so that it never blocks the view.
-    float ghost_opacity = paint.a * clamp(length(from_eye) / 2.5 - 0.2, 0.0, 1.0);
-    gl_FragData[0] = vec4(shaded, 1.0) * (paint.a > 0.99 ? 1.0 : ghost_opacity);
+    gl_FragData[0] = vec4(shaded, 1.0) * body_opacity(paint.a, from_eye);
 }

@@ -1,5 +1,6 @@
 """Meshes from glTF and GLB files, with one animation baked into frames by morphing and skinning."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +10,17 @@ from trainview.errors import InputError
 from trainview.formats.models.colours import vertex_colours
 from trainview.formats.models.gltf_animation import Animation, world_matrices
 from trainview.formats.models.gltf_document import OBJECT_COST, Document, Json
+from trainview.formats.models.gltf_materials import painted
+from trainview.geometry.material import PART
 from trainview.geometry.mesh import Mesh
 
 MAX_NODES = 20_000  # each is posed in a Python loop
 MIN_WEIGHT_SUM = 1e-9  # a vertex with no joint weights must not divide by zero
-TRIANGLES = 4  # glTF's number for this primitive mode
-GAMMA = 2.2  # approximates the sRGB transfer curve
-UV_INSET = 1e-6  # a texture coordinate of exactly 1 then takes the last texel, and does not wrap to the first
+TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = 4, 5, 6  # glTF's numbers for the primitive modes that have faces
 
 
 def read_gltf(path: Path, animated: bool, clip: str | None) -> list[Mesh]:
-    """A mesh for each triangle primitive, y up. If `animated`, it has the frames of `clip` or of the first one."""
+    """A mesh for each visible primitive, y up. If `animated`, it has the frames of `clip` or of the first one."""
     document = Document(path)
     nodes = document.json["nodes"]
     if len(nodes) > MAX_NODES:
@@ -31,8 +32,12 @@ def read_gltf(path: Path, animated: bool, clip: str | None) -> list[Mesh]:
         if "mesh" not in nodes[index]:
             continue
         for primitive in document.json["meshes"][nodes[index]["mesh"]]["primitives"]:
-            if primitive.get("mode", TRIANGLES) == TRIANGLES:
-                meshes.append(_read_primitive(document, primitive, index, animation, matrices))
+            if primitive.get("mode", TRIANGLES) not in (TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN):
+                continue
+            document.decode_draco(primitive)
+            shape = _read_primitive(document, primitive, index, animation, matrices)
+            if len(shape.faces) and (mesh := painted(document, primitive, shape)):
+                meshes.append(mesh)
     return meshes
 
 
@@ -45,24 +50,48 @@ def _read_primitive(
     rest_weights = node.get("weights", mesh.get("weights", []))
     morph_weights = animation.values(node_index, "weights", rest_weights)
     frames = _morphed(document, primitive, morph_weights, animation.frame_count)
-    if "skin" in node:
-        frames = _skinned(document, primitive, document.json["skins"][node["skin"]], frames, matrices)
-    else:
-        frames = _transformed(frames, matrices[node_index][:, None])
     vertex_count = frames.shape[1]
-    faces = _faces(document, primitive, vertex_count)
-    colours = vertex_colours(_base_colours(document, primitive), vertex_count)
-    return Mesh(frames[0], faces, colours, frames if animation.channels else None, animation.seconds)
+    if "skin" in node:
+        poses = _skin_matrices(document, primitive, document.json["skins"][node["skin"]], matrices)
+    else:
+        poses = iter(matrices[node_index][:, None])
+    normals = None
+    for number, pose in enumerate(poses):
+        frames[number] = _transformed(frames[number], pose)
+        if number == 0 and "NORMAL" in primitive["attributes"]:
+            normals = _transformed_normals(document.accessor(primitive["attributes"]["NORMAL"]), pose)
+            normals = normals.reshape(vertex_count, 3)
+    return Mesh(
+        frames[0],
+        _faces(document, primitive, vertex_count),
+        vertex_colours(None, vertex_count),
+        frames if animation.channels else None,
+        animation.seconds,
+        PART,
+        normals,
+    )
 
 
 def _faces(document: Document, primitive: Json, vertex_count: int) -> Array:
     """Vertex indices, (triangles, 3)."""
-    if "indices" not in primitive:
-        return np.arange(vertex_count).reshape(-1, 3)
-    indices = document.accessor(primitive["indices"]).astype(int)
-    if indices.max() >= vertex_count:
+    has_indices = "indices" in primitive
+    indices = (
+        document.accessor(primitive["indices"]).astype(int).ravel()
+        if has_indices
+        else np.arange(vertex_count)
+    )
+    if indices.min() < 0 or indices.max() >= vertex_count:
         raise ValueError("a triangle has a vertex that is not there")
-    return indices.reshape(-1, 3)
+    mode = primitive.get("mode", TRIANGLES)
+    if mode == TRIANGLES:
+        return indices.reshape(-1, 3)
+    document.reserve(3 * len(indices))
+    faces = np.column_stack([indices[:-2], indices[1:-1], indices[2:]])
+    if mode == TRIANGLE_FAN:
+        faces[:, 0] = indices[0]
+    else:
+        faces[1::2] = faces[1::2, ::-1]  # every second triangle of a strip winds the other way
+    return faces
 
 
 def _morphed(document: Document, primitive: Json, weights: Array, frame_count: int) -> Array:
@@ -76,11 +105,11 @@ def _morphed(document: Document, primitive: Json, weights: Array, frame_count: i
     return frames
 
 
-def _skinned(
-    document: Document, primitive: Json, skin: Json, frames: Array, matrices: dict[int, Array]
-) -> Array:
-    """Linear blend skinning of (frames, vertices, 3) positions, with four joints to a vertex."""
-    document.reserve(16 * len(frames) * len(skin["joints"]))
+def _skin_matrices(
+    document: Document, primitive: Json, skin: Json, matrices: dict[int, Array]
+) -> Iterator[Array]:
+    """Linear blend skinning, with four joints to a vertex: each frame's matrices, (vertices, 4, 4)."""
+    document.reserve(sum(matrices[joint].size for joint in skin["joints"]))
     joint_matrices = np.stack([matrices[joint] for joint in skin["joints"]], axis=1)  # (frames, joints, 4, 4)
     if "inverseBindMatrices" in skin:
         column_major = document.accessor(skin["inverseBindMatrices"]).reshape(-1, 4, 4)
@@ -88,11 +117,7 @@ def _skinned(
     joints = document.accessor(primitive["attributes"]["JOINTS_0"]).astype(int)  # (vertices, 4)
     weights = document.accessor(primitive["attributes"]["WEIGHTS_0"])  # (vertices, 4)
     weights = weights / np.maximum(weights.sum(axis=1, keepdims=True), MIN_WEIGHT_SUM)
-    skinned = []
-    for positions, pose in zip(frames, joint_matrices):
-        skin_matrices = np.einsum("vk,vkij->vij", weights, pose[joints])
-        skinned.append(_transformed(positions, skin_matrices))
-    return np.array(skinned)
+    return (np.einsum("vk,vkij->vij", weights, pose[joints]) for pose in joint_matrices)
 
 
 def _transformed(points: Array, matrices: Array) -> Array:
@@ -100,31 +125,9 @@ def _transformed(points: Array, matrices: Array) -> Array:
     return np.einsum("...ij,...j->...i", matrices[..., :3, :3], points) + matrices[..., :3, 3]
 
 
-def _base_colours(document: Document, primitive: Json) -> Array | None:
-    """The material's factor × the vertex colours × the texture, in sRGB: (3,), (vertices, 3) or `None`."""
-    attributes = primitive["attributes"]
-    if "material" in primitive:
-        material = document.json["materials"][primitive["material"]].get("pbrMetallicRoughness", {})
-    elif "COLOR_0" in attributes:
-        material = {}
-    else:
-        return None
-    linear = np.array(material.get("baseColorFactor", [1, 1, 1])[:3], float)
-    if "COLOR_0" in attributes:
-        linear = linear * document.accessor(attributes["COLOR_0"])[:, :3]
-    colours = np.clip(linear, 0, 1) ** (1 / GAMMA)
-    if texture := material.get("baseColorTexture"):
-        uv_attribute = f"TEXCOORD_{texture.get('texCoord', 0)}"
-        if uv_attribute in attributes:
-            image = document.image(document.json["textures"][texture["index"]]["source"])
-            uv = document.accessor(attributes[uv_attribute])
-            colours = colours * _nearest_texels(image, uv) / 255
-    return colours
-
-
-def _nearest_texels(image: Array, uv: Array) -> Array:
-    """The (N, 3) texels of a repeating texture at (N, 2) coordinates."""
-    height, width = image.shape[:2]
-    wrapped = uv * (1 - UV_INSET) % 1
-    columns, rows = (wrapped * (width, height)).astype(int).T
-    return image[rows, columns]
+def _transformed_normals(normals: Array, matrices: Array) -> Array:
+    """(V, 3) normals under (V or 1, 4, 4) matrices. The cofactor matrix keeps them square to a stretched surface."""
+    rows = matrices[:, :3, :3]
+    cofactors = np.cross(np.roll(rows, -1, axis=1), np.roll(rows, -2, axis=1))
+    turned = np.einsum("...ij,...j->...i", cofactors, normals)
+    return np.nan_to_num(turned / np.linalg.norm(turned, axis=1, keepdims=True), posinf=0, neginf=0)

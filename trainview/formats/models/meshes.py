@@ -1,6 +1,7 @@
 """Reading a model of any known format, and giving it the axes and size of a body."""
 
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,9 @@ from trainview.formats.models.colours import with_default_colours
 from trainview.formats.models.gltf import read_gltf
 from trainview.formats.models.gltf_document import MAX_FILE_BYTES
 from trainview.formats.models.obj_stl import read_obj_or_stl
+from trainview.geometry.material import MODEL
 from trainview.geometry.mesh import Mesh
+from trainview.geometry.parts import assembled
 
 FROM_Y_UP = np.array([[0, 0, 1], [1, 0, 0], [0, 1, 0]])  # +y becomes +z, and glTF's front, +z, becomes +x
 TO_BODY_AXES = {
@@ -29,35 +32,42 @@ MIN_SIDEWAYS_RATIO = 1.001  # width over length at which a car is turned; roundi
 MAX_REACH_LENGTHS = 1e4  # an animation that goes farther than this is damaged
 
 
-def read_model(path: Path, turn: float, creature: bool = False, clip: str | None = None) -> Mesh:
-    """The model turned left by `turn` degrees, and made one unit long.
+class Role(Enum):
+    """What a model stands for, which sets its size and its origin."""
 
-    A car's longer side is first laid along the track, and it stands on z = 0. A creature is centred, and animated.
-    """
+    CAR = auto()
+    """Its longer side is laid along x and made one unit long. It stands on z = 0."""
+    RUN = auto()
+    """A car that is animated."""
+    CREATURE = auto()
+    """It is one unit long, centred and animated."""
+    WALKER = auto()
+    """It is one unit tall and animated. It stands on z = 0."""
+
+
+def read_model(path: Path, turn: float, role: Role = Role.CAR, clip: str | None = None) -> Mesh:
+    """The model turned left by `turn` degrees, and fitted to its role."""
     with error_context(path):
         suffix = path.suffix.lower()
         if suffix not in TO_BODY_AXES:
             raise InputError(f"its kind is not known. A model is one of: {' '.join(TO_BODY_AXES)}.")
         require_max_size(path, MAX_FILE_BYTES, "Export it with less detail.")
-        parts = _read_parts(path, creature, clip)
-        model = Mesh.join(*parts) if parts else None
-        if model is None or not _is_drawable(model):
+        parts = _read_parts(path, role is not Role.CAR, clip)
+        whole = Mesh.join(*parts) if parts else None
+        if whole is None or not _is_drawable(whole):
             raise InputError("it has no triangles to draw. Export it as a mesh.")
 
         to_body_axes = TO_BODY_AXES[suffix]
-        length, width, _ = np.ptp(model.vertices @ to_body_axes.T, axis=0)
-        if not creature and width > MIN_SIDEWAYS_RATIO * length:
+        length, width, _ = np.ptp(whole.vertices @ to_body_axes.T, axis=0)
+        if role in (Role.CAR, Role.RUN) and width > MIN_SIDEWAYS_RATIO * length:
             turn += 90
-        rotation = scipy.spatial.transform.Rotation.from_euler("z", turn, degrees=True).as_matrix()
-        frames = _normalised(model.posed @ (rotation @ to_body_axes).T, centred=creature)
-        if np.abs(frames).max() > MAX_REACH_LENGTHS:
+        turning = scipy.spatial.transform.Rotation.from_euler("z", turn, degrees=True).as_matrix()
+        rotation = turning @ to_body_axes
+        origin, size = _origin_and_size(whole.posed.mean(axis=0) @ rotation.T, role)
+        parts = [_fitted(part, rotation, origin, size) for part in with_default_colours(parts)]
+        if max(np.abs(part.posed).max() for part in parts) > MAX_REACH_LENGTHS:
             raise InputError("its animation flings it far from its own size. Export it again.")
-    return replace(
-        model,
-        vertices=frames[0],
-        colours=with_default_colours(model.colours),
-        frames=None if model.frames is None else frames,
-    )
+    return replace(assembled(parts), material=MODEL)
 
 
 def _read_parts(path: Path, animated: bool, clip: str | None) -> list[Mesh]:
@@ -80,17 +90,23 @@ def _is_drawable(model: Mesh) -> bool:
     return bool(is_finite and np.ptp(model.vertices, axis=0).any())
 
 
-def _normalised(frames: Array, centred: bool) -> Array:
-    """(frames, vertices, 3) positions, moved and scaled so that the mean pose is one unit long in x.
-
-    The origin is the centre of that pose's bounding box or, if not `centred`, the centre of the box's floor.
-    """
-    mean_pose = frames.mean(axis=0)
+def _origin_and_size(mean_pose: Array, role: Role) -> tuple[Array, float]:
+    """The point (3,) that becomes the origin, and the length that becomes one unit, from vertices (V, 3)."""
     low = mean_pose.min(axis=0)
     high = mean_pose.max(axis=0)
     origin = (low + high) / 2
-    if not centred:
+    if role is not Role.CREATURE:
         origin[2] = low[2]
     sides = high - low
-    length = max(sides[0], MIN_LENGTH_SHARE * sides.max(), MIN_LENGTH)
-    return (frames - origin) / length
+    length, _, height = sides
+    return origin, max(height if role is Role.WALKER else length, MIN_LENGTH_SHARE * sides.max(), MIN_LENGTH)
+
+
+def _fitted(part: Mesh, rotation: Array, origin: Array, size: float) -> Mesh:
+    frames = (part.posed @ rotation.T - origin) / size
+    return replace(
+        part,
+        vertices=frames[0],
+        frames=None if part.frames is None else frames,
+        given_normals=None if part.given_normals is None else part.given_normals @ rotation.T,
+    )

@@ -1,13 +1,14 @@
 """Meshes from OBJ and STL files, which trimesh parses."""
 
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from trainview.arrays import Array
-from trainview.formats.models.colours import vertex_colours
+from trainview.formats.models.colours import kept_texture, vertex_colours
+from trainview.geometry.material import PART
 from trainview.geometry.mesh import Mesh
 
 if TYPE_CHECKING:
@@ -20,31 +21,43 @@ def read_obj_or_stl(path: Path) -> list[Mesh]:
 
     # trimesh names the parts after the file, and fails on a name that is not UTF-8. So it is not told the name.
     materials = trimesh.resolvers.FilePathResolver(str(path.absolute().with_name(f"model{path.suffix}")))
+    data = path.read_bytes()
     scene = trimesh.load_scene(
-        BytesIO(path.read_bytes()),
+        BytesIO(data),
         file_type=path.suffix.lower().removeprefix("."),
         resolver=materials,
         process=False,
     )
-    meshes = []
-    for part in scene.dump():
-        if isinstance(part, trimesh.Trimesh):
-            colours = vertex_colours(_base_colours(part), len(part.vertices))
-            meshes.append(Mesh(np.array(part.vertices), np.array(part.faces), colours))
-    return meshes
+    is_smooth = path.suffix.lower() == ".obj" and b"\nvn " in data
+    parts = [
+        part for part in scene.geometry.values() if isinstance(part, trimesh.Trimesh) and len(part.faces)
+    ]
+    return [_read_part(part, is_smooth, len(parts)) for part in parts]
 
 
-def _base_colours(part: "Trimesh") -> Array | None:
-    """sRGB from the vertices, the texture or the material: (vertices, 3), (3,) or `None`."""
+def _read_part(part: "Trimesh", is_smooth: bool, part_count: int) -> Mesh:
     from trimesh.visual import TextureVisuals
 
+    count = len(part.vertices)
+    normals = np.nan_to_num(part.vertex_normals) if is_smooth else None
+    mesh = Mesh(
+        np.array(part.vertices),
+        np.array(part.faces),
+        vertex_colours(None, count),
+        material=PART,
+        given_normals=normals,
+    )
     visual = part.visual
     if visual is None or visual.kind is None:
-        return None
+        return mesh
     if not isinstance(visual, TextureVisuals):
-        rgba = visual.vertex_colors
-    elif visual.uv is not None and visual.material.image:
-        rgba = visual.material.to_color(visual.uv)
-    else:
-        rgba = visual.material.main_color
-    return rgba[..., :3] / 255
+        return replace(mesh, colours=vertex_colours(visual.vertex_colors[:, :3] / 255, count))
+    if visual.uv is None or not visual.material.image:
+        return replace(mesh, colours=vertex_colours(visual.material.main_color[:3] / 255, count))
+    u, v = np.asarray_chkfinite(visual.uv).reshape(count, 2).T
+    return replace(
+        mesh,
+        colours=vertex_colours(np.ones(3), count),
+        material=replace(PART, texture=kept_texture(visual.material.image, part_count, has_alpha=False)),
+        given_uvs=np.column_stack([u, 1 - v]),  # an OBJ file's v goes up
+    )
