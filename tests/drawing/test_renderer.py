@@ -44,8 +44,8 @@ def test_cars_are_drawn_where_the_camera_says(eight, look):
     np.testing.assert_allclose([columns.mean(), rows.mean()], [240 * (1 + x), 135 * (1 - y)], atol=8)
 
 
-def test_by_day_the_sky_is_above_and_the_ground_below(robotrace):
-    picture = frame(robotrace, view="cab")
+def test_by_day_the_sky_is_above_and_the_ground_below():
+    picture = frame(tv.load_scene("robotrace", scenery="none"), view="cab")  # a field may be of any colour
     assert picture[:40].mean(axis=(0, 1)).argmax() == 2
     assert picture[170:200, :60].mean(axis=(0, 1)).argmax() == 1
 

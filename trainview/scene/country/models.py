@@ -55,7 +55,7 @@ def model_of(kind: Kind) -> Model:
         case Kind.BROADLEAF:
             return _plant([(0, 0.2), (0.44, 0.36), (0.5, 0.62), (0.3, 0.88), (0, 1)], 7, has_trunk=True)
         case Kind.CONIFER:
-            return _plant([(0, 0.16), (0.5, 0.14), (0.24, 0.5), (0.34, 0.48), (0, 1)], 6, has_trunk=True)
+            return _plant([(0, 0.16), (0.5, 0.14), (0.27, 0.38), (0.33, 0.5), (0, 1)], 6, has_trunk=True)
         case Kind.BUSH:
             return _plant([(0, -0.5), (0.5, 0.1), (0.38, 0.72), (0, 1)], 5, has_trunk=False)
         case Kind.HOUSE:

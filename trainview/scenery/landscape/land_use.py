@@ -117,7 +117,8 @@ def _villages(corridor: Corridor, terrain: Terrain, random: np.random.Generator)
         samples = (number * len(corridor) / count + random.normal(0, spread, 16)).astype(int) % len(corridor)
         aside = (corridor.half_widths[samples] + VILLAGE_RADIUS + 1.5) * random.choice([-1, 1], 16)
         sites = corridor.places[samples] + corridor.lefts[samples] * aside
-        scores = np.where(terrain.shore_radii(sites) > 1.6, corridor.clearance(sites)[0], -np.inf)
+        room = corridor.clearance(sites)[0].round(2)  # many sites tie, and rounding errors must not choose
+        scores = np.where(terrain.shore_radii(sites) > 1.6, room, -np.inf)
         if np.isfinite(scores.max()):
             villages.append(Village(sites[scores.argmax()], -1j * corridor.lefts[samples[scores.argmax()]]))
     return tuple(villages)
