@@ -151,3 +151,10 @@ def test_spots_can_be_written_out_and_moved(eight, monkeypatch):
     assert path.read_text().startswith("# mine")
     assert scene.camera("trackside", 0).position.tolist() == [1, 2, 30]
     assert len(scene.lines[1].spots) > 1
+
+
+def test_the_side_rig_shows_the_whole_train_in_portrait(eight):
+    scene = tv.load_scene(eight, trains=[6], scenery="none")
+    for t in np.linspace(0, scene.trains[0].period, 40):
+        cars = scene.camera("side", t, aspect=9 / 16).project(scene.poses(t).positions, 9 / 16)
+        assert np.abs(cars[:, :2]).max() < 1

@@ -32,7 +32,7 @@ def test_every_view_shows_something_of_its_own_that_depends_only_on_time(eight, 
         for view, picture in pictures.items():
             renderer.view_state = replace(renderer.view_state, view=view)
             np.testing.assert_array_equal(renderer.frame(5), picture)
-    assert len({picture.tobytes() for picture in pictures.values()}) == 12
+    assert len({picture.tobytes() for picture in pictures.values()}) == 13
 
 
 @pytest.mark.parametrize("look", ["day", "galaxy"])

@@ -17,7 +17,9 @@ from trainview.scene.view_state import ViewState
 from trainview.window.keys import Keymap
 
 SIZES = [(854, 480), (1920, 1080), (3840, 2160), (720, 1280)]
-EVERYTHING = Messages(headline="0:12.34", notice="銀河鉄道", notice_opacity=1, help=Keymap().help)
+EVERYTHING = Messages(
+    rig_keys=(("director", "9"),), headline="0:12.34", notice="銀河鉄道", notice_opacity=1, help=Keymap().help
+)
 
 
 def context(scene, size=(1280, 720), messages=None, t=1, **choices):

@@ -8,9 +8,10 @@ from figures import circle, coaster, figure_eight, wave
 from scipy.spatial import KDTree
 
 import trainview as tv
+from trainview.colours import parse_colour
 from trainview.play.autopilot import REACTION_STEPS, Autopilot, autopilot_lap
 from trainview.play.course import Course
-from trainview.play.driving import Drive
+from trainview.play.driving import PODIUM_COLOURS, Drive
 from trainview.play.handling import PRESETS, Controls
 from trainview.play.lap_store import LapStore
 from trainview.play.race import Race
@@ -182,3 +183,11 @@ def test_driving_keys_take_precedence_and_the_help_says_so():
     meanings = " ".join(meaning for _, meaning in keymap.help)
     assert "Ghosts" in meanings and "Next view" in meanings
     assert "Seek" not in meanings and "Glide" not in meanings
+
+
+def test_no_preset_paints_the_car_like_a_ghost():
+    for preset in PRESETS.values():
+        differences = np.subtract(
+            [parse_colour(colour) for colour in PODIUM_COLOURS], parse_colour(preset.colour)
+        )
+        assert np.linalg.norm(differences, axis=1).min() > 0.38

@@ -34,6 +34,8 @@ class Camera:
     up: Array
     fov: float
     """The vertical field of view, in degrees."""
+    portrait_width: float = 1
+    """A factor on how far it sees to the sides in a pane that is square or taller."""
 
     @property
     def bearing(self) -> float:
@@ -43,7 +45,10 @@ class Camera:
 
     def for_aspect(self, aspect: float) -> "Camera":
         """The same shot in a pane whose width is `aspect` times its height."""
-        return self if aspect >= MIN_ASPECT else self._widened(MIN_ASPECT / aspect)
+        if aspect >= MIN_ASPECT:
+            return self
+        extra = float(np.interp(aspect, (1, MIN_ASPECT), (self.portrait_width, 1)))
+        return self._widened(extra * MIN_ASPECT / aspect)
 
     def adjusted(self, by: Adjustment, fixed: bool) -> "Camera":
         """Orbit the target and dolly toward it; or, if `fixed` in place, pan, tilt and zoom."""

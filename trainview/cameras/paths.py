@@ -13,7 +13,7 @@ from math import atan2, ceil, degrees, floor, inf
 import numpy as np
 
 from trainview.arrays import Array, norm, unit
-from trainview.cameras import dodging, mounts
+from trainview.cameras import dodging, mounts, waterline
 from trainview.cameras.camera import Camera
 from trainview.cameras.spots import SpotPlanner
 from trainview.motion.subjects import Subject
@@ -61,10 +61,23 @@ class CameraPath:
         sample = self._lone_sample(t) if self._is_live or unplanned else self._interpolated_sample(t)
         target = sample[3:6]
         up = unit(sample[6:])
-        if self._rig.mount != "trackside":
-            return Camera(sample[:3], target, up, self._rig.fov)
-        eye = self._trackside_position(t if spot_time is None else spot_time)
-        return Camera(eye, target, up, self._trackside_fov(float(norm(target - eye))))
+        eye, fov = sample[:3], self._rig.fov
+        if self._rig.mount == "trackside":
+            eye = self._trackside_position(t if spot_time is None else spot_time)
+            fov = self._trackside_fov(float(norm(target - eye)))
+        return self._on_subjects_side(Camera(eye, target, up, fov, self._rig.portrait_width), t)
+
+    def _on_subjects_side(self, camera: Camera, t: float) -> Camera:
+        """A dolly waits above the sea's surface for its train, and every free camera stays under it with a fish."""
+        sea, subject, rig = self._scenery.sea, self._subject, self._rig
+        if sea is None or rig.mount == "car" or rig.position or self._is_live:
+            return camera
+        position = subject.lead_pose(t).positions
+        if subject.track is None and position[2] < sea.level:
+            return waterline.held_below(camera, position, sea, subject.car_length)
+        if rig.mount == "rail":
+            return waterline.held_above(camera, position, sea, subject.car_length)
+        return camera
 
     def _interpolated_sample(self, t: float) -> Array:
         index = floor(t / self._step)

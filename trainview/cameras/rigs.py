@@ -38,7 +38,16 @@ RIGS = {
         suits=("hairpin", "bridge"),
     ),
     "top": Rig(mount="compass", above=50, lag=4, steady=4, fov=28, suits=("meeting",)),
-    "side": Rig(aside=-5, above=4, aim=-1.8, lag=4, steady=2, fov=42, suits=("straight", "meeting")),
+    "side": Rig(
+        aside=-5,
+        above=4,
+        aim=-1.8,
+        lag=4,
+        steady=2,
+        fov=42,
+        portrait_width=1.5,
+        suits=("straight", "meeting"),
+    ),
     "orbit": Rig(
         mount="compass",
         ahead=7.5,

@@ -19,6 +19,8 @@ from trainview.drawing.shadows import BlobShadows, ContactShadows, DeckShadow, P
 from trainview.drawing.sky import Skybox, SkyTextures, Stars
 from trainview.drawing.space import Space
 from trainview.drawing.sparks import Sparks
+from trainview.drawing.splashes import Splashes
+from trainview.drawing.streaks import Streaks
 from trainview.drawing.stripes import Stripe
 from trainview.drawing.tracks import MIN_BARRIER_SCALE, MIN_RAIL_SCALE, LightLines, TrackSolid
 from trainview.scene.meshes import SceneMeshes, car_models
@@ -48,6 +50,7 @@ def foreground_layers(canvas: Canvas, meshes: SceneMeshes, space: Space) -> list
         *_decals(canvas, meshes, space),
         *_blended_bodies(canvas, scene, models),
         *([WaterSurface(canvas, meshes.water, space)] if meshes.water else []),
+        *([Splashes(canvas, scene, scene.sea.level)] if scene.sea else []),
         Sparks(canvas, scene),
         CourseMarks(canvas),
         Overlay(canvas, scene),
@@ -98,6 +101,7 @@ def _lights(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer
         return
     yield LightLines(canvas, meshes.light_lines, space)
     yield Glow(canvas)
+    yield Streaks(canvas, meshes.scene)
 
 
 def _decals(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer]:

@@ -14,8 +14,8 @@ from trainview.drawing.space import Space
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import SQUARE_TRIANGLES
-from trainview.geometry.sea import ISLAND_BEARINGS, polar_quads
-from trainview.scenery.sea import RINGS, Sea
+from trainview.geometry.sea import ISLAND_SECTORS, polar_quads
+from trainview.scenery.sea import Sea
 
 MIN_FINE_ISLAND_SCALE = 70  # pixels to a car length; below it, an island has half as many bearings
 MIN_SHORE_DISTANCE = 1  # car lengths; this bounds the scale for a camera over an island
@@ -66,8 +66,8 @@ class _IslandLevel:
     radii: Array
 
     @classmethod
-    def from_stride(cls, vertices: Array, island_count: int, stride: int) -> Self:
-        quads = polar_quads(len(RINGS), len(ISLAND_BEARINGS), stride, island_count)
+    def from_stride(cls, vertices: Array, sea: Sea, stride: int) -> Self:
+        quads = polar_quads(len(sea.mesh_rings), ISLAND_SECTORS * sea.subdivisions, stride, len(sea.islands))
         return cls(quads[:, SQUARE_TRIANGLES], *bounding_spheres(vertices[quads]))
 
     def visible(self, frame: FrameContext, islands: Array) -> Array:
@@ -86,8 +86,8 @@ class Islands:
         self._batches.load(vertices, normal=mesh.normals, **mesh.attributes)
         self._peaks = vertices.reshape(count, -1, 3)[:, 0]
         self._shore_radii = sea.islands[:, 2] / space.unit
-        self._coarse = _IslandLevel.from_stride(vertices, count, stride=2)
-        self._fine = _IslandLevel.from_stride(vertices, count, stride=1)
+        self._coarse = _IslandLevel.from_stride(vertices, sea, stride=2)
+        self._fine = _IslandLevel.from_stride(vertices, sea, stride=1)
 
     def update(self, frame: FrameContext) -> None:
         frusta = frame.frusta

@@ -9,13 +9,17 @@ from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import SQUARE_TRIANGLES
 
-ISLAND_BEARINGS = np.arange(48) * 2 * np.pi / 48
+ISLAND_SECTORS = 48
 SURFACE_BEARINGS = np.arange(8) * 2 * np.pi / 8
 # In car lengths. Each ring is wider than the last, which keeps the depth exact at a shore that is near.
 SURFACE_RADII = np.r_[0, 4.0 ** np.arange(9)]
 
 ISLAND = Material("island", (0.93, 0.85, 0.66, 1))
 WATER = Material.blended("surface", (0.05, 0.43, 0.55, 0.5))
+
+
+def island_bearings(subdivisions: int) -> Array:
+    return np.linspace(0, 2 * np.pi, ISLAND_SECTORS * subdivisions, endpoint=False)
 
 
 def polar_quads(rings: int, bearings: int, stride: int = 1, grids: int = 1) -> Array:
@@ -32,7 +36,7 @@ def polar_quads(rings: int, bearings: int, stride: int = 1, grids: int = 1) -> A
 def islands(
     grids: Array, floor: Callable[[Array], Array], level: float, peaks: Array, car_length: float
 ) -> Mesh:
-    """Islands through the points `grids`, (islands, rings, ISLAND_BEARINGS, 3). UVs are in car lengths.
+    """Islands through the points `grids`, (islands, rings, bearings, 3). UVs are in car lengths.
 
     `floor` gives the land's height under any points, and its central differences give the normals.
     `peaks` (islands,) are heights above the sea's `level`.

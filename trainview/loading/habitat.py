@@ -42,7 +42,8 @@ def build_sea(spec: SeaSpec, lines: Sequence[Line]) -> Sea:
         raise InputError(f"a line goes under the sea bed. Give sea.depth {advised_depth:.3g} or more.")
     visibility = spec.visibility or DEFAULT_VISIBILITY * car_length
     islands = [(*island.at, island.radius, island.height) for island in spec.islands]
-    return Sea(level, bed, visibility, np.reshape(islands, (-1, 4)))
+    sea = Sea(level, bed, visibility, np.reshape(islands, (-1, 4)))
+    return sea.cut_for((line.track, line.car_length) for line in lines)
 
 
 def with_habitat(scene: Scene, spec: SceneSpec, models: Sequence[Mesh | None]) -> Scene:

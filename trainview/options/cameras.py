@@ -36,6 +36,8 @@ class Rig:
     """Radians a second at which an arm circles."""
     fov: Annotated[float, Interval(ge=1, le=140)] = 46
     """Vertical, in degrees, in a landscape pane."""
+    portrait_width: Annotated[float, Interval(ge=0.2, le=5)] = 1
+    """A factor on how far it sees to the sides in a portrait pane."""
     suits: tuple[Literal["straight", "hairpin", "bridge", "meeting"], ...] = ("straight",)
     """What the director favours it for. With nothing listed, the director never uses it."""
     position: Vector | None = None

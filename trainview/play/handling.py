@@ -31,7 +31,7 @@ class Preset:
 
 PRESETS = {
     "grip": Preset(thrust=18, drag=3, colour="#e2372b", description="leaps off, stops at once"),
-    "drift": Preset(thrust=4, drag=0.5, colour="#f5a300", description="slides through corners"),
+    "drift": Preset(thrust=4, drag=0.5, colour="#9b4de0", description="slides through corners"),
     "snow": Preset(thrust=3.5, drag=0.3, colour="#3f9df5", description="slow to start, hard to stop"),
 }
 

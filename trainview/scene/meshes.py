@@ -25,7 +25,6 @@ from trainview.scene.country.ground_map import paint_ground
 from trainview.scene.scene import Scene
 from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
-from trainview.scenery.sea import RINGS
 from trainview.track import car
 
 BACKGROUND_MARGIN = 500  # car lengths from the tracks to the ground's edge, where haze hides nine tenths
@@ -168,7 +167,7 @@ class SceneMeshes:
         water = self.scene.sea
         if water is None or not len(water.islands):
             return None
-        bearings, rings = np.meshgrid(sea.ISLAND_BEARINGS, RINGS)
+        bearings, rings = np.meshgrid(sea.island_bearings(water.subdivisions), water.mesh_rings)
         grids = np.moveaxis(water.island_points(bearings, rings), 2, 0)
         return sea.islands(grids, water.floor, water.level, water.islands[:, 3], self.car_length)
 
