@@ -51,7 +51,7 @@ class Batch:
         define: str = "PLAIN",
         **uniforms: Uniform,
     ) -> None:
-        """`define` is a macro for the shader, or several, which then compiles as a variant of its own."""
+        """`define` has macros, as NAME or NAME=value between spaces. The shader compiles as a variant of its own."""
         self.uniforms = uniforms
         self._material = material
         self._cell_size = 1 if points else 3

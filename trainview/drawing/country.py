@@ -114,7 +114,7 @@ class GroundMap:
         whole = texture(np.asarray(image), mipmap=is_mipmapped)
         self._textures = (
             whole,
-            whole if is_mipmapped else texture(np.asarray(image.reduce(SMALL_PANE_REDUCTION))),
+            whole if is_mipmapped else texture(np.asarray(_reduced(image))),
         )
         self._painted: dict[tuple[Batch, int], bool] = {}
 
@@ -123,6 +123,11 @@ class GroundMap:
             if self._painted.get((batch, pane)) != is_small:
                 self._painted[batch, pane] = is_small
                 batch.paint(pane, self._textures[is_small])
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """Band by band, because Pillow would weight the colours by alpha, and turn the water black."""
+    return Image.merge(image.mode, [band.reduce(SMALL_PANE_REDUCTION) for band in image.split()])
 
 
 def _are_small(frusta: Frusta) -> Array:

@@ -25,8 +25,8 @@ class _SeaBatches:
     """Two variants of one shader: for cameras above the water, and for those under it."""
 
     def __init__(self, canvas: Canvas, material: Material, **uniforms: Uniform) -> None:
-        self.above = Batch(canvas, material, define="UNDERWATER false")
-        self.below = Batch(canvas, material, define="UNDERWATER true")
+        self.above = Batch(canvas, material, define="UNDERWATER=false")
+        self.below = Batch(canvas, material, define="UNDERWATER=true")
         self.above.uniforms = self.below.uniforms = uniforms
 
     def load(self, position: Array, **attributes: Array) -> None:

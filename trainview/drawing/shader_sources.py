@@ -16,7 +16,7 @@ def shader_sources(name: str, medium: str, define: str, constants: str) -> tuple
     """
     shared, stages = _read(name).split("\n// vertex\n")
     vertex, fragment = stages.split("\n// fragment\n")
-    macros = "".join(f"#define {macro}\n" for macro in define.split())
+    macros = "".join(f"#define {macro.replace('=', ' ')}\n" for macro in define.split())
     prelude = f"{macros}{constants}{_read('common')}{_read(medium)}{shared}\n"
     return VERTEX_HEADER + prelude + vertex, FRAGMENT_HEADER + prelude + fragment
 
