@@ -10,6 +10,7 @@ import numpy as np
 
 from trainview.arrays import Array, smoothstep, unit
 from trainview.cameras.camera import MIN_ASPECT, Adjustment, Camera, FreeCamera
+from trainview.cameras.clearance import Clearance
 from trainview.cameras.director import Director
 from trainview.cameras.dodging import kept_clear
 from trainview.cameras.layouts import LAYOUTS, built_in_panes
@@ -41,6 +42,8 @@ class CameraSystem:
     """In order of time. From the first of them on, they replace the director's own cuts."""
     subjects: Sequence[Subject]
     tracks: Sequence[Track]
+    clearances: Mapping[int, Clearance]
+    """By subject, for those that are drawn with the user's models."""
     scenery: Scenery
     spots: Mapping[Track | None, SpotPlanner]
     car_length: float
@@ -170,7 +173,8 @@ class CameraSystem:
             followed = subject_at(self.subjects, subject)
             spots = self.spots.get(followed.track)
             stagger = list(self.rigs).index(rig)
-            self._paths[rig, subject] = CameraPath(self.rigs[rig], followed, self.scenery, spots, stagger)
+            fitted = self.clearances.get(subject, Clearance()).fitted(self.rigs[rig])
+            self._paths[rig, subject] = CameraPath(fitted, followed, self.scenery, spots, stagger)
         return self._paths[rig, subject]
 
     def _director(self, subject: int) -> Director:

@@ -118,6 +118,7 @@ class ModelCars:
 
     def __init__(self, canvas: Canvas, levels: LevelsOfDetail, cars: Array, render_pass: RenderPass) -> None:
         self._cars = cars
+        self._cycle_seconds = levels.model.seconds
         self._ghosts = render_pass == "ghost"
         self._lod_mesh = LodMesh(canvas, levels, render_pass)
 
@@ -131,4 +132,15 @@ class ModelCars:
         axes = frame.cars.axes[cars]
         feet = frame.cars.positions[cars] - axes[..., 2] * (car.HEIGHT / 2)
         tints = np.column_stack([frame.scene.fleet.colours()[cars], opacities])
-        self._lod_mesh.draw(Poses(feet, axes), lengths_px, tints)
+        self._lod_mesh.draw(Poses(feet, axes), lengths_px, tints, self._phases(frame))
+
+    def _phases(self, frame: FrameContext) -> Array | float:
+        """An animation has its own pace at a vehicle's usual top speed, and stops when the vehicle does."""
+        if not self._cycle_seconds:
+            return 0
+        fleet = frame.scene.fleet
+        vehicles = [fleet.vehicles[index] for index in fleet.vehicle_index[self._cars]]
+        return (
+            np.array([vehicle.distance(frame.t) / vehicle.cruise_speed for vehicle in vehicles])
+            / self._cycle_seconds
+        )

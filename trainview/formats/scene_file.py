@@ -5,13 +5,17 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from trainview.bundled import locate
 from trainview.errors import InputError, require_max_size
 from trainview.options.scenes import SceneSpec
+from trainview.options.tracks import LineOptions
 from trainview.options.validation import validated
 
 MAX_BYTES = 5_000_000
+
+LineT = TypeVar("LineT", bound=LineOptions)
 
 
 def is_scene_file(path: str | Path) -> bool:
@@ -38,11 +42,15 @@ def with_paths(spec: SceneSpec, change: Callable[[str], str]) -> SceneSpec:
     def if_given(name: str | None) -> str | None:
         return None if name is None else change(name)
 
+    def with_models(line: LineT) -> LineT:
+        return replace(line, model=if_given(line.model), head_model=if_given(line.head_model))
+
     return replace(
         spec,
         sky=if_given(spec.sky),
-        line=tuple(replace(line, track=change(line.track), model=if_given(line.model)) for line in spec.line),
-        run=tuple(replace(run, log=change(run.log)) for run in spec.run),
-        course=replace(spec.course, model=if_given(spec.course.model)),
+        line=tuple(replace(with_models(line), track=change(line.track)) for line in spec.line),
+        run=tuple(replace(run, log=change(run.log), model=if_given(run.model)) for run in spec.run),
+        course=with_models(spec.course),
+        walker=replace(spec.walker, model=if_given(spec.walker.model)),
         flock=tuple(replace(flock, model=if_given(flock.model)) for flock in spec.flock),
     )

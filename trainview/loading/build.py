@@ -38,8 +38,9 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     logs: list[TimedLog] = []
     if alignment:
         course_spec = replace(resolved.course_spec, track=alignment.course_name)
-        given_lines[:1] = [ResolvedLine(course_spec, alignment.course, resolved.course_model)]
+        given_lines[:1] = [ResolvedLine(course_spec, alignment.course, *resolved.course_models)]
         replays, logs = choose_replays(alignment, is_on_own_course=not resolved.lines)
+        replays = [replace(replay, model=resolved.run_models[replay.spec]) for replay in replays]
     runs = alignment.runs if alignment else []
     colour_by = _quantity(spec.colour_by or "speed", runs, BUILT_IN_COLOURINGS, "colour by")
     chosen_channels = () if colour_by in BUILT_IN_COLOURINGS else (colour_by,)
@@ -67,6 +68,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         sea=build_sea(spec.sea, lines) if spec.sea else None,
         has_landscape=_has_landscape(spec, lines),
         walker=spec.walker,
+        walker_model=resolved.walker_model,
         props=spec.prop,
         instance_groups=tuple(prop_groups(spec.prop, lines[0].track, lines[0].car_length)),
         follow=first_run if spec.follow is None else spec.follow,

@@ -60,6 +60,7 @@ def build_lines(
                 source=Path(spec.track),
                 sheet=sheet,
                 model=line.model,
+                head_model=line.head_model,
                 spots=spec.spots,
                 racers=racers,
                 has_barriers=bool(spec.road),
@@ -154,6 +155,7 @@ def _replays(
             shown_channels=channels,
             corners=replayed.corners,
             first_lap=replayed.first_lap,
+            model=replayed.model,
         )
         for replayed in runs
     ]

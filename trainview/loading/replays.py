@@ -13,6 +13,7 @@ from trainview.analysis.runs import Run
 from trainview.analysis.timing import TimedRun
 from trainview.arrays import as_points
 from trainview.errors import error_context
+from trainview.geometry.mesh import Mesh
 from trainview.loading.align import Alignment
 from trainview.loading.lap_choices import chosen_lap
 from trainview.options.tracks import LapChoice, RunSpec
@@ -30,6 +31,7 @@ class Replayed:
     corners: Sequence[Corner]
     remark: str = ""
     """Which part of its log it is, for the user to read."""
+    model: Mesh | None = None
 
 
 def choose_replays(alignment: Alignment, is_on_own_course: bool) -> tuple[list[Replayed], list[TimedLog]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -21,7 +22,7 @@ from trainview.loading.sources import Input, Sources
 from trainview.loading.track_source import TrackSource
 from trainview.options.bounds import MAX_LINES, MAX_RUNS
 from trainview.options.overrides import Overrides
-from trainview.options.scenes import SceneOptions, SceneSpec
+from trainview.options.scenes import FlockSpec, SceneOptions, SceneSpec, WalkerSpec
 from trainview.options.tracks import LineOptions, LineSpec, RunSpec, TrackOptions
 from trainview.options.validation import validated
 
@@ -62,6 +63,7 @@ class ResolvedLine:
     spec: LineSpec
     source: TrackSource
     model: Mesh | None = None
+    head_model: Mesh | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,10 @@ class Resolved:
     runs: Sequence[ResolvedRun]
     course_spec: LineSpec
     """The options of the line that the runs are on. If there is no line, the runs imply one."""
-    course_model: Mesh | None
+    course_models: tuple[Mesh | None, Mesh | None]
+    """For its cars, and for its trains' first cars."""
+    run_models: Mapping[RunSpec, Mesh | None]
+    walker_model: Mesh | None
     flock_models: Sequence[Mesh | None]
     sky: Sky | None
     names: Sequence[str]
@@ -103,18 +108,16 @@ def resolve(request: SceneRequest, names: Sequence[str], sources: Sources) -> Re
     spec = _description(request, names, sources)
     lines = []
     for line in spec.line:
-        model = _car_model(line)
-        lines += [ResolvedLine(line, source, model) for source in sources.tracks(line)]
+        models = _car_models(line)
+        lines += [ResolvedLine(line, source, *models) for source in sources.tracks(line)]
     runs = [ResolvedRun(run, sources.recording(run)) for run in spec.run]
     course_spec = lines[0].spec if lines else request.line.over(LineSpec(track="", **vars(spec.course)))
-    flock_models = [
-        read_model(Path(flock.model), flock.model_turn, Role.CREATURE, clip=flock.clip)
-        if flock.model
-        else None
-        for flock in spec.flock
+    animated_model = cache(_animated_model)  # a log's laps are runs that share one model
+    bodies: list[FlockSpec | RunSpec | WalkerSpec] = [*spec.flock, *spec.run, spec.walker]
+    named = [*names, spec.sky, *(run.log for run in spec.run), *(body.model for body in bodies)]
+    named += [
+        name for line in (*spec.line, course_spec) for name in (line.track, line.model, line.head_model)
     ]
-    named = [*names, spec.sky, *(run.log for run in spec.run), *(flock.model for flock in spec.flock)]
-    named += [name for line in (*spec.line, course_spec) for name in (line.track, line.model)]
     named += [str(line.source.picture.path) for line in lines if line.source.picture]
     is_bundled = any(
         is_scene_file(name) and Path(name).resolve().parent == TRACKS.resolve() for name in names
@@ -124,8 +127,12 @@ def resolve(request: SceneRequest, names: Sequence[str], sources: Sources) -> Re
         lines=lines,
         runs=runs,
         course_spec=course_spec,
-        course_model=lines[0].model if lines else _car_model(course_spec),
-        flock_models=flock_models,
+        course_models=(lines[0].model, lines[0].head_model) if lines else _car_models(course_spec),
+        run_models={run: animated_model(run.model, run.model_turn, run.clip, Role.RUN) for run in spec.run},
+        walker_model=animated_model(spec.walker.model, spec.walker.model_turn, spec.walker.clip, Role.WALKER),
+        flock_models=[
+            animated_model(flock.model, flock.model_turn, flock.clip, Role.CREATURE) for flock in spec.flock
+        ],
         sky=read_sky(Path(spec.sky)) if spec.sky else None,
         names=names,
         has_given_title=bool(spec.title) and ("title" in request.scene.given or not is_bundled),
@@ -152,7 +159,8 @@ def _description(request: SceneRequest, names: Sequence[str], sources: Sources) 
 
     all_but_columns = request.line.without("columns")
     lines = [all_but_columns.over(line) for line in spec.line]
-    runs = [all_but_columns.over(run) for run in runs]
+    for_runs = all_but_columns.without("model").without("model_turn")  # these are the line's, not a run's own
+    runs = [for_runs.over(run) for run in runs]
     if columns := request.line.options.columns:
         topics = {line.track: line.topic for line in lines} | {run.log: run.topic for run in runs}
         suited = _logs_suited_by(columns, topics, sources)
@@ -200,5 +208,12 @@ def _as_run(line: LineSpec) -> RunSpec:
     return RunSpec(log=line.track, columns=line.columns, part=line.part, topic=line.topic, origin=line.origin)
 
 
-def _car_model(line: LineSpec) -> Mesh | None:
-    return read_model(Path(line.model), line.model_turn or 0) if line.model else None
+def _car_models(line: LineSpec) -> tuple[Mesh | None, Mesh | None]:
+    """The models for the line's cars, and for its trains' first cars."""
+    turn = line.model_turn or 0
+    car, head = (read_model(Path(name), turn) if name else None for name in (line.model, line.head_model))
+    return car, head
+
+
+def _animated_model(name: str | None, turn: float, clip: str | None, role: Role) -> Mesh | None:
+    return read_model(Path(name), turn, role, clip) if name else None

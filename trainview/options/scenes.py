@@ -100,11 +100,14 @@ class ItemSpec:
 
 @dataclass(frozen=True, kw_only=True)
 class WalkerSpec:
-    """The `[walker]` table: where a walk starts."""
+    """The `[walker]` table: where a walk starts, and who walks."""
 
     at: PlanPoint | None = None
     heading: float | None = None
     """Degrees anticlockwise from east."""
+    model: str | None = None
+    model_turn: float = 0
+    clip: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

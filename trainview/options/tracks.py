@@ -76,8 +76,10 @@ class LineOptions(TrackOptions):
 
     model: str | None = None
     """Draw this glTF, GLB, OBJ or STL file in place of each box car."""
+    head_model: str | None = None
+    """Draw this model in place of each train's first car."""
     model_turn: float | None = None
-    """Turn the model left by this many degrees. Use 180 if it runs backward."""
+    """Turn the models left by this many degrees. Use 180 if they run backward."""
     road: bool | None = None
     """Build the track as a road with barriers, as `drive` does."""
     show_picture: bool | None = None
@@ -118,3 +120,6 @@ class RunSpec(LogOptions):
     name: str | None = None
     colour: str | None = None
     lap: LapChoice | None = None
+    model: str | None = None
+    model_turn: float = 0
+    clip: str | None = None

@@ -39,9 +39,8 @@ class Walk:
                 group = replace(group, animator=self._items)
             groups.append(group)
         sizes = np.array([self.walker.car_length])
-        groups.append(
-            InstanceGroup("walker", creatures.walker(), sizes, self.walker, np.array(self.walker.colour))
-        )
+        model = scene.walker_model or creatures.walker()
+        groups.append(InstanceGroup("walker", model, sizes, self.walker, np.array(self.walker.colour)))
         self.scene = replace(scene, instance_groups=tuple(groups), follow=len(scene.subjects), shots=())
 
     def advance(self, t: float, held: Collection[str], bearing: float) -> None:

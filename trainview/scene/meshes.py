@@ -252,9 +252,9 @@ def car_models(scene: Scene) -> dict[Mesh, Array]:
     fleet = scene.fleet
     racer = shapes.racer() if fleet.racers else None
     cars: dict[Mesh, list[int]] = {}
-    for index, line_index in enumerate(fleet.line_index[fleet.vehicle_index]):
+    for index, own_model in enumerate(scene.own_models):
         default = racer if fleet.is_racer[index] else None
-        model = scene.lines[line_index].model or default
+        model = own_model or default
         if model is not None:
             cars.setdefault(model, []).append(index)
     return {model: np.array(indices) for model, indices in cars.items()}
@@ -273,5 +273,5 @@ def vehicle_meshes(scene: Scene) -> list[Mesh]:
             mesh = railcar(fleet.car_index[index] == 0, fleet.is_last[index])
             vertices = mesh.vertices
         colours = mesh.tinted_colours(np.array([[*colour, 0]]))[0]
-        meshes.append(replace(mesh, vertices=vertices * length, colours=colours, frames=None))
+        meshes.append(replace(mesh, vertices=vertices * length, colours=colours, frames=None, parts=()))
     return meshes

@@ -15,6 +15,7 @@ from trainview.analysis.runs import Run
 from trainview.arrays import Array, norm, unit
 from trainview.colours import Colour
 from trainview.formats.logs.units import Unit
+from trainview.geometry.mesh import Mesh
 from trainview.motion.channels import STANDARD_CHANNELS, Channels
 from trainview.motion.racers import Motion, Racer
 from trainview.motion.speed_units import METRES_PER_SECOND, format_speed
@@ -43,6 +44,8 @@ class Replay(Racer):
     """Those of the course, at the distances that its laps' traces count."""
     first_lap: LapKey | None = None
     """Where its laps begin among the scene's logs. A game's ghost is of no log."""
+    model: Mesh | None = field(default=None, repr=False)
+    """Its own, instead of its line's."""
 
     def __post_init__(self) -> None:
         run = self.run = self.run.thinned(MAX_SAMPLES)

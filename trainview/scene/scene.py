@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from trainview.cameras.camera import Camera
+from trainview.cameras.clearance import Clearance
 from trainview.cameras.rigs import BUILT_IN_RIGS
 from trainview.cameras.spots import SpotPlanner
 from trainview.cameras.system import CameraSystem
@@ -55,7 +56,9 @@ class Line:
     sheet: tuple[Image.Image, Placement] | None = None
     """The picture to show on the ground, and where it lies."""
     model: Mesh | None = None
-    """What its cars look like, instead of boxes."""
+    """What its cars look like, instead of the built-in ones."""
+    head_model: Mesh | None = None
+    """For each train's first car, instead of `model`."""
     spots: tuple[Spot, ...] = ()
     racers: tuple[Racer, ...] = ()
     has_barriers: bool = False
@@ -80,6 +83,7 @@ class Scene:
     has_landscape: bool = False
     """If its look has a ground. Otherwise that is a plain lawn."""
     walker: WalkerSpec = field(default_factory=WalkerSpec)
+    walker_model: Mesh | None = None
     follow: int = 0
     """The index of the subject that is followed at first."""
     view: str = "all"
@@ -118,6 +122,21 @@ class Scene:
     def fleet(self) -> Fleet:
         racers = [racer for line in self.lines for racer in line.racers]
         return Fleet([line.track for line in self.lines], self.trains, racers)
+
+    @cached_property
+    def own_models(self) -> list[Mesh | None]:
+        """For each of the fleet's cars, the model that the user gave it."""
+        fleet = self.fleet
+
+        def own_model(vehicle_index: int, car_index: int) -> Mesh | None:
+            vehicle = fleet.vehicles[vehicle_index]
+            line = self.lines[fleet.line_index[vehicle_index]]
+            if isinstance(vehicle, Replay):
+                return vehicle.model or line.model
+            is_head = isinstance(vehicle, Train) and car_index == 0
+            return line.head_model or line.model if is_head else line.model
+
+        return list(map(own_model, fleet.vehicle_index, fleet.car_index))
 
     @cached_property
     def subjects(self) -> tuple[Subject, ...]:
@@ -165,6 +184,7 @@ class Scene:
             layouts=self.layouts,
             shots=self.shots,
             subjects=self.subjects,
+            clearances=self._clearances(),
             tracks=[line.track for line in self.lines],
             scenery=self.scenery,
             spots={
@@ -175,6 +195,14 @@ class Scene:
             seed=self.seed,
             loop=self.loop,
         )
+
+    def _clearances(self) -> dict[int, Clearance]:
+        """By subject, for the vehicles that have models."""
+        models: dict[int, set[Mesh]] = {}
+        for vehicle_index, model in zip(self.fleet.vehicle_index.tolist(), self.own_models):
+            if model:
+                models.setdefault(vehicle_index, set()).add(model)
+        return {index: Clearance.from_models(meshes) for index, meshes in models.items()}
 
     def subject(self, index: int) -> Subject:
         return subject_at(self.subjects, index)
