@@ -1,5 +1,7 @@
 """From an image to its one line: propose routes, choose one, check it, and centre it."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
@@ -48,7 +50,8 @@ def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> L
     best = best_explained(enclosing_candidate(found[0], found), found)
     if problem := next(find_problems(best, found, len(waypoints)), None):
         raise problem
-    return _refined(highlighted_line(best, found))
+    may_cut_edges = best.foreground.is_between_edges and best.gap > best.width
+    return replace(_refined(highlighted_line(best, found)), may_cut_edges=may_cut_edges)
 
 
 def _passes(road: Line, waypoints: Array) -> bool:

@@ -20,6 +20,8 @@ class Line:
     """It is the space between marks, and so a road however narrow it is."""
     pixels_per_metre: float | None = None
     """Where start and goal markers say so. `points` then begin at the start."""
+    may_cut_edges: bool = False
+    """It joins pieces of the space between edges, so it may cut across an edge where the road widens."""
 
 
 class Refusal(Exception):

@@ -67,7 +67,7 @@ def find_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Lin
     # A loop with the points on it is believed. An open line may be only a part, and one beside them only an edge.
     misses = _distances(waypoints, proposal) - proposal.width / 2
     is_near = misses.max() < 2 * SLACK_SIDES * max(image.size)
-    if is_near and proposal.closed and np.median(misses) < 1:
+    if is_near and proposal.closed and np.median(misses) < 1 and not proposal.may_cut_edges:
         return proposal
     try:
         followed = follow_points(image, waypoints)
@@ -75,6 +75,8 @@ def find_line(image: Image.Image, waypoints: Array, colour: Array | None) -> Lin
         if is_near:
             return proposal
         raise
+    if proposal.may_cut_edges and followed.closed:
+        return followed
     is_shared = _distances(followed.points, proposal) < (followed.width + proposal.width) / 2
     is_same = is_shared.mean() > MIN_SHARED and proposal.closed >= followed.closed
     is_on_it = np.median(misses) < 1 and not followed.closed
