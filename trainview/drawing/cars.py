@@ -7,12 +7,16 @@ from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
 from trainview.geometry.material import Material
+from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import SQUARE, SQUARE_TRIANGLES, rotated, transformed
 from trainview.geometry.railcar import RAILCAR, railcar
+from trainview.geometry.rolling_stock import coupled_railcar
 from trainview.scene.scene import Scene
 
 MIN_LENGTH_PX = 0.5
 MIN_GLOWING_LENGTH_PX = 2.5  # among stars, a shorter car is drawn by its glow alone
+MIN_ENGINE_LENGTH_PX = 32  # from here on the first car is an engine, whose outline is not a box's
+MIN_COACH_LENGTH_PX = 76  # from here on a coach's wheels are 5 pixels across
 MAX_GLOW_FOCAL_LENGTHS = 1.5  # a car that looks longer is so near that its glow has faded out
 
 GLOW = Material.blended("glow")
@@ -27,9 +31,19 @@ class Railcars:
         self._min_lengths_px = np.where(is_railcar, min_length_px, np.inf)
         self._colours = fleet.colours()
         self._batch = Batch(canvas, RAILCAR)
+        is_first = fleet.car_index == 0
+        is_detailed = is_railcar & (
+            scene.scenery.ground is not None
+        )  # among stars there are no rails for wheels
+        near_lengths_px = np.where(is_first, MIN_ENGINE_LENGTH_PX, MIN_COACH_LENGTH_PX)
+        self._near_lengths_px = np.where(is_detailed, near_lengths_px, np.inf)
 
         bodies = [railcar(is_first, is_last) for is_last in (False, True) for is_first in (False, True)]
         self._body_indices = (fleet.car_index == 0) + 2 * fleet.is_last
+        self._near_bodies = {
+            index: _NearBody(canvas, coupled_railcar(is_first=index % 2 == 1, is_last=index >= 2))
+            for index in np.unique(self._body_indices[is_detailed])
+        }
         self._faces = bodies[0].faces
         self._vertices = np.array([body.vertices for body in bodies], np.float32)
         self._normals = np.array([body.normals for body in bodies], np.float32)
@@ -39,7 +53,11 @@ class Railcars:
         )
 
     def update(self, frame: FrameContext) -> None:
-        visible = frame.car_pixels > self._min_lengths_px
+        is_near = frame.car_pixels > self._near_lengths_px
+        for index, body in self._near_bodies.items():
+            body.draw(frame, is_near & (self._body_indices == index), self._colours)
+
+        visible = (frame.car_pixels > self._min_lengths_px) & ~is_near
         cars = np.flatnonzero(visible.any(axis=0))
         bodies = self._body_indices[cars]
         axes = frame.cars.axes[cars]
@@ -51,6 +69,33 @@ class Railcars:
             colour=self._colours[cars].repeat(vertex_count, axis=0),
         )
         self._batch.draw_instances(visible[:, cars], self._faces, vertex_count)
+
+
+class _NearBody:
+    """The cars that have one detailed body."""
+
+    def __init__(self, canvas: Canvas, mesh: Mesh) -> None:
+        self._mesh = mesh
+        self._batch = Batch(canvas, RAILCAR, define="NEAR")
+        self._vertices = mesh.vertices.astype(np.float32)
+        self._normals = mesh.normals.astype(np.float32)
+        self._uv_surfaces = np.hstack([mesh.uvs, mesh.attributes["surface"]], dtype=np.float32)
+
+    def draw(self, frame: FrameContext, visible: Array, colours: Array) -> None:
+        """`visible` (panes, cars) and `colours` (cars, 3) are of the whole fleet."""
+        cars = np.flatnonzero(visible.any(axis=0))
+        if not len(cars):
+            self._batch.hide()
+            return
+        axes = frame.cars.axes[cars]
+        tints = np.column_stack([colours[cars], np.ones(len(cars))])
+        self._batch.load(
+            transformed(self._vertices, frame.cars.positions[cars], axes),
+            normal=rotated(self._normals, axes),
+            uv_surface=np.tile(self._uv_surfaces, (len(cars), 1)),
+            colour=self._mesh.tinted_colours(tints)[..., :3],
+        )
+        self._batch.draw_instances(visible[:, cars], self._mesh.faces, len(self._vertices))
 
 
 class Glow:

@@ -140,7 +140,5 @@ class ModelCars:
             return 0
         fleet = frame.scene.fleet
         vehicles = [fleet.vehicles[index] for index in fleet.vehicle_index[self._cars]]
-        return (
-            np.array([vehicle.distance(frame.t) / vehicle.cruise_speed for vehicle in vehicles])
-            / self._cycle_seconds
-        )
+        cruise_times = [vehicle.distance(frame.t) / vehicle.cruise_speed for vehicle in vehicles]
+        return np.array(cruise_times) / self._cycle_seconds

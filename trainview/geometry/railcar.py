@@ -1,4 +1,4 @@
-"""The body of a train's car: a tapered box, on which its shader paints the details."""
+"""A train's car as it looks from far off: a tapered box, on which its shader paints the details."""
 
 from enum import IntEnum
 
@@ -25,6 +25,10 @@ class Surface(IntEnum):
     GANGWAY = 2
     NOSE = 3
     TAIL = 4
+    # Only near cars have these:
+    PLAIN = 5
+    LAMP = 6
+    WINDOW = 7
 
 
 def railcar(is_first: bool, is_last: bool) -> Mesh:

@@ -14,7 +14,7 @@ from trainview.colours import parse_colour
 from trainview.formats.skies import read_sky
 from trainview.geometry import backgrounds, blocks, sea, shadows, shapes, tracks
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.railcar import railcar
+from trainview.geometry.rolling_stock import detailed_railcar
 from trainview.geometry.sheet import picture_sheet
 from trainview.geometry.sky import Sky
 from trainview.geometry.sweeps import Spine, SweptMesh
@@ -270,7 +270,7 @@ def vehicle_meshes(scene: Scene) -> list[Mesh]:
             mesh = models[index]
             vertices = mesh.vertices - UP * car.HEIGHT / 2  # a pose is at the car's centre, not at its feet
         else:
-            mesh = railcar(fleet.car_index[index] == 0, fleet.is_last[index])
+            mesh = detailed_railcar(bool(fleet.car_index[index] == 0), bool(fleet.is_last[index]))
             vertices = mesh.vertices
         colours = mesh.tinted_colours(np.array([[*colour, 0]]))[0]
         meshes.append(replace(mesh, vertices=vertices * length, colours=colours, frames=None, parts=()))

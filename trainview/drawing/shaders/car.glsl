@@ -1,7 +1,10 @@
-// A box painted as a railcar. Each face runs from -1 to 1 both ways, and its surface picks the layout.
+// A railcar: a painted box, or if NEAR a detailed body. Each panel runs from -1 to 1 both ways, and its surface picks the layout.
 PASS vec2 at;
 flat PASS vec4 livery;    // colour; surface
-flat PASS vec4 lighting;  // light; fog
+#ifndef NEAR
+flat
+#endif
+PASS vec4 lighting;       // light; fog
 // vertex
 in vec3 normal;
 in vec3 uv_surface;
@@ -13,8 +16,10 @@ void main() {
     gl_Position = view_projection * vertexMC;
 }
 // fragment
-const int SIDE = 0, ROOF = 1, GANGWAY = 2, NOSE = 3, TAIL = 4;  // as in geometry/railcar.py
+const int SIDE = 0, ROOF = 1, GANGWAY = 2, NOSE = 3, TAIL = 4, PLAIN_PAINT = 5, LAMP = 6, WINDOW = 7;  // as in geometry/railcar.py
 const vec3 DARK = vec3(0.10, 0.11, 0.14);
+const vec3 HEADLAMP = vec3(1.0, 0.98, 0.85);
+const vec3 LIT_WINDOW = vec3(1.0, 0.90, 0.62);
 const vec3 PALE = vec3(0.96, 0.95, 0.92);
 
 // The pixel's coverage by a rounded rectangle, from its signed distance. `aspect` makes both axes' units equal.
@@ -68,11 +73,16 @@ void main() {
     if (side) paint = mix(paint, vec3(0.36, 0.37, 0.41), disc * sharpness);
 
     vec3 glass = mix(vec3(0.07, 0.12, 0.20), vec3(0.30, 0.44, 0.60), clamp(0.3 + 1.5 * offset.y, 0.0, 1.0));
-    if (side) glass = mix(glass, vec3(1.0, 0.90, 0.62) + 0.25 * offset.y, 1.0 - sun.a);  // lit at night
+    if (side) glass = mix(glass, LIT_WINDOW + 0.25 * offset.y, 1.0 - sun.a);  // lit at night
     vec3 feature_colour = side || cab ? glass : DARK;
     if (roof) feature_colour = mix(PALE, livery.rgb, 0.25) * lighting.rgb * 0.92;
 
     vec3 colour = mix(paint * lighting.rgb, feature_colour, feature);
-    if (cab) colour = mix(colour, surface == NOSE ? vec3(1.0, 0.98, 0.85) : vec3(1.0, 0.16, 0.12), disc);
+    if (cab) colour = mix(colour, surface == NOSE ? HEADLAMP : vec3(1.0, 0.16, 0.12), disc);
+#ifdef NEAR
+    if (surface == PLAIN_PAINT) colour = livery.rgb * lighting.rgb;
+    if (surface == LAMP) colour = HEADLAMP;
+    if (surface == WINDOW) colour = mix(LIT_WINDOW, vec3(0.14, 0.22, 0.32), sun.a);
+#endif
     gl_FragData[0] = vec4(mix(colour, fog_colour(), lighting.a), 1.0);
 }
