@@ -10,6 +10,8 @@ from PIL import Image
 import trainview as tv
 from trainview.cameras.pacing import Pacing
 from trainview.cli.main import main
+from trainview.exporting.audio import write_soundtrack
+from trainview.exporting.encoders import VIDEO_FORMATS
 from trainview.options.cameras import ShotSpec
 
 SMALL = {"size": (64, 36), "fps": 5, "view": "top", "quality": "live", "jobs": 1}
@@ -109,6 +111,19 @@ def test_music_is_cut_to_the_video_and_fades_out(eight, tone, tmp_path, suffix):
         assert len(list(container.decode(video=0))) == 10
     assert len(samples) / 48000 == pytest.approx(2, abs=0.05)
     assert samples[-2000:].std() < 0.1 * samples[10000:20000].std()
+
+
+def test_an_mp3_with_junk_between_its_frames_plays(tone, tmp_path):
+    song = tmp_path / "song.mp3"
+    with av.open(str(tone)) as source, av.open(str(song), "w") as container:
+        stream = container.add_stream("libmp3lame", 22050, layout="mono")
+        for frame in [*source.decode(audio=0), None]:
+            container.mux(stream.encode(frame))
+    data = song.read_bytes()
+    song.write_bytes(data[: len(data) // 2] + bytes(900) + data[len(data) // 2 :])
+    write_soundtrack(song, tmp_path / "sound.mp4", VIDEO_FORMATS[".mp4"], 4)
+    with av.open(str(tmp_path / "sound.mp4")) as container:
+        assert container.duration / av.time_base == pytest.approx(4, abs=0.05)
 
 
 @pytest.mark.parametrize(

@@ -289,3 +289,13 @@ def test_a_curve_keeps_a_spike_of_one_sample_and_a_hole():
     ink = drawn(lambda x: samples[np.rint(100 * x).astype(int)], len(samples))
     assert ink[48, 19:21].sum() > 1.5
     assert not ink[:, 62:68].any()
+
+
+def test_the_lists_button_is_drawn_in_the_window_and_not_in_an_export(race):
+    def colours_at_button(messages):
+        shown = replace(context(race), messages=messages)
+        image = next(iter(Plots().cards(shown))).image
+        return len(image.crop((0, 0, panel(race).gutter, panel(race).header_height)).getcolors(4096))
+
+    assert colours_at_button(Messages()) == 1
+    assert colours_at_button(Messages(rig_keys=(("drone", "1"),))) > 1

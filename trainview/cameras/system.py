@@ -111,10 +111,7 @@ class CameraSystem:
         """How far a pane with this rig is a view of the whole course, from 0 to 1."""
         if rig != DIRECTOR:
             return float(self._is_overview(rig))
-        if shot := self.listed_shot(t):
-            arrival = min((t - shot.at) / shot.glide, 1) if shot.glide else 1
-            return arrival * (self._is_overview(shot.rig) and not shot.camera)
-        return 1 - float(smoothstep(self._director(subject).dive_progress(t) / MARKED_DIVE_SHARE))
+        return self._directed_overview_share(t, subject, self._shot_index(t))
 
     def rise(self, rig: str, t: float, subject: int) -> float:
         """How far a track has risen out of its picture in a pane with this rig, from 0 to 1."""
@@ -148,6 +145,17 @@ class CameraSystem:
         if t >= shot.at + shot.glide:
             return camera
         return self._directed(t, subject, index - 1, aspect).glide_to(camera, (t - shot.at) / shot.glide)
+
+    def _directed_overview_share(self, t: float, subject: int, index: int) -> float:
+        """For the listed shot with this index. It changes with the glide, as the camera does."""
+        if index < 0:
+            return 1 - float(smoothstep(self._director(subject).dive_progress(t) / MARKED_DIVE_SHARE))
+        shot = self.shots[index]
+        share = float(self._is_overview(shot.rig) and not shot.camera)
+        if t >= shot.at + shot.glide:
+            return share
+        before = self._directed_overview_share(t, subject, index - 1)
+        return before + (share - before) * float(smoothstep((t - shot.at) / shot.glide))
 
     def _is_overview(self, rig: str) -> bool:
         return rig in self.rigs and self.rigs[rig].mount == "course"

@@ -1,12 +1,14 @@
 """Laying music under a video. It is cut to length and faded out, and the pictures are not encoded again."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from heapq import merge
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import InputContainer
 
 from trainview.arrays import Array
 from trainview.errors import InputError, error_context
@@ -14,6 +16,7 @@ from trainview.exporting.encoders import VideoFormat, open_output
 
 RATE_HZ = 48_000  # Opus has no other, and AAC players all take it
 BITS_PER_S = 192_000
+BLOCK_SAMPLES = 4800
 FADE_S = 2.0
 MAX_FADE_SHARE = 0.25  # of a short clip, so that most of it has the music at full volume
 UNREADABLE = "it has no sound that can be read. Give an MP3, M4A, WAV, FLAC or Ogg file."
@@ -65,15 +68,24 @@ def mux(pictures: Path, soundtrack: Path, path: Path, video: VideoFormat) -> Non
 
 def _decoded(music: Path) -> Iterator[Array]:
     """The first audio stream in stereo at `RATE_HZ`, as blocks (2, N) from −1 to 1."""
-    resampler = av.AudioResampler("fltp", "stereo", RATE_HZ)
-    # FFmpeg gets an open file and no protocols, so neither a name nor a playlist can make it fetch anything.
-    with error_context(music), music.open("rb") as file:
+    resampler = av.AudioResampler("fltp", "stereo", RATE_HZ, frame_size=BLOCK_SAMPLES)
+    with error_context(music):
+        if not music.stat().st_size or not music.is_file():
+            raise InputError(UNREADABLE)
         try:
-            with av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
+            # With only the file protocol, neither a name nor a playlist can make FFmpeg fetch anything.
+            with av.open(f"file:{music.absolute()}", options={"protocol_whitelist": "file"}) as container:
                 if not container.streams.audio:
                     raise InputError(UNREADABLE)
-                for frame in container.decode(audio=0):
+                for frame in _playable_frames(container):
                     yield from (block.to_ndarray() for block in resampler.resample(frame))
                 yield from (block.to_ndarray() for block in resampler.resample(None))
         except (av.FFmpegError, ValueError):
             raise InputError(UNREADABLE) from None
+
+
+def _playable_frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    """As a player does, it skips packets that are not sound, such as the tags that end many MP3 files."""
+    for packet in container.demux(container.streams.audio[0]):
+        with suppress(av.InvalidDataError):
+            yield from packet.decode()
