@@ -42,7 +42,7 @@ def open_window(
     )
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     with ThreadPoolExecutor(1) as pool:  # tracing and decoding the sky overlap with loading VTK
-        sky = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].look.sky))
+        sky = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].sky_name))
         from trainview.drawing.renderer import Renderer
 
         sky.result()

@@ -9,14 +9,20 @@ from trainview.drawing.quads import CulledQuads
 from trainview.drawing.space import Space
 from trainview.drawing.textures import texture
 from trainview.geometry.mesh import Mesh
+from trainview.geometry.sheet import sharply_enlarged
 
 
 class Ground:
     """A plane with no edge. Nothing is ever below it, so it is part of the background."""
 
-    def __init__(self, canvas: Canvas, mesh: Mesh, space: Space) -> None:
+    def __init__(self, canvas: Canvas, mesh: Mesh, space: Space, plank_width: float) -> None:
         level = space.height(mesh.vertices[0, 2])
-        self._batch = Batch(canvas, mesh.material, level=(level, 0, 0, 0), paint=mesh.material.base_colour)
+        self._batch = Batch(
+            canvas,
+            mesh.material,
+            level=(level, plank_width / space.unit, 0, 0),
+            paint=mesh.material.base_colour,
+        )
         self._batch.load(mesh.attributes["direction"])
         for pane in range(OVERLAY):
             self._batch.draw(pane, mesh.faces)
@@ -33,7 +39,7 @@ class Sheet:
         batch = Batch(canvas, mesh.material)
         batch.load(vertices, uv=mesh.uvs)
         assert mesh.material.texture is not None
-        picture = texture(np.asarray(mesh.material.texture.convert("RGBA")), mipmap=True)
+        picture = texture(np.asarray(sharply_enlarged(mesh.material.texture).convert("RGBA")), mipmap=True)
         for pane in range(OVERLAY):
             batch.paint(pane, picture)
         self._tiles = CulledQuads(batch, vertices)

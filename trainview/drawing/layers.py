@@ -12,6 +12,7 @@ from trainview.drawing.country import Earthworks, FeatureLayer, GroundMap, Land
 from trainview.drawing.course_marks import CourseMarks
 from trainview.drawing.frame import Layer
 from trainview.drawing.ground import Ground, Sheet
+from trainview.drawing.indoors import Furniture, Tape
 from trainview.drawing.models import Instances, LevelsOfDetail, ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.sea import Islands, SeaBed, WaterSurface
@@ -36,7 +37,7 @@ def background_layers(
     if meshes.ground and meshes.underwater_background:
         layers.append(SeaBed(canvas, meshes.ground, meshes.underwater_background, space))
     elif meshes.ground:
-        layers.append(Ground(canvas, meshes.ground, space))
+        layers.append(Ground(canvas, meshes.ground, space, meshes.plank_width))
     return layers
 
 
@@ -82,6 +83,8 @@ def _opaque_scenery(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterat
         yield Blocks(canvas, meshes.pillars, scenery.pillars, space)
     if meshes.walls:
         yield Blocks(canvas, meshes.walls, scenery.walls, space, always_shown=True)
+    if meshes.furniture:
+        yield Furniture(canvas, meshes.furniture, space)
     if meshes.features:
         yield FeatureLayer(canvas, meshes.features, space)
     if meshes.land and meshes.coarse_land and meshes.earthworks and meshes.ground_map:
@@ -106,6 +109,8 @@ def _lights(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer
 
 def _decals(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer]:
     """What lies flat on the ground or on a deck."""
+    for tape in meshes.tapes:
+        yield Tape(canvas, tape, space)
     if meshes.stripe:
         yield Stripe(canvas, meshes.stripe, space)
     for sheet in meshes.sheets:

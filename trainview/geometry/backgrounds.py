@@ -20,6 +20,8 @@ ATLAS_CELLS = np.array([3, 2])  # across and down
 
 SKY = Material.background("sky")
 LAWN = Material.background("ground", (0.49, 0.65, 0.39, 1))
+HALL_FLOOR = Material.background("wood", (0.80, 0.64, 0.43, 1))
+DESK = Material.background("wood", (0.66, 0.47, 0.30, 1))
 SEA_BED = Material.background("bed", (0.62, 0.74, 0.66, 1))
 
 # An octahedron: four corners on the horizon, the nadir and the zenith. Its faces look inward.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from trainview.arrays import UP
 from trainview.geometry.material import Material
@@ -12,8 +12,19 @@ from trainview.geometry.placement import Placement
 from trainview.geometry.primitives import SQUARE_UVS, quad_faces
 
 TILES = 16  # along each side; small tiles keep their depth exact when they are clipped
+MAX_ENLARGED_PX = 2600  # the longer side, which bounds the time and the memory
+MAX_ENLARGEMENT = 3
 
 SHEET = Material.blended("sheet")
+
+
+def sharply_enlarged(picture: Image.Image) -> Image.Image:
+    """A small picture with more pixels and steeper edges, for cameras that come within a few of them."""
+    factor = min(MAX_ENLARGED_PX // max(picture.size), MAX_ENLARGEMENT)
+    if factor < 2:
+        return picture
+    sharpened = picture.convert("RGB").filter(ImageFilter.UnsharpMask(radius=0.8, percent=90, threshold=4))
+    return sharpened.resize((factor * picture.width, factor * picture.height), Image.Resampling.BICUBIC)
 
 
 def picture_sheet(picture: Image.Image, placement: Placement, level: float) -> Mesh:

@@ -101,10 +101,10 @@ def barriers(spine: Spine, is_standing: Array, thickness: float, height: float) 
     return [_solid(spine, section, BARRIER, Surface.BARRIER, spine.middle) for section in (left, right)]
 
 
-def stripe(spine: Spine) -> SweptMesh:
+def stripe(spine: Spine, half_width: float = STRIPE_HALF_WIDTH) -> SweptMesh:
     """A band along a road's middle. Its `distance` attribute, in metres, is for colouring it by a run."""
     distances = spine.distances[..., None, None]
-    return _flat_strip(spine, STRIPE_HALF_WIDTH, STRIPE_LIFT, STRIPE, distance=distances)
+    return _flat_strip(spine, half_width, STRIPE_LIFT, STRIPE, distance=distances)
 
 
 def light_line(spine: Spine, colours: Array) -> SweptMesh:

@@ -16,12 +16,13 @@ from trainview.loading.notes import run_notes, track_note
 from trainview.loading.replays import Replayed, choose_replays
 from trainview.loading.resolve import Resolved, ResolvedLine
 from trainview.loading.rigs import build_rigs, build_shots
+from trainview.loading.settings import choose_setting, default_look
 from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.speed_units import parse_speed_unit
 from trainview.options.cameras import Pane
 from trainview.options.scenes import SceneSpec
 from trainview.scene.logs import TimedLog
-from trainview.scene.looks import LOOKS
+from trainview.scene.looks import LOOKS, Setting
 from trainview.scene.plots import GAP, SPEED
 from trainview.scene.props import prop_groups
 from trainview.scene.scene import Line, Scene
@@ -31,8 +32,6 @@ BUILT_IN_COLOURINGS = ("speed", "gap", "none")
 
 def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     spec = resolved.spec
-    look = spec.look or "day"
-    require_known("look", look, LOOKS)
     given_lines = list(resolved.lines)
     replays: list[Replayed] = []
     logs: list[TimedLog] = []
@@ -42,18 +41,21 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         replays, logs = choose_replays(alignment, is_on_own_course=not resolved.lines)
         replays = [replace(replay, model=resolved.run_models[replay.spec]) for replay in replays]
     runs = alignment.runs if alignment else []
+    look = spec.look or default_look(spec, given_lines, any(run.road is None for run in runs))
+    require_known("look", look, LOOKS)
+    setting = choose_setting(spec, LOOKS[look], given_lines)
     colour_by = _quantity(spec.colour_by or "speed", runs, BUILT_IN_COLOURINGS, "colour by")
     chosen_channels = () if colour_by in BUILT_IN_COLOURINGS else (colour_by,)
     logged_unit = runs[0].speed_unit if runs else "m/s"
     speed_unit = parse_speed_unit(spec.units or logged_unit)
-    lines = build_lines(given_lines, replays, LOOKS[look], (*chosen_channels, *STANDARD_CHANNELS))
+    lines = build_lines(given_lines, replays, LOOKS[look], setting, (*chosen_channels, *STANDARD_CHANNELS))
     first_run = sum(len(line.trains) for line in lines) if runs else 0
     names = [Path(name).stem for name in resolved.names] or [run.name for run in runs]
     notes = [track_note(line.spec.track, line.source) for line in given_lines if resolved.lines]
     notes += run_notes(alignment, [replay.remark for replay in replays]) if alignment else ()
     layouts = {name: _with_known_plots(name, panes, runs) for name, panes in spec.layout.items()}
     plotted = [pane.plot for panes in layouts.values() for pane in panes if pane.plot]
-    light, sky_turn = build_light(spec, LOOKS[look], resolved.sky)
+    light, sky_turn = build_light(spec, LOOKS[look], setting, resolved.sky)
     if spec.ground is not None:
         with error_context("ground"):
             parse_colour(spec.ground)
@@ -62,11 +64,12 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         title=printable(", ".join(names) if spec.title is None else spec.title),
         has_given_title=resolved.has_given_title,
         look=LOOKS[look],
+        setting=setting,
         light=light,
         sky_turn=sky_turn,
         lines=lines,
         sea=build_sea(spec.sea, lines) if spec.sea else None,
-        has_landscape=_has_landscape(spec, lines),
+        has_landscape=setting is Setting.OUTDOORS and _has_landscape(spec, lines),
         walker=spec.walker,
         walker_model=resolved.walker_model,
         props=spec.prop,

@@ -16,9 +16,10 @@ from trainview.loading.align import distances_from
 from trainview.loading.building_tracks import build_track, fit_default_car
 from trainview.loading.replays import Replayed
 from trainview.loading.resolve import ResolvedLine
+from trainview.loading.settings import on_board
 from trainview.loading.trains import build_trains
 from trainview.options.bounds import MAX_CARS
-from trainview.scene.looks import Look
+from trainview.scene.looks import Look, Setting
 from trainview.scene.replays import Replay, with_rivals
 from trainview.scene.scene import Line
 from trainview.track import car, road_sizing
@@ -31,17 +32,24 @@ ROAD_PERCENTILE = 95  # of a run's distances from the middle, which the road hol
 
 
 def build_lines(
-    lines: Sequence[ResolvedLine], runs: Sequence[Replayed], look: Look, channels: tuple[str, ...]
+    lines: Sequence[ResolvedLine],
+    runs: Sequence[Replayed],
+    look: Look,
+    setting: Setting,
+    channels: tuple[str, ...],
 ) -> tuple[Line, ...]:
     """Runs go on the first line, which then keeps its true shape and has no trains unless it lists them.
 
     `channels` are the names of those that the scene can draw.
     """
+    is_on_board = setting is Setting.BOARD
+    if is_on_board:
+        lines = [on_board(line, bool(runs)) for line in lines]
     if runs:
         lines = [_under_runs(lines[0], [replayed.run for replayed in runs]), *lines[1:]]
     lines = [_made_drivable(line) for line in lines]
     has_trains = [index > 0 or not runs or bool(line.spec.trains) for index, line in enumerate(lines)]
-    tracks, car_lengths = _tracks_and_cars(lines, has_trains)
+    tracks, car_lengths = _tracks_and_cars(lines, [has and not is_on_board for has in has_trains])
     palette = cycle(look.palette)
     built = []
     for index, (line, track) in enumerate(zip(lines, _stacked(lines, tracks, max(car_lengths)))):
@@ -49,6 +57,10 @@ def build_lines(
         with error_context(spec.track):
             racers = _replays(runs if index == 0 else (), track, car_length, palette, channels)
             trains = build_trains(spec, track, car_length, palette) if has_trains[index] else ()
+        if is_on_board:
+            trains = tuple(
+                replace(train, rig_scale=Replay.rig_scale) if train.cars == 1 else train for train in trains
+            )
         sheet = (
             (source.image, source.picture) if spec.show_picture and source.image and source.picture else None
         )
@@ -64,6 +76,7 @@ def build_lines(
                 spots=spec.spots,
                 racers=racers,
                 has_barriers=bool(spec.road),
+                stroke_width=source.stroke_width,
             )
         )
     if sum(train.cars for line in built for train in line.trains) > MAX_CARS:
@@ -102,20 +115,20 @@ def _made_drivable(line: ResolvedLine) -> ResolvedLine:
 
 
 def _tracks_and_cars(
-    lines: Sequence[ResolvedLine], has_trains: Sequence[bool]
+    lines: Sequence[ResolvedLine], has_couplings: Sequence[bool]
 ) -> tuple[list[Track], list[float]]:
     """Each line's track and car length. Lines that give none share the smallest of their default cars."""
 
     def build(shared_length: float) -> tuple[list[Track], list[float]]:
         lengths = [line.spec.car_length or shared_length for line in lines]
-        return list(map(_track_for, lines, lengths, has_trains)), lengths
+        return list(map(_track_for, lines, lengths, has_couplings)), lengths
 
     defaults = [_default_car(line) for line in lines if line.spec.car_length is None]
     return fit_default_car(min(defaults), build) if defaults else build(0)
 
 
-def _track_for(line: ResolvedLine, car_length: float, has_trains: bool) -> Track:
-    min_radius = car.MIN_RADIUS * car_length if has_trains or line.spec.road else 0
+def _track_for(line: ResolvedLine, car_length: float, has_couplings: bool) -> Track:
+    min_radius = car.MIN_RADIUS * car_length if has_couplings or line.spec.road else 0
     with error_context(line.spec.track):
         return build_track(line.source, line.spec, car_length, min_radius)
 

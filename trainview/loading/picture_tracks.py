@@ -37,7 +37,10 @@ def track_from_picture(path: Path, options: TrackOptions) -> TrackSource:
     if trace.sheet:
         note = f"flattened and {note}"
     placement = Placement(path, size, scale, sheet=trace.sheet, page=options.page or 1)
-    return replace(_placed(trace, placement, options, note + remark), is_drawing=True)
+    stroke_width = None if trace.is_road else scale * trace.plan.width
+    return replace(
+        _placed(trace, placement, options, note + remark), is_drawing=True, stroke_width=stroke_width
+    )
 
 
 def track_from_ros_map(path: Path, options: TrackOptions) -> TrackSource:

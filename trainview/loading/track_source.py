@@ -31,6 +31,8 @@ class TrackSource:
     picture: Placement | None = None
     image: Image.Image | None = None
     """That picture's pixels."""
+    stroke_width: float | None = None
+    """In metres, if it was traced from a line rather than a road."""
     is_drawing: bool = False
     """Its scale and place are a guess, which runs overrule."""
     channels: Mapping[str, str] = field(default_factory=dict)
@@ -81,7 +83,9 @@ class TrackSource:
         picture = self.picture
         if picture:
             picture = replace(picture, pixel=factor * picture.pixel, centre=factor * picture.centre + shift)
-        return replace(self, track=self.track.transformed(transform, scale), picture=picture)
+        track = self.track.transformed(transform, scale)
+        stroke_width = self.stroke_width and scale * self.stroke_width
+        return replace(self, track=track, picture=picture, stroke_width=stroke_width)
 
     def _starting_near(self, point: Array) -> "TrackSource":
         track = self.track

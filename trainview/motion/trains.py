@@ -27,7 +27,7 @@ class Train:
     cars: int
     car_length: float
     colour: Colour
-    rig_scale = 1.0
+    rig_scale: float = 1.0
 
     @property
     def tail(self) -> float:

@@ -115,7 +115,7 @@ class SceneOptions:
     """The keys of a scene that the command line has too. `None` means "not given". The docstrings are the help."""
 
     look: str | None = None
-    """day, galaxy, sunset or night. Default: day."""
+    """day, galaxy, sunset, night or contest. Default: day, or contest for runs on a traced stroke."""
     scenery: Literal["landscape", "none"] | None = None
     """none gives plain ground. Default: landscape, unless the scene has a sea, walls or a picture on the ground."""
     title: str | None = None

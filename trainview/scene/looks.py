@@ -1,8 +1,21 @@
 """The table of looks."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
-from trainview.geometry.light import DAYLIGHT, MOONLIGHT, SUNSET, Light
+from trainview.geometry.light import DAYLIGHT, HALL_LIGHT, MOONLIGHT, SUNSET, Light
+
+
+class Setting(Enum):
+    """Where a scene takes place. It follows from the look, and from what the scene holds."""
+
+    OUTDOORS = auto()
+    DESK = auto()
+    """The traced picture lies under the track."""
+    HALL = auto()
+    """Roads, or several lines, stand on the floor of a contest's hall."""
+    BOARD = auto()
+    """In that hall, the line is white tape on a black board."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,6 +26,7 @@ class Look:
     """Its folder under `skyboxes`."""
     light: Light = DAYLIGHT
     has_stars: bool = False
+    is_contest: bool = False
     grounded: bool
     """Tracks have decks and pillars over a sunlit ground. Otherwise they hang among stars, and cars glow."""
     trails: bool
@@ -21,6 +35,14 @@ class Look:
     """Whether the tracks themselves are drawn."""
     palette: tuple[str, ...]
     """Trains take these colours in turn."""
+
+    def surroundings(self, setting: Setting) -> tuple[str, Light]:
+        """The sky's folder and the light. By day, a desk stands in a room."""
+        return (
+            ("indoors", HALL_LIGHT)
+            if setting is Setting.DESK and self.sky == "day"
+            else (self.sky, self.light)
+        )
 
 
 _DAY = Look(
@@ -44,4 +66,5 @@ LOOKS = {
     ),
     "sunset": replace(_DAY, sky="sunset", light=SUNSET),
     "night": replace(_DAY, sky="night", light=MOONLIGHT, has_stars=True, palette=_BRIGHT_PALETTE),
+    "contest": replace(_DAY, sky="indoors", light=HALL_LIGHT, is_contest=True, palette=_BRIGHT_PALETTE),
 }

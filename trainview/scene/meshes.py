@@ -13,8 +13,11 @@ from trainview.bundled import SKIES
 from trainview.colours import parse_colour
 from trainview.formats.skies import read_sky
 from trainview.geometry import backgrounds, blocks, sea, shadows, shapes, tracks
+from trainview.geometry.indoors import course, desk
+from trainview.geometry.indoors.hall import hall
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.rolling_stock import detailed_railcar
+from trainview.geometry.placement import Placement
 from trainview.geometry.sheet import picture_sheet
 from trainview.geometry.sky import Sky
 from trainview.geometry.sweeps import Spine, SweptMesh
@@ -22,12 +25,25 @@ from trainview.scene.country.earthworks import earthworks_mesh
 from trainview.scene.country.features import FeatureMesh, feature_mesh
 from trainview.scene.country.ground import ground_mesh
 from trainview.scene.country.ground_map import paint_ground
+from trainview.scene.looks import Setting
 from trainview.scene.scene import Scene
 from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
 from trainview.track import car
 
 BACKGROUND_MARGIN = 500  # car lengths from the tracks to the ground's edge, where haze hides nine tenths
+FLOOR_PLANK_CARS = 1.6
+DESK_PLANK_CM = 7
+TAPE_WIDTH_CARS = 0.2  # of a line that was not traced from a stroke
+MAX_TAPE_WIDTH_CARS = 0.3
+STRIPE_TAPE_SHARE = 0.5  # of the tape's width, so that white shows on both sides of a run's colours
+HALL_OUTLINE_POINTS = 1000  # of each line
+GROUNDS = {
+    Setting.OUTDOORS: backgrounds.LAWN,
+    Setting.DESK: backgrounds.DESK,
+    Setting.HALL: backgrounds.HALL_FLOOR,
+    Setting.BOARD: backgrounds.HALL_FLOOR,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +60,8 @@ class SceneMeshes:
             "land": self.land,
             "earthworks": self.earthworks,
             "features": self.features.mesh if self.features else None,
+            "furniture": self.furniture,
+            **dict(zip(("white line", "markers"), self.tapes)),
             "deck": self.deck,
             "rails": self.rails,
             **{f"barrier {number}": mesh for number, mesh in enumerate(self.barriers, 1)},
@@ -72,7 +90,7 @@ class SceneMeshes:
 
     @cached_property
     def sky(self) -> Sky:
-        return self.scene.sky or read_sky(SKIES / self.scene.look.sky)
+        return self.scene.sky or read_sky(SKIES / self.scene.sky_name)
 
     @cached_property
     def sky_cube(self) -> Mesh:
@@ -84,14 +102,43 @@ class SceneMeshes:
 
     @cached_property
     def ground(self) -> Mesh | None:
-        """The lawn, or the sea bed."""
+        """The lawn, a floor, a desk or the sea bed."""
         level = self.scene.scenery.ground
         if level is None or self.scene.scenery.landscape:
             return None
-        material = backgrounds.SEA_BED if self.scene.sea else backgrounds.LAWN
+        material = backgrounds.SEA_BED if self.scene.sea else GROUNDS[self.scene.setting]
         if self.scene.spec.ground:
             material = replace(material, base_colour=(*parse_colour(self.scene.spec.ground), 1))
         return backgrounds.ground(self._centre_at(level), self._half_side, material)
+
+    @property
+    def plank_width(self) -> float:
+        """Of a wooden ground."""
+        if self.scene.setting is Setting.DESK:
+            return DESK_PLANK_CM * desk.centimetre(self._placement)
+        return FLOOR_PLANK_CARS * self.car_length
+
+    @cached_property
+    def furniture(self) -> Mesh | None:
+        """A hall with all that is in it, or the things on a desk."""
+        scene, level = self.scene, self.scene.scenery.ground
+        if level is None or scene.setting is Setting.OUTDOORS:
+            return None
+        if scene.setting is Setting.DESK:
+            return desk.stationery(self._placement, level)
+        shares = np.linspace(0, 1, HALL_OUTLINE_POINTS)
+        points = np.vstack([line.track.position(shares * line.track.length) for line in scene.lines])
+        return hall(points, self.car_length, level, scene.seed, has_board=self._is_on_board)
+
+    @cached_property
+    def tapes(self) -> list[Mesh]:
+        """The white line on a board, and its markers."""
+        if not self._is_on_board:
+            return []
+        return [
+            course.white_line(self._tape_spine),
+            course.markers(self.scene.lines[0].track, self._tape_width),
+        ]
 
     @cached_property
     def ground_map(self) -> Image.Image | None:
@@ -130,8 +177,8 @@ class SceneMeshes:
 
     @cached_property
     def deck(self) -> SweptMesh | None:
-        """Of all lines. Among stars there is none, unless a racer needs a road."""
-        if self.scene.scenery.ground is None and not self.scene.fleet.racers:
+        """Of all lines. Among stars there is none, unless a racer needs a road. A board has none."""
+        if self._is_on_board or (self.scene.scenery.ground is None and not self.scene.fleet.racers):
             return None
         return tracks.deck(self._spine, self._is_road)
 
@@ -182,7 +229,11 @@ class SceneMeshes:
     @cached_property
     def stripe(self) -> SweptMesh | None:
         """It lies on the first line, where runs are."""
-        return tracks.stripe(self._spines[0]) if self.scene.replays else None
+        if not self.scene.replays:
+            return None
+        if self._is_on_board:
+            return tracks.stripe(self._tape_spine, STRIPE_TAPE_SHARE / 2)
+        return tracks.stripe(self._spines[0])
 
     @cached_property
     def sheets(self) -> list[Mesh]:
@@ -225,6 +276,25 @@ class SceneMeshes:
         return norm(self._spine.points - self.centre).max() + BACKGROUND_MARGIN * self.car_length
 
     @property
+    def _is_on_board(self) -> bool:
+        return self.scene.setting is Setting.BOARD
+
+    @property
+    def _tape_width(self) -> float:
+        width = self.scene.lines[0].stroke_width or TAPE_WIDTH_CARS * self.car_length
+        return min(width, MAX_TAPE_WIDTH_CARS * self.car_length)
+
+    @cached_property
+    def _tape_spine(self) -> Spine:
+        """In units of the tape's width, since its curves are tighter than a train's."""
+        return Spine.from_track(self.scene.lines[0].track, self._tape_width)
+
+    @property
+    def _placement(self) -> Placement:
+        """Of the first picture on a desk."""
+        return next(line.sheet[1] for line in self.scene.lines if line.sheet)
+
+    @property
     def _sun(self) -> Array:
         return self.scene.light.direction
 
@@ -235,7 +305,8 @@ class SceneMeshes:
     @property
     def _shadow_level(self) -> float | None:
         """The height at which scenery casts shadows. Water blurs them away, and a landscape has its own."""
-        return None if self.scene.sea or self.scene.scenery.landscape else self.scene.scenery.ground
+        has_none = self.scene.sea or self.scene.scenery.landscape or self._is_on_board
+        return None if has_none else self.scene.scenery.ground
 
     def _per_chunk(self, per_line: Sequence[ArrayLike]) -> Array:
         return np.repeat(np.array(per_line), [len(spine) for spine in self._spines], axis=0)

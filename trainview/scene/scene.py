@@ -32,7 +32,7 @@ from trainview.options.scenes import PropSpec, SceneSpec, WalkerSpec
 from trainview.plan_view import sketch
 from trainview.scene.instances import InstanceGroup
 from trainview.scene.logs import TimedLog
-from trainview.scene.looks import Look
+from trainview.scene.looks import Look, Setting
 from trainview.scene.replays import Replay
 from trainview.scenery.boxes import Boxes
 from trainview.scenery.landscape.landscape import Landscape
@@ -62,6 +62,8 @@ class Line:
     spots: tuple[Spot, ...] = ()
     racers: tuple[Racer, ...] = ()
     has_barriers: bool = False
+    stroke_width: float | None = None
+    """Of the line that it was traced from, in metres."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -72,6 +74,7 @@ class Scene:
     has_given_title: bool = False
     """If it has, exports show the title too."""
     look: Look
+    setting: Setting = Setting.OUTDOORS
     light: Light = DAYLIGHT
     """The look's, or what the user's sky and sun make of it."""
     lines: tuple[Line, ...]
@@ -113,6 +116,11 @@ class Scene:
     """The files that it was read from."""
     notes: tuple[str, ...] = ()
     """What was understood of each file, a line each."""
+
+    @property
+    def sky_name(self) -> str:
+        """The bundled sky that it has, unless the user gave one."""
+        return self.look.surroundings(self.setting)[0]
 
     @cached_property
     def trains(self) -> tuple[Train, ...]:

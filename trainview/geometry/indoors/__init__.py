@@ -1,0 +1,1 @@
+"""What is indoors: a contest's hall, course and robot, and the things on a desk."""
