@@ -23,7 +23,12 @@ SCENES = {  # the input, its options, and meshes that it must have
         {"ground", "deck", "rails", "pillars", "picture 1", "deck shadow"},
     ),
     "galaxy": ("galaxy", {}, {"sky", "gates", "light lines"}),
-    "road": ("sprint", {"run": ["sprint-fast.csv", "sprint-slow.csv"]}, {"deck", "gates", "stripe"}),
+    "road": (
+        "sprint",
+        {"run": ["sprint-fast.csv", "sprint-slow.csv"], "look": "day"},
+        {"deck", "gates", "stripe"},
+    ),
+    "contest": ("sprint", {"run": ["sprint-fast.csv"]}, {"furniture", "white line", "markers", "stripe"}),
     "ocean": ("ocean", {}, {"ground", "islands", "walls", "water"}),
 }
 

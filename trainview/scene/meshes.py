@@ -16,8 +16,8 @@ from trainview.geometry import backgrounds, blocks, sea, shadows, shapes, tracks
 from trainview.geometry.indoors import course, desk
 from trainview.geometry.indoors.hall import hall
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.rolling_stock import detailed_railcar
 from trainview.geometry.placement import Placement
+from trainview.geometry.rolling_stock import detailed_railcar
 from trainview.geometry.sheet import picture_sheet
 from trainview.geometry.sky import Sky
 from trainview.geometry.sweeps import Spine, SweptMesh
