@@ -212,6 +212,25 @@ def test_normals_stay_square_to_a_stretched_surface(saved):
     assert (model.parts[0].normals * model.normals).sum(axis=1).min() > 0.99
 
 
+def test_far_off_a_face_has_the_mean_of_its_texture(saved):
+    document = gltf(BOX.vertices[:, 2] + 0.5)
+    picture = Image.new("RGB", (9, 1), "red")
+    picture.putpixel((3, 0), (0, 0, 255))  # where the centres of half of the long faces are
+    picture.save(data := BytesIO(), "PNG")
+    model = read_model(saved(document | {"images": [{"uri": uri(data.getvalue())}]}), 0)
+    assert model.colours[:, 0].min() > 0.75
+
+
+def test_a_mask_cuts_holes(eight, saved):
+    document = gltf(BOX.vertices[:, 2] + 0.5, TEXTURED | {"alphaMode": "MASK"})
+    picture = Image.new("RGBA", (16, 16), (0, 0, 255, 20))
+    picture.paste("red", (0, 0, 8, 16))
+    picture.save(data := BytesIO(), "PNG")
+    path = saved(document | {"images": [{"uri": uri(data.getvalue())}]})
+    _, green, _ = side_view(eight, path)[67, [90, 150]].T
+    assert (green > 60).tolist() == [False, True]
+
+
 def test_simpler_parts_keep_their_uvs(saved):
     ball = trimesh.creation.icosphere(4)
     model = read_model(saved(gltf(ball.vertices[:, 2] / 2 + 0.5, shape=ball)), 0)

@@ -14,14 +14,20 @@ from trainview.geometry.mesh import Mesh
 
 MAX_TEXTURES = 24  # each costs a draw call in every pane, so any more are baked into vertex colours
 MIN_BAKED_OPACITY = 0.3  # the far mesh is opaque, so it leaves out clearer faces, such as a painted shadow
+# Barycentric points that are spread evenly over a face, so that a logo in its middle does not colour all of it.
+FACE_SAMPLES = (
+    np.array([np.roll(point, turn) for point in ([7, 1, 1], [4, 4, 1], [5, 2, 2]) for turn in range(3)]) / 9
+)
 
 
 def assembled(parts: Sequence[Mesh]) -> Mesh:
     """The far mesh, which carries the parts, joined into as few as their materials allow."""
+    parts = _joined_by_material(parts)
     whole = Mesh.join(*map(_baked, parts))
     is_solid = np.concatenate([_face_opacities(part) >= MIN_BAKED_OPACITY for part in parts])
     faces = whole.faces[is_solid] if is_solid.any() else whole.faces
-    return replace(whole, faces=faces, parts=_joined_by_material(parts))
+    kept = [*parts[:MAX_TEXTURES], *_joined_by_material(list(map(_baked, parts[MAX_TEXTURES:])))]
+    return replace(whole, faces=faces, parts=tuple(kept))
 
 
 def opacities(part: Mesh) -> Array:
@@ -60,8 +66,6 @@ def snapped(parts: Sequence[Mesh], cells: int) -> tuple[Mesh, ...]:
 def _joined_by_material(parts: Sequence[Mesh]) -> tuple[Mesh, ...]:
     groups: dict[object, list[Mesh]] = {}
     for part in parts:
-        if _group_key(part) not in groups and len(groups) >= MAX_TEXTURES:
-            part = _baked(part)
         groups.setdefault(_group_key(part), []).append(part)
     return tuple(map(_joined, groups.values()))
 
@@ -82,7 +86,7 @@ def _joined(parts: Sequence[Mesh]) -> Mesh:
 
 
 def _baked(part: Mesh) -> Mesh:
-    """With no texture: each vertex takes the area-weighted mean of the texels at its faces' centres."""
+    """With no texture: each vertex takes the area-weighted mean of the texels on its faces."""
     material = replace(part.material, texture=None, alpha_cutoff=0)
     if part.material.texture is None:
         return replace(part, material=material)
@@ -96,18 +100,23 @@ def _baked(part: Mesh) -> Mesh:
 
 
 def _face_opacities(part: Mesh) -> Array:
-    """(F,), at each face's centre. A cut-out, such as a leaf, counts as whole."""
+    """Each face's mean, (F,). A cut-out, such as a leaf, counts as whole."""
     if part.material.alpha_mode == "opaque":
         return np.ones(len(part.faces))
     return opacities(part)[part.faces, 0].mean(axis=1) * _face_texels(part)[:, 3]
 
 
 def _face_texels(part: Mesh) -> Array:
-    """The texture's RGBA (F, 4), from 0 to 1, at each face's centre."""
+    """The texture's mean RGBA over each face, (F, 4), from 0 to 1."""
     texture = part.material.texture
     if texture is None:
         return np.ones((len(part.faces), 4))
-    centres = part.uvs[part.faces].mean(axis=1)
-    wrapped = np.where(part.material.repeats, centres % 1, centres.clip(0, 1))
-    columns, rows = np.minimum((wrapped * texture.size).astype(int), np.subtract(texture.size, 1)).T
-    return np.asarray(texture)[rows, columns] / 255
+    texels = np.asarray(texture)
+    corners = part.uvs[part.faces]
+    sums = np.zeros((len(part.faces), 4))
+    for weights in FACE_SAMPLES:
+        uvs = weights @ corners
+        wrapped = np.where(part.material.repeats, uvs % 1, uvs.clip(0, 1))
+        columns, rows = np.minimum((wrapped * texture.size).astype(int), np.subtract(texture.size, 1)).T
+        sums += texels[rows, columns]
+    return sums / (255 * len(FACE_SAMPLES))

@@ -1,6 +1,7 @@
 """What a glTF primitive looks like: its base colour, its texture and its alpha."""
 
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
@@ -14,6 +15,7 @@ GAMMA = 2.2  # approximates the sRGB transfer curve
 MIN_OPACITY = 0.01  # a clearer part is not there at all, and does not count in the model's size
 GLASS_CLARITY = 0.7  # how much shows through full transmission; with no reflections, 1 would hide the glass
 DEFAULT_ALPHA_CUTOFF = 0.5
+CUTOFF_STEPS = 10  # parts are joined by material, so a file must not have thousands of cut-offs
 UV_TOLERANCE = 1e-4  # a coordinate this far outside 0 to 1 is an exporter's rounding, and under a texel
 
 # OpenGL's numbers, as samplers give them.
@@ -51,7 +53,7 @@ def painted(document: Document, primitive: Json, mesh: Mesh) -> Mesh | None:
     if opacities.min() * min_alpha == 1:  # exporters often ask for blending where there is nothing to blend
         return mesh
     if alpha_mode == "MASK":
-        surface = replace(mesh.material, alpha_cutoff=round(cutoff, 2))
+        surface = replace(mesh.material, alpha_cutoff=max(ceil(cutoff * CUTOFF_STEPS), 0) / CUTOFF_STEPS)
     else:
         surface = replace(mesh.material, alpha_mode="blend", depth_write=False)
     return replace(mesh, material=surface, attributes={"opacity": opacities})
