@@ -107,3 +107,12 @@ def test_the_ground_takes_its_colour(scenery):
 def test_a_wrong_ground_colour_is_refused():
     with pytest.raises(tv.InputError, match=r"ground.*is not a colour"):
         ring(ground="grassy")
+
+
+def test_a_racing_car_shows_its_lamps_at_night():
+    def white_pixels(look):
+        return (
+            frame(tv.load_scene("sprint-fast.csv", look=look, scenery="none"), "lead")[..., 2] > 250
+        ).sum()
+
+    assert white_pixels("night") > white_pixels("sunset") + 10

@@ -36,7 +36,14 @@ def open_window(
     watch: bool,
 ) -> None:
     # The other options describe the first files, and would misread those that are dropped on the window.
-    tastes = SceneOptions(look=scene.look, sky=scene.sky, units=scene.units)
+    tastes = SceneOptions(
+        look=scene.look,
+        sky=scene.sky,
+        sky_turn=scene.sky_turn,
+        sun=scene.sun,
+        ground=scene.ground,
+        units=scene.units,
+    )
     stages = Stages(
         _loaders(inputs, runs, scene, line), lambda dropped: _loaders(dropped, (), tastes, LineOptions())
     )

@@ -13,6 +13,7 @@ from trainview.drawing.course_marks import CourseMarks
 from trainview.drawing.frame import Layer
 from trainview.drawing.ground import Ground, Sheet
 from trainview.drawing.indoors import Furniture, Tape
+from trainview.drawing.lighting import Lamps
 from trainview.drawing.models import Instances, LevelsOfDetail, ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.sea import Islands, SeaBed, WaterSurface
@@ -124,6 +125,9 @@ def _decals(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer
 
 
 def _blended_bodies(canvas: Canvas, scene: Scene, models: CarModels) -> Iterator[Layer]:
+    racing_cars = np.flatnonzero(scene.fleet.is_racer & [model is None for model in scene.own_models])
+    if scene.light.has_headlights and len(racing_cars):
+        yield Lamps(canvas, racing_cars)
     for levels, cars in models:
         racers = cars[scene.fleet.is_racer[cars]]
         if len(racers):

@@ -1,14 +1,22 @@
-"""A scene's light as common.glsl takes it: constants for what never changes, and uniforms for headlights."""
+"""A scene's light as shaders take it: constants for what never changes, and lamps that move."""
 
 import numpy as np
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 
-from trainview.arrays import norm, unit
-from trainview.drawing.canvas import Uniform
+from trainview.arrays import Array, norm, unit
+from trainview.drawing.batch import Batch
+from trainview.drawing.canvas import Canvas, Uniform
 from trainview.drawing.frame import FrameContext
 from trainview.geometry.light import DAYLIGHT, Light
+from trainview.geometry.material import Material
+from trainview.geometry.primitives import transformed
 
 HEADLIGHTS = 4  # in a pane: one for each component of a vec4
+# A racing car's lamps, from its centre: two at the front and two at the back.
+LAMP_PLACES = np.array([[0.5, 0.1, -0.07], [0.5, -0.1, -0.07], [-0.49, 0.12, -0.01], [-0.49, -0.12, -0.01]])
+LAMP_COLOURS = np.array([[1, 0.92, 0.7], [0.9, 0.08, 0.04]]).repeat(2, axis=0)
+
+GLARE = Material.blended("glare")
 
 
 def light_constants(light: Light) -> str:
@@ -38,3 +46,22 @@ def headlight_uniforms(frame: FrameContext, pane: int) -> dict[str, Uniform]:
         uniforms[name] = matrix = vtkMatrix4x4()
         matrix.DeepCopy(rows.ravel().tolist())
     return uniforms
+
+
+class Lamps:
+    """The glare of the lamps on racing cars. `cars` are their indices in the fleet."""
+
+    def __init__(self, canvas: Canvas, cars: Array) -> None:
+        self._cars = cars
+        self._batch = Batch(canvas, GLARE, points=True)
+
+    def update(self, frame: FrameContext) -> None:
+        axes = frame.cars.axes[self._cars]
+        self._batch.load(
+            transformed(LAMP_PLACES, frame.cars.positions[self._cars], axes),
+            aim=np.sign(LAMP_PLACES[:, :1]) * axes[:, None, :, 0],
+            colour=LAMP_COLOURS * frame.car_opacities[self._cars, None, None],
+        )
+        visible = frame.car_pixels[:, self._cars] > 0
+        visible[frame.onboard_panes] &= self._cars != frame.followed_car
+        self._batch.draw_instances(visible, np.arange(len(LAMP_PLACES)), len(LAMP_PLACES))

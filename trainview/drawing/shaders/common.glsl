@@ -34,7 +34,8 @@ vec3 headlights(vec3 point) {
     vec4 cosine = (x * lamp_aims[0] + y * lamp_aims[1] + z * lamp_aims[2]) * inversesqrt(squared);
     vec4 cone = clamp(5.0 * cosine - 4.0, 0.0, 1.0);
     vec4 fading = max(1.0 - squared / (BEAM_REACH * BEAM_REACH), 0.0);
-    vec4 beams = (cone * cone + 0.06) * fading * fading / (1.0 + 0.06 * squared);
+    vec4 spill = 0.05 + 0.3 * max(1.0 - squared / 2.5, 0.0);  // which shows the vehicle itself
+    vec4 beams = (cone * cone + spill) * fading * fading / (1.0 + 0.06 * squared);
     return vec3(1.3, 1.0, 0.42) * min(dot(beams, lamp_places[3]), 1.0);
 }
 #else
