@@ -119,3 +119,14 @@ def test_the_looks_match_their_reference_pictures(name):
         difference = np.abs(np.asarray(reference(name), int) - np.asarray(expected))
     assert difference.mean() < 1.5
     assert np.percentile(difference, 99.5) < 24
+
+
+def test_among_stars_a_trail_has_its_trains_colour_and_no_gate_floats(eight):
+    scene = tv.load_scene(eight, look="galaxy", trains=[{"cars": 1, "colour": "#00ff00"}])
+    with tv.Renderer(scene, size=(320, 180), view="top", overlay=False) as renderer:
+        picture = renderer.frame(5).astype(int)
+    behind = scene.trains[0].lead_pose(np.linspace(4, 4.5, 12)).positions
+    right, up, _ = scene.camera("top", 5).project(behind, 16 / 9).T
+    red, green, _ = picture[(90 * (1 - up)).astype(int), (160 * (1 + right)).astype(int)].T
+    assert np.median(green - red) > 50
+    assert not len(scene.scenery.gates)

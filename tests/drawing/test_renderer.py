@@ -37,7 +37,7 @@ def test_every_view_shows_something_of_its_own_that_depends_only_on_time(eight, 
 
 @pytest.mark.parametrize("look", ["day", "galaxy"])
 def test_cars_are_drawn_where_the_camera_says(eight, look):
-    scene = tv.load_scene(eight, look=look, trains=[{"cars": 3, "colour": "#ff00ff"}])
+    scene = tv.load_scene(eight, look=look, trails=False, trains=[{"cars": 3, "colour": "#ff00ff"}])
     red, green, blue = frame(scene, view="side").transpose(2, 0, 1)
     rows, columns = np.nonzero((red > 150) & (blue > 150) & (green < 60))
     x, y, _ = scene.camera("side", 3).project(scene.poses(3).positions, 16 / 9).mean(axis=0)

@@ -69,7 +69,7 @@ def test_a_skinned_model_moves_in_rendered_frames_and_members_differ(slab):
             "size": 8,
         }
         with tv.Renderer(
-            ring(0, flock=[bird]), size=(200, 200), view="side", follow=1, overlay=False
+            ring(0, flock=[bird]), size=(200, 160), view="side", follow=1, overlay=False
         ) as renderer:
             frames = [renderer.frame(t).astype(int) for t in (0, 1)]
         return [

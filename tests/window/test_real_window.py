@@ -18,6 +18,7 @@ VIEWS = [
     "side",
     "orbit",
     "trackside",
+    "overview",
     "director",
 ]
 
@@ -35,7 +36,7 @@ def test_keys_go_through_all_views_and_quit(display, tmp_path):
             pictures.append(window.changed(pictures[-1]))
         assert len({picture.tobytes() for picture in pictures}) == len(VIEWS)
         window.press("Return")
-        window.titled(" - trackside - ")
+        window.titled(" - overview - ")
         window.press("3")
         window.titled(" - chase - ")
         np.testing.assert_array_equal(picture := window.still(), pictures[5])
