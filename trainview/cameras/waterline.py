@@ -30,6 +30,10 @@ def held_below(camera: Camera, swimmer: Array, sea: Sea, car_length: float) -> C
     margin = MARGIN_CARS * car_length
     depth = sea.level - swimmer[2]
     ceiling = sea.level - min(margin, (1 - MAX_RISE_SHARE) * depth)
+    # A smoothed aim strays further than a near camera sees. So the more it is lowered, the closer it follows.
+    lowered_share = max(camera.position[2] - ceiling, 0) / max(camera.position[2] - swimmer[2], margin)
+    shift = lowered_share * (swimmer - camera.target)
+    camera = replace(camera, position=camera.position + shift * [1, 1, 0], target=camera.target + shift)
     above_land = float(sea.floor(camera.position)) + margin
     lowered = _at_height(camera, min(camera.position[2], max(ceiling, above_land)))
 
