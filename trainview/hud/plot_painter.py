@@ -12,7 +12,7 @@ from trainview.analysis.laps import Lap, best_lap
 from trainview.arrays import Array
 from trainview.hud import stamps
 from trainview.hud.axes import Axis, number
-from trainview.hud.curves import Envelope, draw_curve, envelopes_of
+from trainview.hud.curves import SUBCOLUMNS, Envelope, draw_curve, envelopes_of
 from trainview.hud.plot_layout import AXIS_EM, CORNERS_EM, LINE_EM, PADDING_EM, VALUE_EM, Panel
 from trainview.hud.stamps import bright
 from trainview.options.bounds import MAX_PANES
@@ -38,6 +38,8 @@ Y_TICK_SPACING_EM, MIN_Y_TICK_SPACING_EM = 1.6, 0.9
 SWATCH_EM, SWATCH_HEIGHT_EM = 1.1, 0.25
 SPACE_EM = 0.4  # between neighbours on a line
 BUTTON_HEIGHT_EM, BUTTON_RADIUS_EM = 1.5, 0.35
+CAPTION_EM = 10  # the width of a usual caption, such as "behind Sato, lap 3"
+CAPTION_INSET = 0.7  # of its text size, from the plot's edge to its middle
 VALUE_CHARACTERS = 6  # that fit in a column at full size. A longer value is set smaller
 GAP_DECIMALS = 3  # as the readout has it
 CACHED_ROWS = 2 * MAX_PLOTS  # a plot's range changes with some laps, and comes back
@@ -87,7 +89,8 @@ class PlotPainter:
             y_axis = _y_axis(panel, envelopes)
             row = pixels[panel.row_top(index) : panel.row_top(index + 1)]
             reference = followed.reference if quantity == GAP else None
-            row[:] = self._row(panel, quantity, y_axis, tuple(compared), reference)
+            caption_y = _caption_y(panel, envelopes, y_axis)
+            row[:] = self._row(panel, quantity, y_axis, tuple(compared), reference, caption_y)
             _draw_lap(row, panel, envelopes[0], y_axis, followed, FOLLOWED_WIDTH_EM)
             y_axes.append(y_axis)
             decimals.append(self._decimals(quantity, y_axis, followed))
@@ -156,7 +159,13 @@ class PlotPainter:
         return np.asarray(above), np.asarray(below)
 
     def _paint_row(
-        self, panel: Panel, quantity: str, y_axis: Axis, compared: Sequence[PlottedLap], reference: Lap | None
+        self,
+        panel: Panel,
+        quantity: str,
+        y_axis: Axis,
+        compared: Sequence[PlottedLap],
+        reference: Lap | None,
+        caption_y: float,
     ) -> Array:
         """One plot with its name, its grid and the compared laps. A gap's says what it is measured to."""
         image = _blank(panel.width, panel.row_height)
@@ -175,8 +184,8 @@ class PlotPainter:
         is_name_whole = self._write_name(image, panel, quantity)
         if reference or not is_name_whole:
             caption = f"behind {lap_name(self.scene, reference)}" if reference else quantity
-            x, y = left + panel.ems(SPACE_EM), 0.7 * panel.small_size
-            stamps.write(image, caption, panel.small_size, DIM_INK, x, y, right - x)
+            x = left + panel.ems(SPACE_EM)
+            stamps.write(image, caption, panel.small_size, DIM_INK, x, caption_y, right - x)
         pixels = np.array(image)
         for lap in compared:
             envelope = self._envelopes(lap, panel)[quantity]
@@ -244,6 +253,16 @@ def _y_axis(panel: Panel, envelopes: Sequence[Envelope]) -> Axis:
     return Axis.from_extremes(
         float(low), float(high), panel.row_height - panel.ems(ROW_GAP_EM) - margin, margin
     )
+
+
+def _caption_y(panel: Panel, envelopes: Sequence[Envelope], y_axis: Axis) -> float:
+    """The middle of a plot's caption: at the top left, or at the bottom left if the curves leave more room there."""
+    columns = SUBCOLUMNS * panel.ems(CAPTION_EM)
+    values = np.concatenate([edge[:columns] for envelope in envelopes for edge in envelope])
+    room_above = y_axis.high - np.fmax.reduce(values)
+    room_below = np.fmin.reduce(values) - y_axis.low
+    inset = CAPTION_INSET * panel.small_size
+    return panel.row_height - panel.ems(ROW_GAP_EM) - inset if room_below > room_above else inset
 
 
 def _x_ticks(panel: Panel) -> list[tuple[float, str]]:
