@@ -1,9 +1,10 @@
+import os
 import subprocess
 import sys
 
 import numpy as np
 import psutil
-from windows import opened
+from windows import Window, opened
 
 from trainview.window.keeping import KEEPING_BINDINGS
 from trainview.window.keys import BINDINGS
@@ -67,6 +68,25 @@ def test_a_window_takes_two_thousand_random_events_and_does_not_grow(display, tm
         early, late = endure(500), endure(1500)
         window.quit("q")  # Escape might only leave full screen
     assert late < early + 80, (early, late)
+
+
+def test_changing_the_look_frees_the_scenes_that_are_left(display, eight):
+    code = """
+import gc, sys
+from trainview.cli.main import main
+main([sys.argv[1], "--size", "320x300", "--view", "chase"])
+print(sum(type(each).__name__ == "Track" for each in gc.get_objects()), file=sys.stderr)
+"""
+    command = [sys.executable, "-c", code, eight]
+    environment = os.environ | {"DISPLAY": display}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            window = Window(display, process)
+            window.press(*"v" * 8)
+            tracks_in_memory = int(window.quit().split()[-1])
+        finally:
+            process.kill()
+    assert 1 <= tracks_in_memory <= 3  # the overlay's caches may hold two earlier scenes
 
 
 def test_fifty_renderers_leak_nothing():

@@ -1,5 +1,6 @@
 """The window's loop: take events, advance the clock, and draw if anything has changed."""
 
+import gc
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -189,6 +190,8 @@ class Viewer:
         """Give the renderer the stage's scene. The user's choices are kept where that scene has them."""
         scene = self._stages[self._shown_stage]
         self._renderer.show(scene)
+        # A scene's caches form reference cycles. Python counts objects, not bytes, so it would keep them for long.
+        gc.collect()
         self._drawn = None
         chosen = state.view_state
         view = chosen.view if chosen.view in scene.cameras.views else "all"
