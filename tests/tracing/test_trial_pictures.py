@@ -19,6 +19,14 @@ def test_each_kind_is_traced(tmp_path, kind):
     assert verdict == "right", reason
 
 
+@pytest.mark.parametrize(
+    ("kind", "number"), [("framed_photo", 5), ("street_map", 3)], ids=["a window's panels", "a route's casing"]
+)
+def test_what_surrounds_the_line_is_not_followed(tmp_path, kind, number):
+    verdict, reason = judge(write_trial(kind, 77, tmp_path, number))
+    assert verdict == "right", reason
+
+
 @pytest.mark.parametrize("degrees", [12, 25])
 def test_a_sharp_tip_is_reached(tmp_path, degrees):
     half = 600 * np.tan(np.radians(degrees / 2))

@@ -18,7 +18,7 @@ from trainview.tracing.road_widths import road_widths
 from trainview.tracing.sampling import right_normals, sample_nearest
 from trainview.tracing.scoring import Candidate
 from trainview.tracing.search import find_candidates
-from trainview.tracing.selection import enclosing_candidate, highlighted_line
+from trainview.tracing.selection import enclosing_candidate, highlighted_line, without_casing
 from trainview.tracing.tips import to_end_markers, with_sharp_tips
 from trainview.tracing.validation import HINT_ADVICE, find_problems
 from trainview.track import polyline
@@ -50,6 +50,7 @@ def choose_line(image: Image.Image, waypoints: Array, colour: Array | None) -> L
     best = best_explained(enclosing_candidate(found[0], found), found)
     if problem := next(find_problems(best, found, len(waypoints)), None):
         raise problem
+    best = without_casing(best, found)
     may_cut_edges = best.foreground.is_between_edges and best.gap > best.width
     return replace(_refined(highlighted_line(best, found)), may_cut_edges=may_cut_edges)
 

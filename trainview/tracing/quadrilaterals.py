@@ -41,7 +41,7 @@ MAX_SHADING = 45  # between the middle of one surface and the part of its rim in
 MIN_LIT_SHARE = 0.15  # of the rim: the rest may be in other light, or drawn on
 MAX_TINT = 0.15  # in radians of RGB: a shadow changes a colour's direction less, and the desk's differs more
 BLACK_LEVEL = 60  # added to colours first, since black has no direction
-MAX_TRIES = 12  # the next best outlines are mostly variants of these
+MAX_TRIES = 60  # the panels of a window round a photo make dozens of outlines that outscore its sheet
 REFINING_REACH_PX = 4  # the Hough transform's error at the end of a side
 
 

@@ -37,6 +37,10 @@ MAX_CENTRED_WIDTHS = 0.1
 MIN_SURFACE_WIDTH_RATIO = 0.3
 CLEARLY_BETTER = 0.05  # in quality
 
+# The core of a stroke with a casing.
+MIN_CORE_WIDTH_RATIO = 0.55  # a narrower line is a stripe on a road
+MAX_CORE_LENGTH_ERROR = 0.03
+
 
 def enclosing_candidate(part: Candidate, found: list[Candidate]) -> Candidate:
     """The loop or road of which `part` is only a stretch, an edge, a lane or a stripe; or else `part` itself."""
@@ -45,6 +49,19 @@ def enclosing_candidate(part: Candidate, found: list[Candidate]) -> Candidate:
         if any(encloses(other, part) for encloses in (_completes, _continues, _goes_round, _contains)):
             return enclosing_candidate(other, others)
     return part
+
+
+def without_casing(line: Candidate, found: list[Candidate]) -> Candidate:
+    """The core of a stroke whose casing merges with the streets that it crosses; or else `line`."""
+    cores = [
+        core
+        for core in found
+        if not (core.foreground.is_between_edges or line.foreground.is_between_edges)
+        and MIN_CORE_WIDTH_RATIO * line.width < core.width < line.width
+        and abs(core.length / line.length - 1) < MAX_CORE_LENGTH_ERROR
+        and _is_surface_of(line, core)
+    ]
+    return cores[0] if cores else line
 
 
 def highlighted_line(road: Candidate, found: list[Candidate]) -> Candidate:
