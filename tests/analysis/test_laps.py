@@ -189,6 +189,7 @@ def test_several_sessions_replay_their_best_laps_side_by_side():
         assert abs(float(scene.replays[1].readout(t)[-1].split()[0])) < 0.01
     whole = tv.load_scene(run=runs, lap="all")
     assert [replay.period for replay in whole.replays] == [run.duration for run in runs]
+    assert whole.replays[1].readout(runs[1].duration / 2)[-1].endswith("to a, lap 2")
 
 
 def test_one_log_races_its_own_laps():

@@ -20,7 +20,9 @@ def test_each_kind_is_traced(tmp_path, kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "number"), [("framed_photo", 5), ("street_map", 3)], ids=["a window's panels", "a route's casing"]
+    ("kind", "number"),
+    [("framed_photo", 5), ("street_map", 3)],
+    ids=["a window's panels", "a route's casing"],
 )
 def test_what_surrounds_the_line_is_not_followed(tmp_path, kind, number):
     verdict, reason = judge(write_trial(kind, 77, tmp_path, number))

@@ -93,8 +93,15 @@ class Replay(Racer):
         if other := self.rival_lap:
             gap = float(gap_between(lap.trace, other.trace, lap.trace.distance_at(t)))
             if np.isfinite(gap) and lap.reason is not Reason.OUT:
-                figures.append(f"{formatting.gap(gap)} to {self.rival.run.name if self.rival else 'best'}")
+                figures.append(f"{formatting.gap(gap)} to {self._name_of_rival(other)}")
         return figures
+
+    def _name_of_rival(self, lap: Lap) -> str:
+        """A rival that replays several laps may be on another one than its gap is measured to."""
+        if not self.rival:
+            return "best"
+        name = self.rival.run.name
+        return f"{name}, lap {lap.number}" if len(self.rival.laps) > 1 else name
 
     def shades(self, kind: str, at: Array) -> Array | None:
         """At distances along the track, in its best lap: its `speed`, its `gap` in seconds lost a metre, or a channel.
