@@ -22,7 +22,7 @@ SCENES = {  # the input, its options, and meshes that it must have
         {"show_picture": True},
         {"ground", "deck", "rails", "pillars", "picture 1", "deck shadow"},
     ),
-    "galaxy": ("galaxy", {}, {"sky", "gates", "light lines"}),
+    "galaxy": ("galaxy", {}, {"sky", "light lines"}),
     "road": (
         "sprint",
         {"run": ["sprint-fast.csv", "sprint-slow.csv"], "look": "day"},

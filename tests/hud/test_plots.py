@@ -147,6 +147,7 @@ def test_a_drag_past_either_end_stays_in_its_lap(session):
 def test_rigs_plan_again_when_a_long_drag_ends(session):
     drag = [("press", (200, 650)), ("move", (1200, 650))]
     assert after(session, START, *drag).view_state.skimming
+    assert not after(session, START, *drag).advanced(0.3).advanced(0.01).view_state.skimming
     assert after(session, START, *drag, ("release", (1200, 650))).view_state == START.view_state
     planned, skimmed = (ViewState(skimming=flag).camera(session, 0, 7, 2).target for flag in (False, True))
     assert skimmed == pytest.approx(planned, abs=0.2 * session.lines[0].car_length)

@@ -15,6 +15,7 @@ GLIDE_S = 1.2
 NOTICE_S = 2.5  # long enough to read a title
 NOTICE_FADE_S = 0.8  # the last part of a notice's time
 MIN_RATE, MAX_RATE = 1 / 16, 16  # four presses each way
+SKIM_REST_S = 0.2  # once a drag has rested this long, the cameras are worked out in full
 TIMELINE_REST_S = 2  # with only trains, the timeline stays this long after the pointer's last move
 TIMELINE_FADE_S = 0.3
 RIG_KEYS = tuple((rig, str(number)) for number, rig in enumerate([*LAYOUTS["all"].rigs, DIRECTOR], 1))
@@ -77,6 +78,8 @@ class State:
         t = self.t if self.paused or self.scrubbing else self.t + self.rate * seconds
         notice_left_s = max(self.notice_left_s - seconds, 0)
         state = replace(self, t=t, notice_left_s=notice_left_s, idle_s=self.idle_s + seconds)
+        if self.view_state.skimming and self.idle_s > SKIM_REST_S:
+            state = state.with_view(skimming=False)
         if not self.view_state.leaving:
             return state
         glide = self.view_state.glide + seconds / GLIDE_S
