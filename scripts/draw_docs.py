@@ -64,9 +64,9 @@ def gallery(name: str, source: str, t: float) -> None:
 
 
 def playing() -> None:
-    def still(scene: tv.Scene, view: str, t: float, **view_state: object) -> Image.Image:
+    def still(scene: tv.Scene, view: str, t: float, headline: str = "") -> Image.Image:
         with tv.Renderer(scene, size=(640, 360), view=view, quality="high") as renderer:
-            renderer.view_state = replace(renderer.view_state, **view_state)
+            renderer.messages = replace(renderer.messages, headline=headline)
             return Image.fromarray(renderer.frame(t))
 
     sheet("landscape.jpg", [still(tv.load_scene("robotrace"), "drone", 10)], 1, (1280, 720))
@@ -101,8 +101,8 @@ def playing() -> None:
 
 def animation(fps: int = 15) -> None:
     frames = []
-    for source, start, seconds in (("robotrace", 15.5, 2.6), ("ocean", 24, 3), ("galaxy", 22.5, 1.8)):
-        with tv.Renderer(tv.load_scene(source), size=(960, 540), quality="high") as renderer:
+    for view, start, seconds in (("director", 0.8, 5.2), ("all", 15.5, 2.6)):
+        with tv.Renderer(tv.load_scene("robotrace"), size=(800, 450), view=view, quality="high") as renderer:
             frames += (Image.fromarray(renderer.frame(start + n / fps)) for n in range(round(seconds * fps)))
     frames[0].save(
         PICTURES / "clip.webp", save_all=True, append_images=frames[1:], duration=1000 // fps, quality=55
