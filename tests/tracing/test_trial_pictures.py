@@ -29,6 +29,11 @@ def test_what_surrounds_the_line_is_not_followed(tmp_path, kind, number):
     assert verdict == "right", reason
 
 
+def test_a_part_of_a_road_whose_runs_lie_close_is_not_taken_for_the_whole(tmp_path):
+    verdict, reason = judge(write_trial("close_roads", 2718, tmp_path, 4))
+    assert verdict != "wrong", reason
+
+
 @pytest.mark.parametrize("degrees", [12, 25])
 def test_a_sharp_tip_is_reached(tmp_path, degrees):
     half = 600 * np.tan(np.radians(degrees / 2))

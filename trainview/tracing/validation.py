@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import ndimage
 
 from trainview.arrays import Array, norm, true_spans
 from trainview.tracing.descriptors import rectilinear_share
@@ -24,6 +25,10 @@ MIN_UNBROKEN_PURITY = 0.95  # it may cross itself, but turns at no junction
 MIN_BOXED_SHARE = 0.95  # of a frame runs along its own bounding box
 MIN_FRAME_STUBS = 8  # ticks, walls and corners. A square course has only its four corners and a start line
 MAX_BARE_SHARE = 0.12  # of its length, in one stretch
+
+# An open route along a band that goes on.
+MIN_BAND_SIDES = 0.025  # a thinner line may merge with a map's streets and still be whole
+MIN_BAND_SHARE = 0.4  # of the band's area
 
 # A photograph is full of lines that are no track.
 MIN_PHOTO_LAYER_SHARE = 0.25  # a line that explains less of its layer must be a flawless loop
@@ -75,6 +80,7 @@ def find_problems(best: Candidate, found: list[Candidate], waypoint_count: int) 
     if waypoint_count < 2:
         yield from _check_bare_ground(best)
         yield from _check_ends(best)
+        yield from _check_road_goes_on(best)
         for side_route in _side_routes(best):
             yield from _check_side_route(best, side_route)
     if waypoint_count == 0:
@@ -139,6 +145,17 @@ def _check_bare_ground(best: Candidate) -> Iterator[Refusal]:
     if stretch is not None and polyline.distances(stretch)[-1] > MAX_BARE_SHARE * best.length:
         middle = stretch[[len(stretch) // 2]]
         yield Refusal("the line cannot be followed near {}", f"Draw it in. Or: {HINT_ADVICE}", middle)
+
+
+def _check_road_goes_on(best: Candidate) -> Iterator[Refusal]:
+    """An open route along a wide band must explain much of that band, which may go on in runs too close to part."""
+    foreground = best.foreground
+    if best.closed or foreground.is_between_edges or best.width < MIN_BAND_SIDES * foreground.longer_side:
+        return
+    labels, _ = ndimage.label(foreground.mask)
+    own = np.setdiff1d(sample_nearest(labels, best.points), [0])
+    if best.length * best.width < MIN_BAND_SHARE * np.isin(labels, own).sum():
+        yield Refusal("the road cannot be followed beyond {}", HINT_ADVICE, best.points[[0, -1]])
 
 
 def _check_ends(best: Candidate) -> Iterator[Refusal]:
