@@ -53,6 +53,11 @@ def as_points(numbers: ArrayLike) -> Array:
     return np.stack([np.real(numbers), np.imag(numbers)], axis=-1)
 
 
+def unit_circle(count: int) -> Array:
+    """Evenly spaced directions (count,) as x + iy, anticlockwise from +x."""
+    return np.exp(2j * np.pi * np.arange(count) / count)
+
+
 def side_by_side(*columns: Array) -> Array:
     """Columns (N,) as (N, K), each kept whole in memory. NumPy then reduces them many times as fast."""
     return np.array(columns).T

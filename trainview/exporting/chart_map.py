@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from scipy.ndimage import gaussian_filter1d
 
 from trainview.analysis.comparison import Comparison
-from trainview.arrays import Array, as_complex, as_points
+from trainview.arrays import Array, as_complex, as_points, unit_circle
 from trainview.colours import RAMPS
 from trainview.exporting.chart_labels import GREY, INK
 from trainview.formats.logs.units import Unit
@@ -86,7 +86,7 @@ def _draw_labels(plot: Axes, comparison: Comparison, course: Array) -> None:
 
 def _clear_place(course: Array, index: int, outward: complex, extent: Array, taken: Array) -> complex | None:
     """Beside a point of the course: off the line, nearer to that point than to the rest, and best on its outside."""
-    turns = np.exp(2j * np.pi * np.arange(LABEL_DIRECTIONS) / LABEL_DIRECTIONS)
+    turns = unit_circle(LABEL_DIRECTIONS)
     offsets = np.outer(LABEL_REACHES, outward * turns).ravel()
     places = course[index] + offsets + np.ptp(extent) / 2 * offsets.real / np.abs(offsets)
     covered = (places[:, None] + extent)[..., None]

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import ndimage, sparse
 from scipy.spatial import Delaunay, KDTree
 
-from trainview.arrays import Array, as_complex, as_points, norm
+from trainview.arrays import Array, as_complex, as_points, norm, unit_circle
 from trainview.tracing.sampling import profile_points, right_normals, sample_bilinear, sample_nearest
 from trainview.track import polyline
 
@@ -74,7 +74,7 @@ class Ridge:
     def junctions(self) -> Array:
         """The nodes (J, 2) where three or more arms meet. Empty ground has none: any gap in an edge would be one."""
         points = self.nodes[:0] if self.is_empty_ground else self.nodes
-        directions = as_points(np.exp(2j * np.pi * np.arange(32) / 32))
+        directions = as_points(unit_circle(32))
         spokes = np.linspace(directions, ARM_SPACINGS * self.spacing * directions, STEP_SAMPLES)
         clearance = sample_nearest(self.nearby_clearance, points[:, None, None] + spokes)
         is_open = ((clearance > 0.45 * self.radius) & (clearance < self.limits[1] + 1)).all(axis=1)

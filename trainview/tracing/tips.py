@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from trainview.arrays import Array, as_complex, as_points, norm
+from trainview.arrays import Array, as_complex, as_points, norm, unit_circle
 from trainview.tracing.refinement import edge_distances
 from trainview.tracing.sampling import sample_nearest
 from trainview.tracing.segmentation import EDGE_COVERAGE
@@ -54,7 +54,7 @@ def to_end_markers(points: Array, width: float, pixels: Array) -> Array:
         end, before = as_complex(points[[-1, -min(4, len(points))]])
         radii = max(width, 4) * MARKER_RADII_WIDTHS[:, None]
         centres = end + (end - before) / abs(end - before) * (radii + width * np.linspace(-0.5, 1, 4))
-        rim = np.exp(2j * np.pi * np.arange(16) / 16)
+        rim = unit_circle(16)
         middle, inside, outside = (
             sample_nearest(pixels, as_points(centres[..., None] + share * radii[..., None] * rim)).astype(
                 float

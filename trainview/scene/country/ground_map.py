@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 
-from trainview.arrays import Array, smoothstep, true_spans
+from trainview.arrays import Array, smoothstep, true_spans, unit_circle
 from trainview.scene.country.ground import map_uvs, slope_normals
-from trainview.scenery.landscape.features import HOUSE_SPACING, Features, Kind
+from trainview.scenery.landscape.features import HOUSE_SPACING, PLANTS, Features, Kind
 from trainview.scenery.landscape.land_use import WOOD_ABOVE
 from trainview.scenery.landscape.landscape import Landscape
 
@@ -27,7 +27,7 @@ OCCLUSION = 205
 SLOPE_CONTRAST = 0.9
 MAX_SHADOW_LENGTH = 3  # times a thing's height
 FOOTPRINT = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
-CIRCLE = np.exp(2j * np.pi * np.arange(10) / 10) / 2
+CIRCLE = unit_circle(10) / 2
 
 
 def paint_ground(landscape: Landscape, sun: Array, meadow: str | None = None) -> Image.Image:
@@ -77,9 +77,8 @@ class _Painter:
         far = smoothstep(
             (np.abs(places) - np.abs(self.landscape.corridor.places).max() - FAR_RAMP[0]) / FAR_RAMP[1]
         )
-        wooded += (FAR_WOODED - wooded) * far[
-            ..., None
-        ]  # the map is too coarse there for woods to have edges
+        # Far off, the map is too coarse for woods to have edges.
+        wooded += (FAR_WOODED - wooded) * far[..., None]
         colours = meadow * (1 + dry * (DRY_TINT - 1)) * (1 + wooded * (WOOD_TINT - 1))
         return self._enlarged(colours)
 
@@ -120,7 +119,7 @@ class _Painter:
                     draw.polygon(self.pixels(np.r_[corridor.places[part], outer[::-1]][None])[0], RUN_OFF)
 
     def lakes(self, draw: ImageDraw.ImageDraw, dryness: ImageDraw.ImageDraw) -> None:
-        directions = np.exp(2j * np.pi * np.arange(120) / 120)
+        directions = unit_circle(120)
         shallow, deep = (np.array(ImageColor.getrgb(colour)) for colour in (SHALLOWS, WATER))
         for lake in self.landscape.terrain.lakes:
             shore = directions * lake.reach(directions)
@@ -156,7 +155,7 @@ class _Painter:
         places, heights = features.places[:, None], features.sizes[:, 2:]
         ground = self.landscape.terrain.field(places)
         tops = features.feet[:, None] + heights - ground
-        if features.kind in (Kind.BROADLEAF, Kind.BUSH, Kind.CONIFER):
+        if features.kind in PLANTS:
             footprints = places + CIRCLE * features.sizes[:, :1]
             away = throw / abs(throw) if throw else 1
             ring = away * CIRCLE * features.sizes[:, :1]

@@ -44,6 +44,10 @@ class Kind(Enum):
     POLE = auto()
 
 
+TREES = (Kind.BROADLEAF, Kind.CONIFER)
+PLANTS = (*TREES, Kind.BUSH)
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """N things of one kind."""
@@ -84,7 +88,7 @@ class Features:
     @property
     def radii(self) -> Array:
         """Of a circle that holds each one, seen from above."""
-        is_round = self.kind in (Kind.BROADLEAF, Kind.CONIFER, Kind.BUSH)
+        is_round = self.kind in PLANTS
         return self.sizes[:, 0] / 2 if is_round else np.hypot(*self.sizes[:, :2].T) / 2
 
 

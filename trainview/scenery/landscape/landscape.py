@@ -10,7 +10,7 @@ from scipy import ndimage
 from trainview.arrays import UP, Array, as_complex, as_points, axes_from
 from trainview.scenery.boxes import Boxes
 from trainview.scenery.landscape.corridor import Corridor
-from trainview.scenery.landscape.features import SIGHT_REACH, Features, Kind, Planter
+from trainview.scenery.landscape.features import SIGHT_REACH, TREES, Features, Kind, Planter
 from trainview.scenery.landscape.land_use import LandUse
 from trainview.scenery.landscape.terrain import Terrain
 from trainview.track.spline import Track
@@ -79,7 +79,7 @@ class Landscape:
         for features in self.features:
             if features.kind not in SEEN_THROUGH:
                 near = features[self.corridor.clearance(features.places)[0] < SIGHT_REACH]
-                is_tree = features.kind in (Kind.BROADLEAF, Kind.CONIFER)
+                is_tree = features.kind in TREES
                 sizes = near.sizes * ([SOLID_SHARE, SOLID_SHARE, 1] if is_tree else 1)
                 centres = self.to_world(near.places, near.feet + sizes[:, 2] / 2)
                 axes = axes_from(np.c_[as_points(near.headings), np.zeros(len(near))], UP)

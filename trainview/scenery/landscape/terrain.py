@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import ndimage
 
-from trainview.arrays import Array, smoothstep
+from trainview.arrays import Array, smoothstep, unit_circle
 from trainview.scenery.landscape.corridor import Corridor
 from trainview.scenery.landscape.noise import Noise
 
@@ -183,7 +183,7 @@ def _lakes(corridor: Corridor, land: HeightField, random: np.random.Generator) -
     lakes: list[Lake] = []
     while len(lakes) < count and np.isfinite(scores.min()):
         best = scores.argmin()
-        rim = centres[best] + VALLEY_RADII * LAKE_RADIUS * np.exp(2j * np.pi * np.arange(12) / 12)
+        rim = centres[best] + VALLEY_RADII * LAKE_RADIUS * unit_circle(12)
         level = min(corridor.heights[samples[best]] - LAKE_DEPTH, lowest[best] - 0.6, land(rim).min())
         lakes.append(Lake(centres[best], float(level), Noise.from_random(random, 3.2)))
         scores[np.abs(centres - centres[best]) < 2.2 * VALLEY_RADII * LAKE_RADIUS] = np.inf
