@@ -19,7 +19,7 @@ from trainview.formatting import metres
 from trainview.loading.align import Alignment, align
 from trainview.loading.lap_choices import chosen_lap
 from trainview.loading.notes import run_notes, track_note
-from trainview.loading.resolve import SceneRequest, input_names, resolve
+from trainview.loading.resolve import Resolved, SceneRequest, input_names, resolve
 from trainview.loading.sources import Input, Sources
 from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.speed_units import parse_speed_unit
@@ -43,7 +43,13 @@ class LoadedComparison:
     """Those that the user chose."""
     notes: Sequence[str]
     """What was understood of each input."""
-    files: Sequence[Path]
+    resolved: Resolved
+    alignment: Alignment
+    """With `resolved`, all that a scene of the compared laps is built from."""
+
+    @property
+    def files(self) -> Sequence[Path]:
+        return self.resolved.files
 
     @property
     def shown_channels(self) -> Sequence[str]:
@@ -79,7 +85,7 @@ def read_comparison(
     request = SceneRequest(
         inputs=[] if track is None else [track],
         runs=logs,
-        scene=Overrides.from_options(SceneOptions(lap=options.lap)),
+        scene=Overrides.from_options(SceneOptions(lap=options.lap, units=options.units)),
         line=line,
     )
     sources = Sources()
@@ -95,7 +101,8 @@ def read_comparison(
         speed_unit=parse_speed_unit(options.units or alignment.runs[0].speed_unit),
         channels=None if options.channels is None else _channels(options.channels, alignment.runs),
         notes=[*notes, *run_notes(alignment)],
-        files=resolved.files,
+        resolved=resolved,
+        alignment=alignment,
     )
 
 
