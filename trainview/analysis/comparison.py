@@ -129,6 +129,18 @@ class Comparison:
     def corners(self) -> list[Corner]:
         return find_corners(self.distances, self.points, self.entries[0].speeds) if self.entries else []
 
+    def channel(self, name: str) -> tuple[str, list[Array | None]]:
+        """The unit to show beside its name, and each entry's values.
+
+        Laps that logged it in another unit than the first are left out, since their values cannot be compared.
+        """
+        units = [
+            entry.run.channels[name].unit if name in entry.run.channels else None for entry in self.entries
+        ]
+        unit = next((unit for unit in units if unit is not None), "")
+        series = [entry.channel(name) if own == unit else None for entry, own in zip(self.entries, units)]
+        return "" if unit.lower() == name.lower() else unit, series
+
     def name_of(self, run_index: int, lap: Lap) -> str:
         name = self.runs[run_index].name
         return f"{name}, lap {lap.number}" if len(self.timing.runs[run_index].laps) > 1 else name

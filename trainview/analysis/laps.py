@@ -53,6 +53,12 @@ class LapTrace:
         ]
         return [(start, stop) for start, stop in spans if stop > start]
 
+    @cached_property
+    def replay_times(self) -> Array:
+        """(M,) seconds into a replay of this lap alone, which plays its windows one after another."""
+        on_course = sum(stop - start for start, stop in self.windows)
+        return np.asarray(self.elapsed * on_course / self.elapsed[-1])
+
     def time_at(self, distances: ArrayLike) -> Array:
         """The lap's clock when it reached each distance."""
         return np.asarray(np.interp(np.asarray(distances), self.distances, self.elapsed))

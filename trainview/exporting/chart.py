@@ -135,13 +135,8 @@ def _draw_legend(figure: Figure, comparison: Comparison, colours: Sequence[str])
 
 
 def _channel_row(comparison: Comparison, name: str) -> tuple[str, list[Any]]:
-    """Laps that logged it in another unit than the first are left out, since their values cannot be compared."""
-    units = [
-        entry.run.channels[name].unit if name in entry.run.channels else None for entry in comparison.entries
-    ]
-    unit = next((unit for unit in units if unit is not None), "")
-    series = [entry.channel(name) if own == unit else None for entry, own in zip(comparison.entries, units)]
-    return f"{name}\n({unit})" if unit and unit.lower() != name.lower() else name, series
+    unit, series = comparison.channel(name)
+    return f"{name}\n({unit})" if unit else name, series
 
 
 def _draw_row(

@@ -1,0 +1,125 @@
+"""Writing the report: its parts are worked out, and filled into one template with all that it needs."""
+
+from base64 import b64encode
+from dataclasses import asdict
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from trainview import formatting
+from trainview.analysis import wording
+from trainview.analysis.comparison import Comparison
+from trainview.analysis.results import results
+from trainview.analysis.wording import Results
+from trainview.exporting.report import privacy
+from trainview.exporting.report.plots import MAX_PLOTTED_LAPS, clock_of, drawn, plots_of
+from trainview.exporting.report.sections import sections_of
+from trainview.exporting.report.svg_map import svg_map
+from trainview.loading.comparing import LoadedComparison
+from trainview.outputs import atomic_write
+from trainview.scene.looks import LOOKS
+
+if TYPE_CHECKING:
+    from trainview.exporting.clips import Progress
+
+MAX_BYTES = 14_500_000  # with room to spare under 15 MB, which mail still carries
+BASE64_GROWTH = 4 / 3
+MAX_FILMED_LAPS = 3  # side by side. With more, a pane is too narrow for a phone
+PLOTLY_SCRIPT = "plotly/package_data/plotly.min.js"
+
+
+def write_report(
+    loaded: LoadedComparison, path: Path, *, with_video: bool, progress: "Progress | None" = None
+) -> None:
+    """The comparison must have a valid lap. `progress` is told the video's frames done, and their total."""
+    with atomic_write(path) as draft:
+        environment = Environment(
+            loader=PackageLoader(__package__, "assets"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+        template = environment.get_template("report.html.jinja", globals=_contents(loaded))
+        page = template.render(video=None).encode()
+        if with_video:
+            from trainview.exporting.report.video import film  # it loads FFmpeg
+
+            count = min(len(loaded.comparison.entries), MAX_FILMED_LAPS)
+            max_bytes = int((MAX_BYTES - len(page)) / BASE64_GROWTH)
+            video = film(loaded, count, max_bytes, draft.parent, progress)
+            page = template.render(video={"panes": count, "base64": b64encode(video).decode()}).encode()
+        draft.write_bytes(page)
+
+
+def _contents(loaded: LoadedComparison) -> dict[str, Any]:
+    """All that the template shows but the video. The notes on the inputs are left out: they name files."""
+    comparison = privacy.without_folders(loaded.comparison, loaded.files)
+    speed_unit = loaded.speed_unit
+    found = results(comparison, speed_unit)
+    withheld = [name for name in loaded.shown_channels if privacy.gives_place_away(comparison, name)]
+    plots = plots_of(comparison, speed_unit, [name for name in loaded.shown_channels if name not in withheld])
+    course_map = svg_map(comparison, speed_unit)
+    return {
+        "runs": [run.name for run in comparison.runs],
+        "length": formatting.metres(comparison.length),
+        "laps": _plotted_laps(comparison),
+        "palettes": {"light": LOOKS["day"].palette, "dark": LOOKS["night"].palette},
+        "sections": sections_of(comparison, found, speed_unit),
+        "no_difference": wording.NO_DIFFERENCE,
+        "plots": plots,
+        "map": course_map,
+        "lap_table": wording.lap_table(found),
+        "lap_rows": _lap_rows(comparison),
+        "summaries": wording.summaries(found),
+        "remarks": [*found["remarks"], *_own_remarks(comparison, withheld)],
+        "data": {
+            **_course(comparison, found),
+            "map": course_map.course,
+            "clocks": [clock_of(entry.lap.trace) for entry in comparison.entries[:MAX_PLOTTED_LAPS]],
+            "plots": list(map(vars, plots)),
+        },
+        "plotly": Markup(distribution("plotly").locate_file(PLOTLY_SCRIPT).read_text("utf-8")),
+    }
+
+
+def _plotted_laps(comparison: Comparison) -> list[dict[str, Any]]:
+    entries = comparison.entries[:MAX_PLOTTED_LAPS]
+    return [
+        {
+            "name": entry.name,
+            "time": formatting.lap_time(entry.lap.time),
+            "gap": entry.lap.reason or formatting.gap(entry.lap.time - entries[0].lap.time),
+            "seconds": entry.lap.time - entries[0].lap.time if entry.lap.valid else None,
+        }
+        for entry in entries
+    ]
+
+
+def _lap_rows(comparison: Comparison) -> list[dict[str, Any]]:
+    """For each row of the lap table: whether its lap is valid, and its index if it is plotted."""
+    indices = {entry.lap: index for index, entry in enumerate(comparison.entries[:MAX_PLOTTED_LAPS])}
+    laps = (lap for run in comparison.timing.runs for lap in run.laps)
+    return [{"is_valid": lap.valid, "plotted": indices.get(lap)} for lap in laps]
+
+
+def _course(comparison: Comparison, found: Results) -> dict[str, Any]:
+    """What all plots share. Distances count from the start line."""
+    return {
+        "distances": drawn(comparison.distances),
+        "distanceDecimals": wording.distance_decimals(comparison.length),
+        "sectors": found["sectors"][1:-1],
+        "corners": list(map(asdict, comparison.corners)),
+    }
+
+
+def _own_remarks(comparison: Comparison, withheld: list[str]) -> list[str]:
+    """What the report leaves out."""
+    remarks = [f"The channel {name} is not plotted, since it could tell where this was." for name in withheld]
+    if len(comparison.entries) > MAX_PLOTTED_LAPS:
+        remarks.append(f"The first {MAX_PLOTTED_LAPS} of the {len(comparison.entries)} compared laps are plotted.")
+    return remarks
