@@ -74,11 +74,8 @@ def _one_lap(run: Run, lap: Lap) -> tuple[Run, Lap]:
     """Both on a clock that starts with the lap. One that left the course plays on, so that its spin is seen."""
     trace = lap.trace
     *windows, (start, stop) = trace.windows
-    on_course = sum(end - begin for begin, end in trace.windows)
     excerpt = run.excerpt([*windows, (start, stop if lap.valid else max(stop, lap.start + lap.time))])
-    own_lap = replace(
-        lap, start=0.0, trace=replace(trace, log_times=trace.elapsed * on_course / trace.elapsed[-1])
-    )
+    own_lap = replace(lap, start=0.0, trace=replace(trace, log_times=trace.replay_times))
     return excerpt, own_lap
 
 

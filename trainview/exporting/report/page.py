@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from dataclasses import asdict
-from importlib.metadata import distribution
+from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from trainview.analysis.comparison import Comparison
 from trainview.analysis.results import results
 from trainview.analysis.wording import Results
 from trainview.exporting.report import privacy
-from trainview.exporting.report.plots import MAX_PLOTTED_LAPS, clock_of, drawn, plots_of
+from trainview.exporting.report.plots import MAX_PLOTTED_LAPS, clock_of, drawn, duration_of, plots_of
 from trainview.exporting.report.sections import sections_of
 from trainview.exporting.report.svg_map import svg_map
 from trainview.loading.comparing import LoadedComparison
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 14_500_000  # with room to spare under 15 MB, which mail still carries
 BASE64_GROWTH = 4 / 3
 MAX_FILMED_LAPS = 3  # side by side. With more, a pane is too narrow for a phone
-PLOTLY_SCRIPT = "plotly/package_data/plotly.min.js"
+PLOTLY_SCRIPT = "package_data/plotly.min.js"
 
 
 def write_report(
@@ -49,10 +49,10 @@ def write_report(
         if with_video:
             from trainview.exporting.report.video import film  # it loads FFmpeg
 
-            count = min(len(loaded.comparison.entries), MAX_FILMED_LAPS)
+            filmed = loaded.comparison.entries[:MAX_FILMED_LAPS]
             max_bytes = int((MAX_BYTES - len(page)) / BASE64_GROWTH)
-            video = film(loaded, count, max_bytes, draft.parent, progress)
-            page = template.render(video={"panes": count, "base64": b64encode(video).decode()}).encode()
+            video = film(loaded, filmed, max_bytes, draft.parent, progress)
+            page = template.render(video={"panes": len(filmed), "base64": b64encode(video).decode()}).encode()
         draft.write_bytes(page)
 
 
@@ -80,10 +80,11 @@ def _contents(loaded: LoadedComparison) -> dict[str, Any]:
         "data": {
             **_course(comparison, found),
             "map": course_map.course,
+            "duration": duration_of(comparison.entries[:MAX_FILMED_LAPS]),
             "clocks": [clock_of(entry.lap.trace) for entry in comparison.entries[:MAX_PLOTTED_LAPS]],
             "plots": list(map(vars, plots)),
         },
-        "plotly": Markup(distribution("plotly").locate_file(PLOTLY_SCRIPT).read_text("utf-8")),
+        "plotly": Markup(files("plotly").joinpath(PLOTLY_SCRIPT).read_text("utf-8")),
     }
 
 
@@ -121,5 +122,7 @@ def _own_remarks(comparison: Comparison, withheld: list[str]) -> list[str]:
     """What the report leaves out."""
     remarks = [f"The channel {name} is not plotted, since it could tell where this was." for name in withheld]
     if len(comparison.entries) > MAX_PLOTTED_LAPS:
-        remarks.append(f"The first {MAX_PLOTTED_LAPS} of the {len(comparison.entries)} compared laps are plotted.")
+        remarks.append(
+            f"The first {MAX_PLOTTED_LAPS} of the {len(comparison.entries)} compared laps are plotted."
+        )
     return remarks

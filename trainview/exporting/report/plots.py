@@ -6,7 +6,7 @@ from math import floor, isfinite, log10
 
 import numpy as np
 
-from trainview.analysis.comparison import Comparison
+from trainview.analysis.comparison import Comparison, Entry
 from trainview.analysis.laps import LapTrace
 from trainview.arrays import Array
 from trainview.formats.logs.units import Unit
@@ -55,6 +55,11 @@ def clock_of(trace: LapTrace) -> dict[str, Numbers]:
     distances = np.linspace(trace.distances[0], trace.distances[-1], CLOCK_SAMPLES)
     times = np.interp(distances, trace.distances, trace.replay_times)
     return {"distances": drawn(distances), "times": rounded(times, GAP_DECIMALS)}
+
+
+def duration_of(entries: Sequence[Entry]) -> float:
+    """Seconds from the laps' common start until the last of them has finished."""
+    return max(float(entry.lap.trace.replay_times[-1]) for entry in entries)
 
 
 def drawn(values: Array) -> Numbers:
