@@ -114,6 +114,11 @@ def _remarks(comparison: Comparison) -> list[str]:
         drift = max((abs(lap.drift) for lap in found.laps if lap.valid), default=0)
         if drift > MIN_REMARKED_DRIFT_M:
             remarks.append(f"{run.name}: GPS offset and drift of up to {drift:.1f} m were taken out.")
+        if filled := [name for name, channel in run.channels.items() if channel.dropouts]:
+            remarks.append(
+                f"{run.name}: its logger filled in part of {' and '.join(filled)} with a straight line. "
+                "That part is left out."
+            )
     if not comparison.entries:
         remarks.append("No lap is valid, so none is compared.")
     return remarks

@@ -7,13 +7,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trainview.arrays import Array
+from trainview.arrays import Array, true_spans
 from trainview.formats.logs.names import ROLES
 from trainview.formats.logs.units import spelling_key
 
 STANDARD_CHANNELS = tuple(name for name, role in ROLES.items() if role.is_channel)
 MAX_OVERHANG_S = 2  # a slow sensor's first and last samples may lie this far inside the log
 MAX_STATES = 12  # a channel of whole numbers with no more values than this is a gear, a switch or a mode
+# Some loggers fill a sensor's dropout with a straight line. No driver or engine makes one that is:
+MIN_DROPOUT_S = 10  # this long,
+MAX_CREEP = 0.1  # this slow, against the channel's mean rate of change,
+MAX_BOW = 0.02  # and this straight, against its own rise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,7 +53,29 @@ class Channel:
         t = np.asarray(t)
         has_begun = t >= self.times[0] - MAX_OVERHANG_S
         has_ended = t > self.times[-1] + MAX_OVERHANG_S
-        return np.asarray(has_begun if self.is_discrete else has_begun & ~has_ended)
+        is_covered = has_begun if self.is_discrete else has_begun & ~has_ended
+        for start, stop in self.dropouts:
+            is_covered = is_covered & ((t < start) | (t > stop))
+        return np.asarray(is_covered)
+
+    @cached_property
+    def dropouts(self) -> list[tuple[float, float]]:
+        """The spans of time in which a driver's input or the rpm only creeps along a straight line."""
+        if self.name not in STANDARD_CHANNELS or self.is_discrete or np.ptp(self.times) < MIN_DROPOUT_S:
+            return []
+        times, values = self._samples
+        steps = np.abs(np.diff(values))
+        mean_rate = steps.sum() / np.ptp(times)
+        intervals = np.diff(times)
+        is_creeping = (intervals == 0) | ((steps > 0) & (steps < MAX_CREEP * mean_rate * intervals))
+        spans = true_spans(is_creeping)
+        dropouts = []
+        for first, last in spans[np.diff(times[spans])[:, 0] >= MIN_DROPOUT_S]:
+            inside, ends = slice(first, last + 1), [first, last]
+            bow = values[inside] - np.interp(times[inside], times[ends], values[ends])
+            if np.abs(bow).max() < MAX_BOW * np.ptp(values[ends]):
+                dropouts.append((float(times[first]), float(times[last])))
+        return dropouts
 
     def between(self, start: float, stop: float, max_samples: int) -> "Channel":
         """The part from `start` to `stop`, with its time counted from `start`, and evenly thinned."""
