@@ -11,7 +11,8 @@ from trainview.analysis.results import traces
 from trainview.formats.logs.units import Unit
 from trainview.outputs import atomic_write
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet would run a cell that begins with one
+# A spreadsheet would run a cell that begins with one of these. A Japanese one also runs their wide forms.
+FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
 
 
 def write_traces(

@@ -16,7 +16,7 @@ from trainview.analysis.results import results
 from trainview.analysis.wording import Results
 from trainview.exporting.report import privacy
 from trainview.exporting.report.plots import MAX_PLOTTED_LAPS, clock_of, drawn, duration_of, plots_of
-from trainview.exporting.report.sections import sections_of
+from trainview.exporting.report.sections import lap_name, sections_of
 from trainview.exporting.report.svg_map import svg_map
 from trainview.loading.comparing import LoadedComparison
 from trainview.outputs import atomic_write
@@ -92,12 +92,12 @@ def _plotted_laps(comparison: Comparison) -> list[dict[str, Any]]:
     entries = comparison.entries[:MAX_PLOTTED_LAPS]
     return [
         {
-            "name": entry.name,
+            "name": lap_name(comparison, index),
             "time": formatting.lap_time(entry.lap.time),
             "gap": entry.lap.reason or formatting.gap(entry.lap.time - entries[0].lap.time),
             "seconds": entry.lap.time - entries[0].lap.time if entry.lap.valid else None,
         }
-        for entry in entries
+        for index, entry in enumerate(entries)
     ]
 
 

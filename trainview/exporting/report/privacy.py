@@ -10,6 +10,7 @@ from trainview.analysis.comparison import Comparison, Entry
 from trainview.arrays import Array
 from trainview.errors import printable
 from trainview.formats.logs.names import role_of
+from trainview.motion.channels import STANDARD_CHANNELS
 
 STEADY_SHARE = 1e-4  # of its size. A fixed receiver's latitude wanders less than this, and a sensor more
 MAX_SETTING = 1000  # a steady whole number up to this is a gear or a mode. In degrees it would place nothing
@@ -44,13 +45,23 @@ def _is_coordinate(entry: Entry, name: str) -> bool:
     values = entry.channel(name)
     if values is None or not np.isfinite(values).any():
         return False
+    is_fixed_place = name not in STANDARD_CHANNELS and _is_steady_and_precise(values)
+    return is_fixed_place or _follows_position(entry, values)
+
+
+def _is_steady_and_precise(values: Array) -> bool:
+    """As the place of a home point or of a base station is."""
+    middle = np.nanmedian(values)
+    is_setting = middle % 1 == 0 and abs(middle) <= MAX_SETTING
+    return not is_setting and bool(np.nanmax(values) - np.nanmin(values) <= STEADY_SHARE * abs(middle))
+
+
+def _follows_position(entry: Entry, values: Array) -> bool:
+    """Whether they measure the lap's position from a zero that is far away."""
     lower, middle, upper = np.nanpercentile(values, [25, 50, 75])
     is_usual = np.abs(values - middle) <= OUTLIER_SPREADS * (upper - lower)
     values = values[is_usual]
-    if np.ptp(values) <= STEADY_SHARE * abs(middle):
-        is_setting = middle % 1 == 0 and abs(middle) <= MAX_SETTING
-        return not is_setting
-    if abs(middle) < FAR_RANGES * np.ptp(values):
+    if not 0 < FAR_RANGES * np.ptp(values) < abs(middle):
         return False
     positions = entry.run.position(entry.lap.trace.log_time_at(entry.distances[is_usual]))
     return _explained(values, positions[:, :2]) > MIN_EXPLAINED

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from trainview.analysis import wording
 from trainview.analysis.comparison import Comparison
 from trainview.analysis.findings import findings
-from trainview.analysis.wording import Results, Table
+from trainview.analysis.wording import Results
 from trainview.formats.logs.units import Unit
 
 
@@ -46,10 +46,16 @@ class Section:
 def sections_of(comparison: Comparison, results: Results, speed_unit: Unit) -> list[Section]:
     if not results["differences"]:
         headings, corners = _corner_rows(results, None, speed_unit)
-        return [Section(lap=0, name=results["reference"], headings=headings, corners=corners)]
+        return [Section(lap=0, name=lap_name(comparison, 0), headings=headings, corners=corners)]
     return [
         _difference(comparison, results, index, speed_unit) for index in range(1, len(comparison.entries))
     ]
+
+
+def lap_name(comparison: Comparison, index: int) -> str:
+    """A compared lap's name. If there is one run, the page's title already names it."""
+    entry = comparison.entries[index]
+    return f"lap {entry.lap.number}" if len(comparison.runs) == 1 else entry.name
 
 
 def _difference(comparison: Comparison, results: Results, index: int, speed_unit: Unit) -> Section:
@@ -57,7 +63,7 @@ def _difference(comparison: Comparison, results: Results, index: int, speed_unit
     headings, corners = _corner_rows(results, other, speed_unit)
     return Section(
         lap=index,
-        name=other["name"],
+        name=lap_name(comparison, index),
         findings=[
             Row(cells=finding.text.split("; ", 1), span=corners[finding.corner.number - 1].span)
             for finding in findings(comparison, index, speed_unit)
@@ -78,7 +84,7 @@ def _corner_rows(results: Results, other: Results | None, speed_unit: Unit) -> t
     """The corner table's headings, and its rows. Each leads to where the first of the two laps brakes or turns in."""
     if not results["corners"]:
         return [], []
-    table: Table = wording.corner_table(results, other, speed_unit)
+    table = wording.corner_table(results, other, speed_unit)
     rows = []
     for cells, corner, own in zip(table[1:], results["corners"], (other or results)["corners"]):
         places = [corner["entry"], corner["braking_point"], own["braking_point"]]

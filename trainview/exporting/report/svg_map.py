@@ -14,7 +14,8 @@ from trainview.exporting.course_map import MARGIN, Shading
 from trainview.formats.logs.units import Unit
 
 UNITS_PER_INCH = 100
-WIDTH_INCHES = 5.0
+WIDTH_INCHES = 4.8
+SIDE_INCHES = 0.2  # more margin on each side, for the word "start"
 HEIGHTS_INCHES = (1.8, 4.2)  # the least and the most
 UNKNOWN_COLOUR = "#9aa0aa"
 
@@ -47,11 +48,11 @@ def svg_map(comparison: Comparison, speed_unit: Unit) -> SvgMap:
     shading = course_map.shading_of(comparison, speed_unit)
 
     def in_picture(places: Array) -> list[Point]:
-        return list((UNITS_PER_INCH * as_points(places.conj() + 1j * height)).round(1).tolist())
+        return list((UNITS_PER_INCH * as_points(places.conj() + SIDE_INCHES + 1j * height)).round(1).tolist())
 
     points = in_picture(course)
     return SvgMap(
-        size=np.round(UNITS_PER_INCH * size).astype(int).tolist(),
+        size=[round(UNITS_PER_INCH * side) for side in (WIDTH_INCHES + 2 * SIDE_INCHES, height)],
         course=points,
         pieces=_pieces(points, _colours(shading)),
         arrow=in_picture(course_map.start_arrow(course)),

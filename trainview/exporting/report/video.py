@@ -22,9 +22,9 @@ from trainview.loading.compared_scene import compared_scene
 from trainview.loading.comparing import LoadedComparison
 from trainview.options.views import ExportOptions
 
-SIZE = (960, 360)  # of all the panes together
+SIZE = (816, 306)  # of all the panes together
 MAX_DRAWN_FRAMES = (
-    3600  # of all the panes together. Longer laps get fewer a second, so none takes longer to draw
+    3000  # of all the panes together. Longer laps get fewer a second, so none takes longer to draw
 )
 MAX_FPS = 30
 MIN_FPS = Fraction(1, 10)  # the least that can be exported
@@ -35,10 +35,10 @@ CONTAINER_SHARE = 0.02  # of the budget, for the file's index and headers
 # Close behind its car, and high enough to look over a rival that follows it.
 RIG = {
     "like": "drone",
-    "ahead": -3.6,
+    "ahead": -4.2,
     "aside": 0,
     "above": 1.9,
-    "aim": 0.9,
+    "aim": 0.3,
     "lag": 2,
     "steady": 1.5,
     "fov": 50,
@@ -89,7 +89,7 @@ def encode_within(
     bits = 8 * max_bytes
     rate = min((1 - BUFFER_SHARE - CONTAINER_SHARE) * bits * fps / frame_count, MAX_BIT_RATE)
     settings = {
-        "preset": "fast",
+        "preset": "veryfast",
         "crf": "24",
         "maxrate": str(int(rate)),
         "bufsize": str(int(BUFFER_SHARE * bits)),
