@@ -11,7 +11,11 @@ from trainview.scene.scene import Scene
 
 def render_clip(scene: Scene, output: Path, options: ExportOptions) -> None:
     from trainview.exporting.clips import write_clip  # the window seldom needs FFmpeg
+    from trainview.exporting.gltf.writer import GLB_SUFFIX, origin_of
 
     with progress_bar() as progress:
         write_clip(scene, path_of(output), checked(options), progress)
     say(f"Wrote {output}")
+    if output.suffix.lower() == GLB_SUFFIX and (origin := origin_of(scene)).any():
+        x, y, z = origin
+        say(f"The course is far from 0, 0, 0, so the file's origin is at {x:.0f}, {y:.0f}, {z:.0f} m.")

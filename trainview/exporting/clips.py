@@ -1,4 +1,4 @@
-"""Writing a scene to a video, a picture or a series of numbered pictures."""
+"""Writing a scene to a video, a picture or a series of numbered pictures. glTF is handed on from here."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -12,7 +12,9 @@ import loky
 from trainview.bundled import path_of
 from trainview.errors import InputError, error_context
 from trainview.exporting.audio import mux, write_soundtrack
+from trainview.exporting.durations import default_seconds
 from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, join_videos
+from trainview.exporting.gltf.writer import GLB_SUFFIX, write_glb
 from trainview.exporting.segments import (
     Clip,
     RenderWorker,
@@ -28,11 +30,6 @@ from trainview.options.views import ExportOptions
 from trainview.outputs import atomic_write_all, require_not_input
 from trainview.scene.scene import Scene, require_scene
 
-# Limits on the default duration. A train only repeats itself, but a replay is wanted whole.
-MAX_LAP_S = 30
-MAX_REPLAY_S = 600
-MIN_REPLAY_S = 1  # for a clip that starts after the runs have ended
-
 # Short segments keep the progress bar moving and hold little in memory. Pictures are far larger than video.
 MAX_VIDEO_SEGMENT_FRAMES = 50
 MAX_SERIES_SEGMENT_FRAMES = 10
@@ -41,7 +38,7 @@ Progress = Callable[[int, int], object]
 
 
 def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, **options: object) -> None:
-    """Write `.mp4`, `.mov`, `.webm`, `.gif`, one `.png`, or numbered ones such as `frame%04d.png`.
+    """Write `.mp4`, `.mov`, `.webm`, `.gif`, one `.png`, numbered ones such as `frame%04d.png`, or `.glb`.
 
     `options` are those of `trainview render`. `progress` is told the frames done and their total.
     Nothing at `path` changes unless the whole export succeeds.
@@ -52,10 +49,13 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
 
 def write_clip(scene: Scene, path: Path, options: ExportOptions, progress: Progress | None = None) -> None:
     """`export`, with its options already checked. Every refusal that can be foreseen comes before drawing."""
+    if path.suffix.lower() == GLB_SUFFIX:
+        write_glb(scene, path, options, progress)
+        return
     scene.cameras.panes(options.view or scene.view, "drone", 1)  # refuses an unknown view
     if options.plots and not scene.logs:
         raise InputError("there is no run to plot. Give a log with --run, or leave out --plots.")
-    default_duration = _default_duration(scene, options)
+    default_duration = pacing_of(scene, options).elapsed(options.start + default_seconds(scene, options))
     with error_context(path):
         _require_format_suits(path, options)
     video = VIDEO_FORMATS.get(path.suffix.lower())
@@ -106,17 +106,6 @@ def join_segments(clip: Clip, files: list[Path], path: Path) -> None:
     join_videos(path, clip.video, [(file, first_frame(file) / clip.fps) for file in files])
 
 
-def _default_duration(scene: Scene, options: ExportOptions) -> float:
-    """In seconds: the rest of the runs if there are any, or else one lap of the subject."""
-    subject = scene.subject(scene.follow if options.follow is None else options.follow)
-    if scene.duration:
-        remaining = scene.duration - options.start
-        seconds = min(max(remaining, MIN_REPLAY_S), MAX_REPLAY_S)
-    else:
-        seconds = subject.period if options.loop else min(subject.period, MAX_LAP_S)
-    return pacing_of(scene, options).elapsed(options.start + seconds)
-
-
 def _scene_seconds(scene: Scene, options: ExportOptions, duration: float) -> float:
     """How much of the scene's time a video of this duration shows."""
     return pacing_of(scene, options).scene_time(duration) - options.start
@@ -131,7 +120,7 @@ def _require_format_suits(path: Path, options: ExportOptions) -> None:
     if suffix in VIDEO_FORMATS:
         _require_video_suits(VIDEO_FORMATS[suffix], options)
     elif suffix != ".png":
-        suffixes = " ".join([*VIDEO_FORMATS, ".png"])
+        suffixes = " ".join([*VIDEO_FORMATS, ".png", GLB_SUFFIX])
         raise InputError(f"its kind cannot be written. End the name with one of: {suffixes}")
     elif options.duration is not None and not is_series(path):
         raise InputError("one picture has no duration. For numbered pictures, use a name like frame%04d.png.")

@@ -1,0 +1,204 @@
+"""What never moves, as primitives. A mesh whose shader paints more than its own colours has an entry here."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from trainview.arrays import UP, Array
+from trainview.exporting.gltf import patterns
+from trainview.exporting.gltf.decks import deck_primitives
+from trainview.exporting.gltf.glows import star_primitive
+from trainview.exporting.gltf.patterns import BLOCK_CELL, Tile, mix
+from trainview.exporting.gltf.primitives import Finish, Geometry, Primitive, Texture
+from trainview.geometry import backgrounds, blocks
+from trainview.geometry.mesh import Mesh
+from trainview.geometry.sheet import sharply_enlarged
+from trainview.scene.line_colours import ColourScale
+from trainview.scene.meshes import SceneMeshes
+from trainview.scene.view_state import ViewState
+
+HIDDEN_WITH_LINES = {"deck", "rails", "pillars", "earthworks", "white line", "markers", "light lines"}
+HIDDEN_WITH_LINES |= {"deck shadow", "pillar shadows"}
+# In car lengths, by material. Drawing keeps these apart by their order or by a depth bias, which glTF lacks.
+LIFTS = {"ground": -0.01, "wood": -0.01, "shadow": 0.003, "tape": 0.002, "stripe": 0.002}
+GROUND_SPREAD = np.sqrt(2)  # so that it reaches the corners of a sky that is turned
+SKY_INSET_TEXELS = 2  # from each face's edge, or filtering would read the next face in the atlas
+SHADOW_TILE = Tile((-1, -1), (1, 1), (32, 32), repeats=(False, False))
+CELL_TILE = Tile((0, 0), (BLOCK_CELL, BLOCK_CELL), (64, 64))
+BLOCK_PATTERNS = {
+    blocks.Surface.PILLAR: (Tile((0, 0), (1, 1), (1, 32), repeats=(False, False)), patterns.pillar),
+    blocks.Surface.BEAM: (CELL_TILE, patterns.beam),
+    blocks.Surface.WALL: (CELL_TILE, patterns.wall),
+}
+LAWN_TILE = Tile((0, 0), (patterns.MOWN_CELL, patterns.MOWN_CELL), (128, 128))
+PLANK_TILE = Tile((0, 0), (patterns.PLANKS_IN_ROW * patterns.PLANK_LENGTH, patterns.PLANK_ROWS), (256, 512))
+
+
+def scenery(meshes: SceneMeshes, subject: int) -> Iterator[tuple[str, list[Primitive]]]:
+    """Each mesh that is shown, with its name. The line of the run with the index `subject` has its colours."""
+    scene = meshes.scene
+    shows_lines = ViewState().shows_lines(scene)
+    converters = CONVERTERS | {"stripe": partial(_stripe, subject=subject)}
+    for name, mesh in meshes.named():
+        if not len(mesh.faces) or (name in HIDDEN_WITH_LINES and not shows_lines):
+            continue
+        lift = LIFTS.get(mesh.material.name, 0) * meshes.car_length
+        convert = converters.get(mesh.material.name, _plain)
+        yield name, list(convert(replace(mesh, vertices=mesh.vertices + UP * lift), meshes))
+    if scene.look.has_stars and not (scene.sky or scene.sea):
+        yield "stars", [star_primitive(meshes)]
+
+
+def shadow_primitive(mesh: Mesh, scale: float = 1) -> Primitive:
+    """A patch of shade, whose soft edge is its texture's alpha."""
+    falloff = mesh.attributes["falloff"]
+    softness = np.median(falloff[:, 2])
+
+    def shade(x: Array, y: Array) -> Array:
+        inside_x, inside_y = (np.clip((1 - np.abs(each)) / softness, 0, 1) for each in (x, y))
+        return mix((1, 1, 1, 0), 1, inside_x * inside_y)
+
+    finish = replace(_finish(mesh), texture=SHADOW_TILE.baked(shade), is_lit=False)
+    return Primitive(Geometry(scale * mesh.vertices, mesh.faces, uvs=SHADOW_TILE.uvs(falloff[:, :2])), finish)
+
+
+def _geometry(mesh: Mesh) -> Geometry:
+    uvs = None if mesh.material.texture is None else mesh.uvs
+    return Geometry(mesh.vertices, mesh.faces, mesh.normals, uvs, mesh.colours[:, :3])
+
+
+def _finish(mesh: Mesh) -> Finish:
+    material = mesh.material
+    return Finish(
+        material.name,
+        material.base_colour,
+        None if material.texture is None else Texture(material.texture, is_photo=True),
+        alpha_mode="BLEND" if material.base_colour[3] < 1 else "OPAQUE",
+        double_sided=material.double_sided,
+    )
+
+
+def _plain(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
+    yield Primitive(_geometry(mesh), _finish(mesh))
+
+
+def _sky(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    """From outside, it is not there, so an editor's camera can look in."""
+    inset = 2 * SKY_INSET_TEXELS / meshes.sky.size
+    uvs = mesh.uvs + inset * (mesh.attributes["cell_centre"] - mesh.uvs)
+    finish = replace(_finish(mesh), is_lit=False, double_sided=False)
+    yield Primitive(Geometry(mesh.vertices, mesh.faces, uvs=uvs), finish)
+
+
+def _ground(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    """A lawn, or planks."""
+    is_wood = mesh.material.name == backgrounds.HALL_FLOOR.name
+    tile, pattern = (PLANK_TILE, patterns.planks) if is_wood else (LAWN_TILE, patterns.lawn)
+    offsets = (mesh.vertices - meshes.centre) * [GROUND_SPREAD, GROUND_SPREAD, 1]
+    uvs = tile.uvs(offsets[:, :2] / (meshes.plank_width if is_wood else meshes.car_length))
+    texture = tile.baked(partial(pattern, paint=mesh.material.base_colour[:3]))
+    geometry = Geometry(meshes.centre + offsets, mesh.faces, mesh.normals, uvs)
+    yield Primitive(geometry, Finish(mesh.material.name, texture=texture))
+
+
+def _land(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
+    """The map, or for earthworks a blend of it with their own colours, which is made at the vertices."""
+    shares = mesh.colours[:, 3]
+    if not shares.any():
+        yield Primitive(_geometry(mesh), replace(_finish(mesh), colour=(1, 1, 1, 1)))
+        return
+    assert mesh.material.texture is not None
+    size = np.array(mesh.material.texture.size)
+    columns, rows = (mesh.uvs * size).astype(int).clip(0, size - 1).T
+    mapped = np.asarray(mesh.material.texture)[rows, columns, :3] / 255
+    colours = mix(mapped, mesh.colours[:, :3], shares)
+    yield Primitive(replace(_geometry(mesh), uvs=None, colours=colours), Finish("earthworks"))
+
+
+def _features(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    geometry, finish = _geometry(mesh), _finish(mesh)
+    glow = meshes.scene.light.windows
+    is_window = mesh.attributes["window"][mesh.faces[:, 0], 0] > 0
+    yield Primitive(geometry.only(~is_window), finish)
+    red, green, blue = (glow * each for each in patterns.HOUSE_LIT_WINDOW)
+    dimmed = (1 - glow, 1 - glow, 1 - glow, 1)
+    yield Primitive(geometry.only(is_window), Finish("window", dimmed, emission=(red, green, blue)))
+
+
+def _blocks(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    surfaces = mesh.attributes["surface"][mesh.faces[:, 0], 0]
+    for surface in map(blocks.Surface, np.unique(surfaces)):
+        geometry, finish = _geometry(mesh), Finish(surface.name.lower())
+        if surface in BLOCK_PATTERNS:
+            tile, pattern = BLOCK_PATTERNS[surface]
+            geometry = replace(geometry, uvs=tile.uvs(mesh.uvs))
+            finish = replace(finish, texture=tile.baked(pattern))
+        elif meshes.scene.scenery.ground is None:
+            finish = replace(finish, colour=(*patterns.POST_AMONG_STARS, 1))
+        else:
+            finish = replace(finish, colour=mesh.material.base_colour)
+        yield Primitive(geometry.only(surfaces == surface), finish)
+
+
+def _islands(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    assert meshes.scene.sea is not None
+    heights = (mesh.vertices[:, 2] - meshes.scene.sea.level) / meshes.car_length
+    colours = patterns.shore(heights, mesh.attributes["height"][:, 0])
+    yield Primitive(replace(_geometry(mesh), colours=colours), Finish(mesh.material.name))
+
+
+def _water(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    """As wide as the sea bed. The drawn one reaches the horizon."""
+    assert meshes.ground is not None
+    vertices = meshes.ground.vertices * [1, 1, 0] + UP * mesh.vertices[0, 2]
+    yield Primitive(
+        replace(_geometry(meshes.ground), vertices=vertices), replace(_finish(mesh), name="water")
+    )
+
+
+def _sheet(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
+    assert mesh.material.texture is not None
+    texture = Texture(sharply_enlarged(mesh.material.texture), is_photo=True)
+    yield Primitive(_geometry(mesh), Finish("picture", texture=texture))
+
+
+def _stripe(mesh: Mesh, meshes: SceneMeshes, subject: int) -> Iterator[Primitive]:
+    scale = ColourScale.from_subject(meshes.scene.subject(subject), meshes.scene.colour_by)
+    if scale is not None:
+        rgba = scale.colours(mesh.attributes["distance"][:, 0])
+        is_known = rgba[mesh.faces, 3].all(axis=1)
+        geometry = Geometry(mesh.vertices, mesh.faces, colours=rgba[:, :3]).only(is_known)
+        yield Primitive(geometry, Finish(scale.kind, is_lit=False, double_sided=True))
+
+
+def _light_lines(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
+    """Each colour is a material's emission. A second strip stands upright, so that no view is edge on."""
+    right, left = mesh.vertices[::2], mesh.vertices[1::2]
+    rise = mesh.normals[::2] * np.linalg.norm(left - right, axis=1, keepdims=True)
+    upright = np.hstack([right + left - rise, right + left + rise]).reshape(-1, 3) / 2
+    crossed = Geometry(
+        np.vstack([mesh.vertices, upright]), np.vstack([mesh.faces, mesh.faces + len(upright)])
+    )
+    colours, owners = np.unique(mesh.colours[mesh.faces[:, 0], :3], axis=0, return_inverse=True)
+    for index, colour in enumerate(colours):
+        finish = Finish("light line", (0, 0, 0, 1), emission=tuple(colour.tolist()), double_sided=True)
+        yield Primitive(crossed.only(np.tile(owners.ravel() == index, 2)), finish)
+
+
+CONVERTERS: dict[str, Callable[[Mesh, SceneMeshes], Iterable[Primitive]]] = {
+    "block": _blocks,
+    "deck": lambda mesh, meshes: deck_primitives(mesh, meshes.car_length),
+    "feature": _features,
+    "ground": _ground,
+    "island": _islands,
+    "land": _land,
+    "light_line": _light_lines,
+    "shadow": lambda mesh, _: [shadow_primitive(mesh)],
+    "sheet": _sheet,
+    "sky": _sky,
+    "surface": _water,
+    "wood": _ground,
+}
+"""By the material's name, which is its shader's."""
