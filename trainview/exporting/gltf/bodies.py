@@ -9,6 +9,7 @@ from trainview.arrays import Array
 from trainview.colours import Colour
 from trainview.exporting.gltf.glows import halo_primitive, trail_nodes
 from trainview.exporting.gltf.keyframes import Keys, StatesAt, Timeline, states
+from trainview.exporting.gltf.lights import headlight_node
 from trainview.exporting.gltf.mesh_library import MeshLibrary
 from trainview.exporting.gltf.models import Model, railcar_finish, railcar_primitive
 from trainview.exporting.gltf.scenery import shadow_primitive
@@ -83,7 +84,7 @@ class Vehicles:
         )
 
     def _car(self, index: int, keys: Keys) -> int:
-        fleet, timeline = self._scene.fleet, self._timeline
+        fleet, timeline, document = self._scene.fleet, self._timeline, self._timeline.document
         vehicle_index, place = int(fleet.vehicle_index[index]), int(fleet.car_index[index])
         vehicle = fleet.vehicles[vehicle_index]
         is_racer = bool(fleet.is_racer[index])
@@ -99,14 +100,15 @@ class Vehicles:
             )  # a pose is at a car's centre, not at its feet
             mesh = self._library.mesh("car", centred.painted(colour, opacity))
 
-        children = None
+        children = []
         if self._is_among_stars:
-            children = [timeline.document.add("nodes", name=f"{name} halo", mesh=self._halo(colour, length))]
+            children.append(document.add("nodes", name=f"{name} halo", mesh=self._halo(colour, length)))
         elif opacity == 1 and ViewState().shows_lines(self._scene):
-            children = [
-                timeline.document.add("nodes", name=f"{name} shadow", mesh=self._shadow(is_racer, length))
-            ]
-        node = timeline.node(keys, name=name, mesh=mesh, children=children)
+            children.append(document.add("nodes", name=f"{name} shadow", mesh=self._shadow(is_racer, length)))
+        # Viewers take only a few lights, so the other vehicles have none.
+        if self._scene.light.has_headlights and vehicle is self._subject and place == 0:
+            children.append(headlight_node(document, length))
+        node = timeline.node(keys, name=name, mesh=mesh, children=children or None)
         if model is not None and model.seconds:
             cruise_times = vehicle.distance(timeline.start + timeline.times) / vehicle.cruise_speed
             _play_frames(timeline, node, model, cruise_times / model.seconds)

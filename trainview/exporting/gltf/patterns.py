@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from trainview.arrays import Array
 from trainview.colours import Colour
 from trainview.exporting.gltf.primitives import Texture, picture
-from trainview.geometry import blocks, sea, tracks
+from trainview.geometry import backgrounds, blocks, sea, tracks
 from trainview.geometry.railcar import Surface as CarSurface
 
 SUPERSAMPLING = 2  # samples along each side of a texel
@@ -31,6 +31,8 @@ CAR_WINDOW = (0.14, 0.22, 0.32)
 CAR_LIT_WINDOW = (1.0, 0.90, 0.62)
 HEADLAMP, TAIL_LAMP = (1.0, 0.98, 0.85), (1.0, 0.16, 0.12)
 HOUSE_LIT_WINDOW = (1.0, 0.84, 0.46)
+SEA_FROM_ABOVE = (0.2, 0.46, 0.7, 0.4)  # with the sky that it mirrors at a usual slant
+SEA_FROM_BELOW = (0.14, 0.54, 0.65, 0.95)
 
 
 @dataclass(frozen=True)
@@ -135,9 +137,15 @@ def planks(x: Array, y: Array, paint: Colour) -> Array:
 
 
 def shore(height: Array, share: Array) -> Array:
-    """Land that is `height` car lengths above the sea, which is this `share` of its island's height."""
-    sand = mix(sea.ISLAND.base_colour[:3], (0.62, 0.74, 0.66), np.clip(-0.4 * height, 0, 1))
-    return mix(mix(sand, (0.97, 0.9, 0.72), height > 0), (0.42, 0.64, 0.3), share > 0.24)
+    """Land that is `height` car lengths above the sea, which is this `share` of its island's height.
+
+    What is under water has the colour that it shows from above. Deep down, that is much like a diver's fog.
+    """
+    depth = np.maximum(-height, 0)
+    sand = mix(sea.ISLAND.base_colour[:3], backgrounds.SEA_BED.base_colour[:3], np.minimum(0.4 * depth, 1))
+    land = mix(mix(sand, (0.97, 0.9, 0.72), height > 0), (0.42, 0.64, 0.3), share > 0.24)
+    left = (1 + np.multiply.outer(depth, (5.0, 0.9, 0.5))) ** -2
+    return land * (left + (1 - left) * (0.04, 0.36, 0.62))
 
 
 # car.glsl

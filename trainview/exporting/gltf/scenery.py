@@ -22,7 +22,7 @@ from trainview.scene.view_state import ViewState
 HIDDEN_WITH_LINES = {"deck", "rails", "pillars", "earthworks", "white line", "markers", "light lines"}
 HIDDEN_WITH_LINES |= {"deck shadow", "pillar shadows"}
 # In car lengths, by material. Drawing keeps these apart by their order or by a depth bias, which glTF lacks.
-LIFTS = {"ground": -0.01, "wood": -0.01, "shadow": 0.003, "tape": 0.002, "stripe": 0.002}
+LIFTS = {"bed": -0.01, "ground": -0.01, "wood": -0.01, "shadow": 0.003, "tape": 0.002, "stripe": 0.002}
 GROUND_SPREAD = np.sqrt(2)  # so that it reaches the corners of a sky that is turned
 SKY_INSET_TEXELS = 2  # from each face's edge, or filtering would read the next face in the atlas
 SHADOW_TILE = Tile((-1, -1), (1, 1), (32, 32), repeats=(False, False))
@@ -149,13 +149,19 @@ def _islands(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
     yield Primitive(replace(_geometry(mesh), colours=colours), Finish(mesh.material.name))
 
 
+def _sea_bed(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    yield from _islands(replace(mesh, attributes={"height": np.zeros((len(mesh.vertices), 1))}), meshes)
+
+
 def _water(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
-    """As wide as the sea bed. The drawn one reaches the horizon."""
+    """A face for each side, as wide as the sea bed. The drawn one reaches the horizon."""
     assert meshes.ground is not None
-    vertices = meshes.ground.vertices * [1, 1, 0] + UP * mesh.vertices[0, 2]
-    yield Primitive(
-        replace(_geometry(meshes.ground), vertices=vertices), replace(_finish(mesh), name="water")
+    above = replace(
+        _geometry(meshes.ground), vertices=meshes.ground.vertices * [1, 1, 0] + UP * mesh.vertices[0, 2]
     )
+    below = replace(above, faces=above.faces[:, ::-1])
+    yield Primitive(above, Finish("water", patterns.SEA_FROM_ABOVE, alpha_mode="BLEND"))
+    yield Primitive(below, Finish("water from below", patterns.SEA_FROM_BELOW, alpha_mode="BLEND"))
 
 
 def _sheet(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
@@ -188,6 +194,7 @@ def _light_lines(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
 
 
 CONVERTERS: dict[str, Callable[[Mesh, SceneMeshes], Iterable[Primitive]]] = {
+    "bed": _sea_bed,
     "block": _blocks,
     "deck": lambda mesh, meshes: deck_primitives(mesh, meshes.car_length),
     "feature": _features,
