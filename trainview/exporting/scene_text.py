@@ -67,5 +67,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {name: _plain(item) for name, item in value.items()}
     if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
+        items = [_plain(item) for item in value]
+        is_grid = len(items) > 1 and all(isinstance(item, list) for item in items)
+        return tomlkit.item(items).multiline(True) if is_grid else items
     return value

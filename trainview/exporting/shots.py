@@ -46,7 +46,8 @@ def shot_from_view(scene: Scene, view_state: ViewState, t: float) -> ShotSpec:
     turn, tilt, zoom = _rounded(np.array([degrees(by.turn), degrees(by.tilt), by.zoom]))
     candidates = [replace(plain, turn=turn, tilt=tilt, zoom=zoom)]
     if listed:
-        candidates.append(replace(listed, at=at, follow=follow, glide=0))
+        until = listed.until if listed.until is not None and listed.until > at else None
+        candidates.append(replace(listed, at=at, until=until, follow=follow, glide=0))
     for shot in candidates:
         if _look_alike(cameras.shot_camera(shot, t, follow), shown, scene.subject(follow).car_length):
             return shot

@@ -62,7 +62,7 @@ class HudContext:
             panes=panes,
             rectangles=rectangles,
             cameras=[view_state.camera(scene, index, t, aspect) for index, aspect in enumerate(aspects)],
-            vehicle_positions=scene.fleet.poses(t).positions[scene.fleet.lead_cars],
+            vehicle_positions=view_state.poses(scene, t).positions[scene.fleet.lead_cars],
         )
 
     def scaled(self, reference_pixels: float) -> int:

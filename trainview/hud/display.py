@@ -10,18 +10,22 @@ from trainview.hud.minimap import Minimap
 from trainview.hud.pedals import Pedals
 from trainview.hud.plot_list import PlotList
 from trainview.hud.plots import Plots
+from trainview.hud.shot_cards import MarkLabels, ShotNotes, ShotTable
 from trainview.hud.text_widgets import Headline, Help, Notice, PaneLabels, Readout
 from trainview.hud.timeline import Timeline
 from trainview.hud.widget import Card, Widget
 
 # From back to front.
 WIDGETS: tuple[Callable[[], Widget], ...] = (
+    MarkLabels,
     Plots,
     Legend,
     Minimap,
     PaneLabels,
     Readout,
     Pedals,
+    ShotNotes,
+    ShotTable,
     Caption,
     Title,
     Timeline,
@@ -58,11 +62,13 @@ class Hud:
 
     def layout(self, context: HudContext) -> Iterator[tuple[Widget, Card]]:
         """Every card with its widget, from back to front."""
+        shot = context.view_state.shot
         for widget in self._widgets:
             switch = SWITCHES.get(type(widget))
             if switch and getattr(context.scene.spec, switch) is False:
                 continue
-            if widget.always_shown or context.view_state.overlay:
+            is_hidden_by_shot = switch and shot and not shot.overlay
+            if widget.always_shown or (context.view_state.overlay and not is_hidden_by_shot):
                 for card in widget.cards(context):
                     yield widget, card
 

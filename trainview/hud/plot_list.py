@@ -15,8 +15,9 @@ from trainview.hud.plot_painter import BUTTON_INK, DIM_INK, PLOT_INK, TEXT_INK, 
 from trainview.hud.plots import has_plots, plotted_laps
 from trainview.hud.stamps import Ink, bright
 from trainview.hud.widget import Card
+from trainview.options.cameras import MAX_PLOTS
 from trainview.scene.logs import LapKey
-from trainview.scene.plots import MAX_COMPARED_LAPS, MAX_PLOTS, PlotChoices, plottable
+from trainview.scene.plots import MAX_COMPARED_LAPS, PlotChoices, plottable
 from trainview.scene.plotted_laps import lap_name, lap_of, unit_of
 from trainview.scene.scene import Scene
 

@@ -16,7 +16,8 @@ from trainview.hud.curves import SUBCOLUMNS, Envelope, draw_curve, envelopes_of
 from trainview.hud.plot_layout import AXIS_EM, CORNERS_EM, LINE_EM, PADDING_EM, VALUE_EM, Panel
 from trainview.hud.stamps import bright
 from trainview.options.bounds import MAX_PANES
-from trainview.scene.plots import GAP, MAX_COMPARED_LAPS, MAX_PLOTS, SPEED
+from trainview.options.cameras import MAX_PLOTS
+from trainview.scene.plots import GAP, MAX_COMPARED_LAPS, SPEED
 from trainview.scene.plotted_laps import PlottedLap, PlottedLaps, lap_name, unit_of
 from trainview.scene.scene import Scene
 

@@ -15,12 +15,12 @@ from trainview.hud.plot_layout import Panel, panels_of
 from trainview.hud.plot_painter import Painting, PlotPainter, paint_values
 from trainview.hud.stamps import bright
 from trainview.hud.widget import Card, Dots
-from trainview.scene.plots import MAX_PLOTS
+from trainview.options.cameras import MAX_PLOTS
+from trainview.scene.plots import MIN_SPAN
 from trainview.scene.plotted_laps import PlottedLaps
 from trainview.scene.replays import Replay
 
 ZOOM_PER_NOTCH = 1.4
-MIN_SPAN = 0.005  # of the lap: a small part of a corner
 BEFORE_NEXT_LAP_S = 1e-4  # a seek stops this short of the next lap, or a drag would run on through every lap
 CURSOR_RGBA = (255, 255, 255, 200)
 DOT_EM, FOLLOWED_DOT_EM = 0.42, 0.62

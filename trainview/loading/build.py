@@ -15,11 +15,11 @@ from trainview.loading.lines import build_lines
 from trainview.loading.notes import run_notes, track_note
 from trainview.loading.replays import Replayed, choose_replays
 from trainview.loading.resolve import Resolved, ResolvedLine
-from trainview.loading.rigs import build_rigs, build_shots
+from trainview.loading.rigs import build_rigs, build_shots, check_shot_runs
 from trainview.loading.settings import choose_setting, default_look
 from trainview.motion.channels import STANDARD_CHANNELS
 from trainview.motion.speed_units import parse_speed_unit
-from trainview.options.cameras import Pane
+from trainview.options.cameras import Pane, ShotSpec
 from trainview.options.scenes import SceneSpec
 from trainview.scene.logs import TimedLog
 from trainview.scene.looks import LOOKS, Setting
@@ -55,11 +55,13 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
     notes += run_notes(alignment, [replay.remark for replay in replays]) if alignment else ()
     layouts = {name: _with_known_plots(name, panes, runs) for name, panes in spec.layout.items()}
     plotted = [pane.plot for panes in layouts.values() for pane in panes if pane.plot]
+    rigs = build_rigs(spec)
+    shots = tuple(_with_known_shot_plots(shot, runs) for shot in build_shots(spec, rigs))
+    plotted += [name for shot in shots for name in shot.plots or ()]
     light, sky_turn = build_light(spec, LOOKS[look], setting, resolved.sky)
     if spec.ground is not None:
         with error_context("ground"):
             parse_colour(spec.ground)
-    rigs = build_rigs(spec)
     scene = Scene(
         title=printable(", ".join(names) if spec.title is None else spec.title),
         has_given_title=resolved.has_given_title,
@@ -78,7 +80,7 @@ def build_scene(resolved: Resolved, alignment: Alignment | None) -> Scene:
         rigs=rigs,
         layouts=layouts,
         view=spec.view or (DIRECTOR if spec.shot else "all"),
-        shots=build_shots(spec, rigs),
+        shots=shots,
         seed=spec.seed or 0,
         colour_by=colour_by,
         logs=tuple(logs),
@@ -105,6 +107,13 @@ def _with_known_plots(layout: str, panes: Sequence[Pane], runs: Sequence[Run]) -
         )
 
 
+def _with_known_shot_plots(shot: ShotSpec, runs: Sequence[Run]) -> ShotSpec:
+    if not (shot.plots and runs):
+        return shot
+    with error_context(f"the shot at {shot.at:g} s"):
+        return replace(shot, plots=tuple(_quantity(name, runs, (SPEED, GAP), "plot") for name in shot.plots))
+
+
 def _quantity(name: str, runs: Sequence[Run], built_in: Sequence[str], purpose: str) -> str:
     """The built-in name or the channel that the user's `name` stands for. One run with that channel is enough."""
     if name.lower() in built_in:
@@ -129,3 +138,4 @@ def _check_references(scene: Scene) -> None:
     require_known("view", scene.view, scene.cameras.views)
     for subject in (scene.follow, *(shot.follow or 0 for shot in scene.shots)):
         scene.subject(subject)
+    check_shot_runs(scene)

@@ -12,7 +12,7 @@ from trainview.analysis.matching import MAX_SAMPLES
 from trainview.analysis.runs import Run
 from trainview.analysis.timing import TimedRun
 from trainview.arrays import as_points
-from trainview.errors import error_context
+from trainview.errors import InputError, error_context
 from trainview.geometry.mesh import Mesh
 from trainview.loading.align import Alignment
 from trainview.loading.lap_choices import chosen_lap
@@ -46,6 +46,8 @@ def choose_replays(alignment: Alignment, is_on_own_course: bool) -> tuple[list[R
     default: LapChoice = "best" if len(alignment.requests) > 1 else "all"
     replays = []
     for spec, index in alignment.requests:
+        if not spec.replay:
+            continue
         log = logs[index]
         choice = default if spec.lap is None else spec.lap
         if choice == "all":
@@ -60,6 +62,8 @@ def choose_replays(alignment: Alignment, is_on_own_course: bool) -> tuple[list[R
         remark = f"lap {lap.number} is replayed" if is_among_several else ""
         key = LapKey(index, log.laps.index(lap))
         replays.append(Replayed(spec, excerpt, [own_lap], key, corners, remark))
+    if not replays:
+        raise InputError("every [[run]] has replay = false. Let one be replayed.")
     return replays, logs
 
 

@@ -9,9 +9,15 @@ import numpy as np
 from trainview.cameras.layouts import LAYOUTS
 from trainview.cameras.rigs import BUILT_IN_RIGS, DIRECTOR
 from trainview.errors import InputError, error_context, require_known
+from trainview.formatting import metres
 from trainview.options.cameras import FixedCamera, Pane, Rig, ShotSpec
 from trainview.options.scenes import SceneSpec
 from trainview.options.validation import with_keywords
+from trainview.scene.plots import MIN_SPAN
+from trainview.scene.replays import Replay
+from trainview.scene.scene import Scene
+
+LAP_LENGTH_ROUNDING = 1e-3  # of the lap: its length is printed to four figures
 
 
 def build_rigs(spec: SceneSpec) -> dict[str, Rig]:
@@ -43,7 +49,39 @@ def build_shots(spec: SceneSpec, rigs: Mapping[str, Rig]) -> tuple[ShotSpec, ...
             raise InputError(f"the shot at {shot.at:g} s has a camera and a layout. Give it only one.")
         if shot.camera:
             _check_fixed_camera(shot.camera)
+        if shot.until is not None and shot.until <= shot.at:
+            raise InputError(
+                f"the shot at {shot.at:g} s ends before it starts. Make `until` later than `at`."
+            )
     return tuple(shots)
+
+
+def check_shot_runs(scene: Scene) -> None:
+    """A shot that tells of runs must follow one, and its places must be on the lap."""
+    for shot in scene.shots:
+        if not shot.is_about_runs:
+            continue
+        with error_context(f"the shot at {shot.at:g} s"):
+            followed = scene.follow if shot.follow is None else shot.follow
+            for subject in (followed, *(mark.run for mark in shot.marks if mark.run is not None)):
+                if not isinstance(scene.subject(subject), Replay):
+                    raise InputError(
+                        f"its plots, marks, stretch, level_at and lap_times are for runs, and subject {subject} "
+                        "is no run. Follow a run, or leave those keys out."
+                    )
+            _check_places(shot, scene.logs[0].lap_length)
+
+
+def _check_places(shot: ShotSpec, lap_length: float) -> None:
+    for place in (*(shot.stretch or ()), shot.level_at or 0, *(mark.at for mark in shot.marks)):
+        if not 0 <= place <= (1 + LAP_LENGTH_ROUNDING) * lap_length:
+            raise InputError(
+                f"{place:g} m is not on the lap. Give a distance from 0 to {metres(lap_length)}."
+            )
+    if shot.stretch and shot.stretch[1] - shot.stretch[0] < MIN_SPAN * lap_length:
+        raise InputError(
+            f"its stretch is too short. Let it end {metres(MIN_SPAN * lap_length)} or more after it starts."
+        )
 
 
 def _changed_rig(name: str, keys: Mapping[str, object], rigs: Mapping[str, Rig]) -> Rig:

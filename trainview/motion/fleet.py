@@ -1,6 +1,6 @@
 """All the cars of a scene, posed in one batch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -45,8 +45,8 @@ class Fleet:
         offsets = (within_car - self.car_index * car.PITCH) * self.lengths
         self._offsets = offsets[:, self._train_cars]
 
-    def poses(self, t: float) -> Poses:
-        """The poses of all C cars."""
+    def poses(self, t: float, shifts: Mapping[Racer, float] | None = None) -> Poses:
+        """The poses of all C cars. A racer in `shifts` is where it will be that many seconds later."""
         lead_distances = np.array([train.distance(t) for train in self.trains])
         train_index = self.vehicle_index[self._train_cars]
         distances = lead_distances[train_index] + self._offsets
@@ -54,7 +54,8 @@ class Fleet:
         train_poses = poses_on_bogies(front, rear, up, self.lengths[self._train_cars, None])
         if not self.racers:
             return train_poses
-        return Poses.join(train_poses, *(racer.lead_pose(t) for racer in self.racers))
+        shifts = shifts or {}
+        return Poses.join(train_poses, *(racer.lead_pose(t + shifts.get(racer, 0)) for racer in self.racers))
 
     def colours(self) -> Array:
         """Each car's RGB colour, (C, 3). A racer's colour may change between calls."""

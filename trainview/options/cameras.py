@@ -3,13 +3,19 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from annotated_types import Ge, Interval, MaxLen
+from annotated_types import Ge, Interval, MaxLen, MinLen
 
 from trainview.options.bounds import Coordinate, Fraction, Index
 
 Offset = Annotated[float, Interval(ge=-2000, le=2000)]
 Smoothing = Annotated[float, Interval(ge=0, le=20)]
 Vector = tuple[Coordinate, Coordinate, Coordinate]
+Words = Annotated[str, MaxLen(300)]
+Cell = Annotated[str, MaxLen(60)]
+MIN_SHOT_SPEED, MAX_SHOT_SPEED = 1e-4, 100
+MAX_TABLE_ROWS, MAX_TABLE_COLUMNS = 30, 10  # more could not be read in a video
+MAX_PLOTS = 8  # under the cameras. More would be too low to read
+Row = Annotated[tuple[Cell, ...], MinLen(1), MaxLen(MAX_TABLE_COLUMNS)]
 TOUCHING = 1e-6  # of the picture's side: panes that overlap by less only share an edge
 
 
@@ -85,11 +91,34 @@ class FixedCamera:
 
 
 @dataclass(frozen=True, kw_only=True)
+class MarkSpec:
+    """One of a shot's `marks`: a place on the lap, with its name."""
+
+    at: Coordinate
+    """Metres from the start line."""
+    text: Cell = ""
+    run: Index | None = None
+    """The subject whose place it is. A bar in that colour is then painted across its line."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSpec:
+    """A shot's `table`, which is shown over the picture."""
+
+    rows: Annotated[tuple[Row, ...], MinLen(1), MaxLen(MAX_TABLE_ROWS)]
+    """The headings first."""
+    bright: tuple[Index, ...] = ()
+    """The rows that stand out. The first under the headings is 1."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class ShotSpec:
     """A `[[shot]]` table: a cut in the director's view."""
 
     at: float
-    """Seconds."""
+    """The scene's time at which it starts, in seconds."""
+    until: float | None = None
+    """The scene's time at which it ends. The clock then jumps to the next shot; after the last, a video ends."""
     rig: str = ""
     """It may be left out if the shot has a `layout` or a `camera`."""
     follow: Index | None = None
@@ -104,6 +133,26 @@ class ShotSpec:
     """If it is given, it is used in place of the rig's."""
     layout: str | None = None
     """Panes to show instead of one camera. In `all`, the shot's rig has the large one."""
-    caption: Annotated[str, MaxLen(300)] = ""
-    speed: Annotated[float, Interval(ge=0.01, le=100)] = 1
-    """Seconds of the scene to a second of an export. Under 1 is slow motion."""
+    speed: Annotated[float, Interval(ge=MIN_SHOT_SPEED, le=MAX_SHOT_SPEED)] = 1
+    """Seconds of the scene to a second of watching. Under 1 is slow motion."""
+    overlay: bool = True
+    """If it is false, the labels, the readout and the minimap are hidden."""
+    caption: Words = ""
+    note: Words = ""
+    """Smaller words, at the top."""
+    lap_times: bool = False
+    """Show each run's colour, name and lap time."""
+    table: TableSpec | None = None
+    plots: Annotated[tuple[str, ...], MaxLen(MAX_PLOTS)] | None = None
+    """What is plotted under the cameras: `speed`, `gap` or channels. If it is empty, nothing is."""
+    stretch: tuple[Coordinate, Coordinate] | None = None
+    """The part of the lap that it is about, in metres from the start line. The plots show only that part, and
+    each run's own line is painted on it."""
+    level_at: Coordinate | None = None
+    """Metres from the start line. The other runs are shifted in time, to pass there with the followed one."""
+    marks: Annotated[tuple[MarkSpec, ...], MaxLen(100)] = ()
+
+    @property
+    def is_about_runs(self) -> bool:
+        """Whether it has a key that needs the followed subject to be a run."""
+        return bool(self.lap_times or self.plots or self.stretch or self.marks or self.level_at is not None)

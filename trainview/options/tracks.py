@@ -120,6 +120,8 @@ class RunSpec(LogOptions):
     name: str | None = None
     colour: str | None = None
     lap: LapChoice | None = None
+    replay: bool = True
+    """If it is false, the log has no car. It still helps to find the course and the start line."""
     model: str | None = None
     model_turn: float = 0
     clip: str | None = None

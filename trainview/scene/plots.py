@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Self
 
+from trainview.options.cameras import ShotSpec
 from trainview.scene.logs import DRIVER_INPUTS, LapKey
 from trainview.scene.scene import Scene
 
 SPEED, GAP = "speed", "gap"
-MAX_PLOTS = 8  # under the cameras. More would be too low to read
+MIN_SPAN = 0.005  # of the lap, for a zoom: a small part of a corner
 MAX_COMPARED_LAPS = 7  # beside the followed one. More could not be told apart by colour
 
 
@@ -33,6 +35,14 @@ class PlotChoices:
         has_gap = any(replay.rival_lap for replay in scene.replays)
         inputs = (name for name in DRIVER_INPUTS if any(name in log.driver_inputs for log in scene.logs))
         return (SPEED, GAP, *inputs) if has_gap else (SPEED, *inputs)
+
+    def for_shot(self, scene: Scene, shot: ShotSpec) -> Self:
+        """With what the shot chooses laid over the user's choices."""
+        choices = replace(self, quantities=shot.plots) if shot.plots else self
+        if shot.stretch is None:
+            return choices
+        start, stop = (place / scene.logs[0].lap_length for place in shot.stretch)
+        return replace(choices, zoom=(start, min(stop, 1)))
 
     def laps_in(self, scene: Scene) -> tuple[LapKey, ...]:
         """The chosen ones that this scene has; or else the best lap of each replay."""

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from trainview.cameras.camera import Adjustment, Camera
 from trainview.cameras.layouts import Area, plots_top, squeezed
+from trainview.cameras.pacing import Pacing
 from trainview.cameras.rigs import DIRECTOR
+from trainview.motion.subjects import Poses
 from trainview.options.cameras import Pane, ShotSpec
+from trainview.scene.levelling import time_shifts
 from trainview.scene.plots import PlotChoices
 from trainview.scene.scene import Scene
 
@@ -38,12 +41,26 @@ class ViewState:
     """The scene's own shot that the director is showing. `at` sets it."""
 
     def at(self, scene: Scene, t: float) -> "ViewState":
-        """What is shown at time t. In the director's view, a listed shot may bring a layout."""
+        """What is shown at time t. In the director's view, a listed shot may bring its own choices."""
         shot = scene.cameras.listed_shot(t) if self.view == DIRECTOR else None
-        if shot is None or shot.layout is None:
-            return replace(self, shot=shot)
-        subject = self.subject if shot.follow is None else shot.follow
-        return replace(self, shot=shot, view=shot.layout, main=shot.rig, subject=subject, leaving=None)
+        if shot is None:
+            return replace(self, shot=None)
+        state = replace(self, shot=shot)
+        if shot.follow is not None and (shot.layout or shot.is_about_runs):
+            state = replace(state, subject=shot.follow)
+        if shot.layout is not None:
+            state = replace(state, view=shot.layout, main=shot.rig, leaving=None)
+        if shot.plots is not None:
+            state = replace(state, plots=bool(shot.plots))
+        return replace(state, plot_choices=self.plot_choices.for_shot(scene, shot))
+
+    def pacing(self, scene: Scene, start: float) -> Pacing:
+        """How the scene's clock runs on from `start`. The shots set its pace in the director's view alone."""
+        return Pacing(start, scene.shots if self.view == DIRECTOR else ())
+
+    def poses(self, scene: Scene, t: float) -> Poses:
+        """The fleet's cars as they are shown: a shot may set the runs level."""
+        return scene.fleet.poses(t, time_shifts(scene, self.shot, self.subject))
 
     def panes(self, scene: Scene, aspect: float) -> list[Pane]:
         """The panes that show rigs. They make room for the plots under them."""

@@ -1,0 +1,130 @@
+"""What a shot says beside its caption: its notes, the names of its marks, and its table.
+
+The user asked for them, so they stay when the overlay is off.
+"""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+
+from trainview import formatting
+from trainview.errors import printable
+from trainview.hud import text
+from trainview.hud.captions import Caption
+from trainview.hud.context import HudContext
+from trainview.hud.grid import fitted_grid
+from trainview.hud.text_widgets import PaneLabels
+from trainview.hud.widget import CENTRE, Card
+from trainview.options.cameras import MarkSpec, ShotSpec
+from trainview.scene.levelling import time_shifts
+from trainview.scene.replays import Replay
+from trainview.scene.road_marks import mark_ends
+
+# Sizes of text, in the reference picture:
+LAP_TIME_SIZE_PX = 26
+NOTE_SIZE_PX = 16
+MARK_SIZE_PX = 18
+TABLE_SIZE_PX = 26  # at most
+NOTE_GAP_PX = 4
+TABLE_MARGIN_PX = 16
+
+
+class ShotNotes:
+    """At the top left: the lap times, the shot's note, and how far the runs were shifted to be level."""
+
+    always_shown: ClassVar[bool] = True
+    takes_pointer: ClassVar[bool] = False
+
+    def cards(self, context: HudContext) -> Iterator[Card]:
+        shot = context.view_state.shot
+        if shot is None:
+            return
+        left, top, _, _ = context.main_area
+        width = context.main_width - 2 * context.inset
+        lines = []
+        if shot.lap_times:
+            size = _text_size(context, LAP_TIME_SIZE_PX)
+            replays = context.scene.replays
+            lines += [text.label(_lap_time(replay), size, width, replay.colour) for replay in replays]
+        for note in filter(str.strip, [printable(shot.note), _levelling(context, shot)]):
+            lines.append(text.label(note, _text_size(context, NOTE_SIZE_PX), width))
+        gap = context.scaled(NOTE_GAP_PX)
+        labels = [card for card in PaneLabels().cards(context) if card.top == top + context.inset]
+        y = top + context.inset + (labels[0].image.height + gap if labels else 0)
+        for image in lines:
+            yield Card(image, left + context.inset, y)
+            y += image.height + gap
+
+
+class MarkLabels:
+    """Each mark's text, beside it in every pane that sees it. Two runs' labels are at opposite ends of their bars."""
+
+    always_shown: ClassVar[bool] = True
+    takes_pointer: ClassVar[bool] = False
+
+    def cards(self, context: HudContext) -> Iterator[Card]:
+        shot = context.view_state.shot
+        if shot is None or not isinstance(context.subject, Replay):
+            return
+        for mark in shot.marks:
+            if mark.text.strip():
+                for pane in range(len(context.panes)):
+                    yield from _mark_label(context, shot, mark, pane)
+
+
+class ShotTable:
+    """In the middle of the room above the caption, as large as fits."""
+
+    always_shown: ClassVar[bool] = True
+    takes_pointer: ClassVar[bool] = False
+
+    def cards(self, context: HudContext) -> Iterator[Card]:
+        shot = context.view_state.shot
+        if shot is None or shot.table is None:
+            return
+        left, top, right, _ = context.main_area
+        top = max([top, *(card.top + card.image.height for card in ShotNotes().cards(context))])
+        bottom = min([context.main_bottom, *(card.top for card in Caption().cards(context))])
+        margins = 2 * context.scaled(TABLE_MARGIN_PX)
+        room = (right - left - margins, bottom - top - margins)
+        if min(room) > 0:
+            image = fitted_grid(shot.table, _text_size(context, TABLE_SIZE_PX), room)
+            yield Card.from_anchor(image, CENTRE, (left + right) / 2, (top + bottom) / 2)
+
+
+def _text_size(context: HudContext, reference_px: int) -> int:
+    return max(context.scaled(reference_px), context.text_size)
+
+
+def _lap_time(replay: Replay) -> str:
+    lap = replay.best
+    words = f"{formatting.lap_time(lap.time)} · {replay.run.name}"
+    return f"{words} ({lap.reason})" if lap.reason else words
+
+
+def _levelling(context: HudContext, shot: ShotSpec) -> str:
+    """No shot can shift a car in time without saying so."""
+    shifts = list(time_shifts(context.scene, shot, context.view_state.subject).values())
+    if not shifts or shot.level_at is None:
+        return ""
+    words = f"Cars set level at {formatting.metres(shot.level_at)}"
+    return f"{words}, where they were {abs(shifts[0]):.2f} s apart" if len(shifts) == 1 else words
+
+
+def _mark_label(context: HudContext, shot: ShotSpec, mark: MarkSpec, pane: int) -> Iterator[Card]:
+    left, top, right, bottom = context.rectangles[pane]
+    width, height = right - left, bottom - top
+    ends = mark_ends(context.scene, shot, mark, context.view_state.subject)
+    projected = context.cameras[pane].project(ends[::-1] if (mark.run or 0) % 2 else ends, width / height)
+    if (projected[:, 2] <= 0).any() or np.abs(projected[0, :2]).max() > 1:
+        return
+    end, other_end = (left, top) + (1 + projected[:, :2] * (1, -1)) / 2 * (width, height)
+    colour = None if mark.run is None else context.scene.subjects[mark.run].colour
+    image = text.label(printable(mark.text), _text_size(context, MARK_SIZE_PX), width, colour)
+    # The label lies beyond the bar's end and touches it; or above a point.
+    outward = end - other_end if (end != other_end).any() else np.array([0, -1.0])
+    half_size = np.array(image.size) / 2 + context.inset
+    centre = end + outward / np.abs(outward / half_size).max()
+    x, y = np.clip(centre, (left, top) + half_size, (right, bottom) - half_size)
+    yield Card.from_anchor(image, CENTRE, x, y)
