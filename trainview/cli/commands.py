@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from trainview.options.comparisons import CompareOptions
-from trainview.options.scenes import SceneOptions
+from trainview.options.scenes import LookOptions, SceneOptions
 from trainview.options.tracks import LineOptions, TrackOptions
-from trainview.options.views import ExportOptions, ViewOptions
+from trainview.options.views import ExportOptions, VideoOptions, ViewOptions
 
 app = App(
     name="trainview",
@@ -24,6 +24,8 @@ SceneGroup = Annotated[SceneOptions, Parameter(name="*", group="Scene")]
 ViewGroup = Annotated[ViewOptions, Parameter(name="*", group="View")]
 ClipGroup = Annotated[ExportOptions, Parameter(name="*", group="Clip")]
 CompareGroup = Annotated[CompareOptions, Parameter(name="*", group="Comparison")]
+VideoGroup = Annotated[VideoOptions, Parameter(name="*", group="Story")]
+LookGroup = Annotated[LookOptions, Parameter(name="*", group="Story")]
 Flag = Annotated[bool, Parameter(negative=())]
 Runs = Annotated[tuple[Path, ...], Parameter(help="Replay a log. Repeat for more.")]
 OneInput = Annotated[Path, Parameter(name="INPUT")]
@@ -72,6 +74,7 @@ def render(
     For example:
       trainview render robotrace -o clip.mp4 --view director
       trainview render robotrace -o still.png --start 12 --size 1920x1080
+      trainview render robotrace -o scene.glb
 
     Parameters
     ----------
@@ -79,6 +82,7 @@ def render(
         Track files, logs or one scene file. With none, the first bundled stage is used.
     output
         A .mp4, .mov, .webm, .gif or .png file. For numbered pictures, use a name like frame%04d.png.
+        A .glb file holds the scene in 3D, for Blender or a web page.
     """
     from trainview.cli.loading import load
     from trainview.cli.rendering import render_clip
@@ -128,7 +132,10 @@ def compare(
     track: Path | None = None,
     output: Output = None,
     json: Flag = False,
+    no_video: Flag = False,
     options: CompareGroup = CompareOptions(),
+    video: VideoGroup = VideoOptions(),
+    look: LookGroup = LookOptions(),
     line: TrackGroup = TrackOptions(),
 ) -> None:
     """Print lap times and sector times. Show in which corners time is gained and lost, and why.
@@ -137,6 +144,8 @@ def compare(
       trainview compare sprint-fast.csv sprint-slow.csv
       trainview compare session.csv -o chart.pdf
       trainview compare session.csv --lap 3,5 --sectors 4
+      trainview compare session.csv -o report.html
+      trainview compare session.csv -o story.mp4 --size 720x1280
 
     Parameters
     ----------
@@ -145,14 +154,18 @@ def compare(
     track
         The course. Default: the middle of the valid laps.
     output
-        A chart (.png, .svg or .pdf), or the traces by distance (.csv). Default: a new comparison.png, or none
-        with --json.
+        A chart (.png, .svg or .pdf); the traces by distance (.csv); a report (.html); a story, which is
+        a clip that explains the lap (.mp4, .mov, .webm or .gif); or the story's shots (.toml).
+        Default: a new comparison.png, or none with --json.
     json
         Print the results as JSON, in metres and seconds.
+    no_video
+        Leave the video out of a report. It is then much quicker to make.
     """
     from trainview.cli import comparing
+    from trainview.cli.comparison_outputs import OutputOptions
 
-    comparing.compare(logs, track, output, json, options, line)
+    comparing.compare(logs, track, output, json, options, line, OutputOptions(video, look, no_video))
 
 
 @app.command

@@ -111,13 +111,19 @@ class WalkerSpec:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SceneOptions:
-    """The keys of a scene that the command line has too. `None` means "not given". The docstrings are the help."""
+class LookOptions:
+    """What surrounds the track. `None` means "not given". The docstrings are the help."""
 
     look: str | None = None
     """day, galaxy, sunset, night or contest. Default: day, or contest for runs on a traced stroke."""
     scenery: Literal["landscape", "none"] | None = None
     """none gives plain ground. Default: landscape, unless the scene has a sea, walls or a picture on the ground."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneOptions(LookOptions):
+    """The keys of a scene that the command line has too. `None` means "not given". The docstrings are the help."""
+
     title: str | None = None
     """Shown when the window opens, and at the start of an export. Default: the file's name, in the window only."""
     sky: str | None = None

@@ -1,0 +1,178 @@
+"""A story as shots: the opening, the chapters and the closing table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from trainview import formatting
+from trainview.analysis.wording import corner_table, distance_decimals, lap_table
+from trainview.cameras.layouts import plots_top
+from trainview.cameras.rigs import OVERVIEW
+from trainview.exporting.story.chapters import Chapter, Story, shortened
+from trainview.exporting.story.framing import framed
+from trainview.exporting.story.timing import Cut, story_timing
+from trainview.loading.compared_scene import compared_scene
+from trainview.loading.comparing import LoadedComparison
+from trainview.options.cameras import MAX_TABLE_COLUMNS, MarkSpec, ShotSpec, TableSpec
+from trainview.options.overrides import given_values
+from trainview.options.scenes import LookOptions
+from trainview.scene.plots import GAP, MIN_SPAN, SPEED
+from trainview.scene.replays import Replay
+from trainview.scene.scene import Scene
+
+# Both stand out from asphalt, kerbs and a black board, and the colour-blind can tell them apart.
+REFERENCE_COLOUR, LAP_COLOUR = "#ffb020", "#20b8ff"
+MAX_CHANNELS = 2  # under the speed and the gap. With more, the cameras would have too little room
+MAX_TABLE_CORNERS = 15  # more would be too small to read
+OPENING_ZOOM = 0.9  # it leaves room for the lap times
+
+
+def story_scene(loaded: LoadedComparison, look: LookOptions, size: tuple[int, int]) -> Scene:
+    """The scene whose shots tell the story. Its cameras are chosen for a picture of this size."""
+    story = Story.from_comparison(loaded.comparison, loaded.speed_unit)
+    keys = given_values(look) | {"colour_by": "none"}  # the road is kept for the runs' own lines
+    colours = [LAP_COLOUR if entry is story.lap else REFERENCE_COLOUR for entry in story.entries]
+    stage = compared_scene(loaded, story.entries, colours, **keys)
+    edit = _Edit(story, stage, _plots(story, loaded.channels), size[0] / size[1])
+    return compared_scene(
+        loaded, story.entries, colours, follow=edit.follow, shot=tuple(edit.shots()), **keys
+    )
+
+
+def _plots(story: Story, chosen: Sequence[str] | None) -> tuple[str, ...]:
+    """The speed and the gap; and the user's channels, or else one pedal."""
+    channels = _pedal(story) if chosen is None else chosen[:MAX_CHANNELS]
+    return SPEED, *([GAP] if story.index else []), *channels
+
+
+def _pedal(story: Story) -> list[str]:
+    """The brake, if every lap logged it; or the throttle, if every lap is seen to lift it."""
+    if all("brake" in entry.run.channels for entry in story.entries):
+        return ["brake"]
+    corners = [chapter.corner for chapter in story.chapters if chapter.corner]
+    lifts = (any(driven.throttle_point for driven in entry.cornering(corners)) for entry in story.entries)
+    return ["throttle"] if all(lifts) else []
+
+
+@dataclass(frozen=True, eq=False)
+class _Edit:
+    """A story on its stage, which is the scene of its laps with no shots yet."""
+
+    story: Story
+    stage: Scene
+    plots: tuple[str, ...]
+    aspect: float
+
+    @property
+    def followed(self) -> Replay:
+        return self.stage.replays[self.story.entries.index(self.story.lap)]
+
+    @property
+    def follow(self) -> int:
+        return self.stage.subjects.index(self.followed)
+
+    def shots(self) -> Iterator[ShotSpec]:
+        assert self.stage.duration
+        timing = story_timing(self.story.chapters, self.followed, self.stage.duration)
+        yield self._opening(timing.opening)
+        pane_aspect = self.aspect / plots_top(len(self.plots), self.aspect)
+        used_rigs: set[str] = set()
+        for chapter, cuts in zip(self.story.chapters, timing.chapters):
+            for cut in cuts:
+                shot = framed(self.stage, self._chapter(chapter, cut, cuts[0].at), pane_aspect, used_rigs)
+                used_rigs.add(shot.rig)
+                yield shot
+        yield self._ending(timing.ending)
+
+    def _opening(self, cut: Cut) -> ShotSpec:
+        corners = (chapter.corner for chapter in self.story.chapters if chapter.corner)
+        marks = (MarkSpec(at=self._rounded(corner.apex), text=f"Turn {corner.number}") for corner in corners)
+        return replace(
+            self._shot(cut),
+            rig=OVERVIEW,
+            zoom=OPENING_ZOOM,
+            overlay=False,
+            lap_times=True,
+            marks=tuple(marks),
+            plots=(GAP if self.story.index else SPEED,),
+        )
+
+    def _chapter(self, chapter: Chapter, cut: Cut, begin: float) -> ShotSpec:
+        """One of its shots, with no camera yet. The chapter begins at the scene's time `begin`."""
+        story = self.story
+        first, last = self.followed.best.trace.distance_at([begin, cut.until]).tolist()
+        marks = (
+            MarkSpec(at=self._rounded(place), text="brakes", run=self._subject(story.entries.index(entry)))
+            for entry, place in chapter.braking_points
+        )
+        notes = [story.heading, f"Speed ×{cut.speed:.2g}"]
+        if any("brake" not in entry.run.channels for entry, _ in chapter.braking_points):
+            notes.append("Braking is judged from the speed")
+        return replace(
+            self._shot(cut),
+            caption=chapter.caption,
+            note=" · ".join(notes),
+            plots=self.plots,
+            stretch=self._stretch(min(first, chapter.section[0]), max(last, chapter.section[1])),
+            level_at=self._rounded(first) if story.index else None,
+            marks=tuple(marks),
+        )
+
+    def _ending(self, cut: Cut) -> ShotSpec:
+        story = self.story
+        lap, reference = story.lap.lap, story.comparison.entries[0].lap
+        if not story.index:
+            outcome = formatting.lap_time(lap.time)
+        else:
+            outcome = lap.reason or f"{formatting.gap(lap.time - reference.time)} s"
+        count = len(story.comparison.corners)
+        return replace(
+            self._shot(cut),
+            rig=OVERVIEW,
+            overlay=False,
+            caption=f"{story.heading}: {outcome}",
+            note=f"{MAX_TABLE_CORNERS} of {count} turns" if count > MAX_TABLE_CORNERS else "",
+            table=_corner_table(story) if count else _lap_table(story),
+            plots=(),
+        )
+
+    def _shot(self, cut: Cut) -> ShotSpec:
+        return ShotSpec(at=cut.at, until=cut.until, speed=cut.speed, follow=self.follow)
+
+    def _subject(self, replay_index: int) -> int:
+        return self.stage.subjects.index(self.stage.replays[replay_index])
+
+    def _stretch(self, start: float, stop: float) -> tuple[float, float]:
+        """Inside the lap, and long enough to plot."""
+        length = self.story.comparison.length
+        shortest = 4 * MIN_SPAN * length
+        start = min(start, length - shortest)
+        return self._rounded(start), self._rounded(max(stop, start + shortest))
+
+    def _rounded(self, distance: float) -> float:
+        """On the lap, and with one decimal more than `compare` prints."""
+        length = self.story.comparison.length
+        return round(min(max(distance, 0.0), length), distance_decimals(length) + 1)
+
+
+def _corner_table(story: Story) -> TableSpec:
+    """The visited corners stand out. Of very many, it has those and the others that gain or lose most."""
+    headings, *rows = corner_table(story.results, story.difference, story.speed_unit)
+    visited = {chapter.corner.number - 1 for chapter in story.chapters if chapter.corner}
+
+    def weight(index: int) -> tuple[bool, float]:
+        seconds = story.difference["corners"][index]["seconds"] if story.difference else 0
+        return index in visited, abs(seconds or 0)
+
+    kept = sorted(sorted(range(len(rows)), key=weight, reverse=True)[:MAX_TABLE_CORNERS])
+    return TableSpec(
+        rows=(tuple(headings), *(tuple(rows[index]) for index in kept)),
+        bright=tuple(number for number, index in enumerate(kept, 1) if index in visited),
+    )
+
+
+def _lap_table(story: Story) -> TableSpec:
+    """For a course with no corner: the laps that were shown, with their first sectors."""
+    headings, *rows = lap_table(story.results)
+    shown = [[entry.run.name, str(entry.lap.number)] for entry in story.entries]
+    kept = [headings, *(row for row in rows if row[:2] in shown)]
+    return TableSpec(rows=tuple(tuple(map(shortened, row[:MAX_TABLE_COLUMNS])) for row in kept))

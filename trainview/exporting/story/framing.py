@@ -1,0 +1,138 @@
+"""Choosing a shot's camera by measurement: every candidate is tried, and scored by what it would show."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from math import radians, tan
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trainview.arrays import Array, norm, unit
+from trainview.cameras.camera import Camera
+from trainview.options.cameras import ShotSpec
+from trainview.scene.levelling import time_shifts
+from trainview.scene.road_marks import mark_ends
+from trainview.scene.scene import Scene
+
+SAMPLES = 12  # moments of a shot
+ZOOMS = (2, 1.4, 1, 0.7, 0.5, 0.35, 0.25, 0.15, 0.08, 0.04)
+# Degrees of turn and of tilt that are tried, for a boom. Its other side may be clear, and a tilt shows the road.
+BOOM_ANGLES = ((0, 0), (0, 20), (180, 0))
+# The part of a pane that the notes and the caption leave clear, in normalised device coordinates:
+CLEAR_LOW, CLEAR_HIGH = (-0.88, -0.42), (0.88, 0.72)
+GOOD_CAR_SIZE = 0.13  # of the pane's shorter side. A larger car shows no more of the difference
+ROAD_CARS = np.linspace(-3, 5, 9)  # the road behind and ahead of the followed car that a viewer wants to see
+MAX_FOV_DEG = 75  # across the pane's shorter side. A wider lens bends the road
+SEEN_EXPONENT = 6  # losing a car for a tenth of the shot halves the score
+REPEAT_FACTOR = 0.7  # a rig that has had a chapter gives way to another that is nearly as good
+
+
+class Measures(NamedTuple):
+    """What a camera shows during a shot. Each is from 0 to 1, and more is better."""
+
+    seen: float
+    """The share of the time in which every car is in the clear part of the pane, and nothing hides it."""
+    apart: float
+    """How far apart the cars are on screen, as a share of how far they would be if seen square on."""
+    size: float
+    """Of the followed car, as a share of a good size."""
+    road: float
+    """The share of the road around the followed car that is in the pane."""
+    marks: float
+    """The share of the marks that are seen while the followed car is among them."""
+
+    @property
+    def score(self) -> float:
+        return float(self.seen**SEEN_EXPONENT * self.apart * self.size * self.road * (1 + self.marks) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    """What happens in a shot, at T moments. Places are in metres."""
+
+    scene: Scene
+    follow: int
+    times: Array
+    cars: Array
+    """(T, cars, 3), the followed one first."""
+    road: Array
+    """(T, points, 3)"""
+    marks: Array
+    """(marks, 3)"""
+
+    @classmethod
+    def from_shot(cls, scene: Scene, shot: ShotSpec) -> Self:
+        assert shot.follow is not None and shot.until is not None
+        followed = scene.subjects[shot.follow]
+        times = np.linspace(shot.at, shot.until, SAMPLES)
+        shifts = time_shifts(scene, shot, shot.follow)
+        others = (racer.lead_pose(times + shift).positions for racer, shift in shifts.items())
+        cars = [followed.lead_pose(times).positions, *others]
+        road = [followed.path_frame(times, ahead * followed.car_length).positions for ahead in ROAD_CARS]
+        marks = [mark_ends(scene, shot, mark, shot.follow).mean(axis=0) for mark in shot.marks]
+        return cls(
+            scene, shot.follow, times, np.stack(cars, 1), np.stack(road, 1), np.reshape(marks, (-1, 3))
+        )
+
+    def measured(self, shot: ShotSpec, aspect: float) -> Measures:
+        cameras = [self.scene.cameras.shot_camera(shot, t, self.follow, aspect) for t in self.times.tolist()]
+        eyes = np.array([camera.position for camera in cameras])[:, None]
+        cars = _projected(cameras, self.cars, aspect)
+        is_hidden = self.scene.scenery.obscures(np.broadcast_to(eyes, self.cars.shape), self.cars)
+        is_seen = (_is_within(cars, CLEAR_LOW, CLEAR_HIGH) & ~is_hidden).all(axis=1)
+
+        half_tangents = np.array([tan(radians(camera.fov) / 2) for camera in cameras]) * min(aspect, 1)
+        is_seen &= half_tangents < tan(radians(MAX_FOV_DEG) / 2)
+        spans = 2 * half_tangents * np.abs(cars[:, 0, 2])  # metres across the pane's shorter side, at the car
+        sizes = self.scene.subjects[self.follow].car_length / spans
+        return Measures(
+            seen=float(is_seen.mean()),
+            apart=self._apart(eyes[:, 0]),
+            size=float(np.minimum(sizes / GOOD_CAR_SIZE, 1).mean()),
+            road=float(_is_within(_projected(cameras, self.road, aspect), -1, 1).mean()),
+            marks=self._marks_seen(cameras, aspect),
+        )
+
+    def _apart(self, eyes: Array) -> float:
+        """The sine of the angle between the sight line and the line between the cars, weighted by its length."""
+        between = self.cars[:, -1] - self.cars[:, 0]
+        if not between.any():
+            return 1
+        sights = unit(self.cars.mean(axis=1) - eyes)
+        return float(norm(np.cross(between, sights)).sum() / norm(between).sum())
+
+    def _marks_seen(self, cameras: list[Camera], aspect: float) -> float:
+        if not len(self.marks):
+            return 1
+        nearest = int(norm(self.cars[:, 0] - self.marks.mean(axis=0)).argmin())
+        return float(_is_within(cameras[nearest].project(self.marks, aspect), CLEAR_LOW, CLEAR_HIGH).mean())
+
+
+def framed(scene: Scene, shot: ShotSpec, aspect: float, used_rigs: Collection[str] = ()) -> ShotSpec:
+    """The shot with the rig, angles and zoom that show it best, in a pane of this aspect."""
+    action = Action.from_shot(scene, shot)
+
+    def score(candidate: ShotSpec) -> float:
+        return action.measured(candidate, aspect).score * (REPEAT_FACTOR if candidate.rig in used_rigs else 1)
+
+    return max(_candidates(scene, shot), key=score)
+
+
+def _candidates(scene: Scene, shot: ShotSpec) -> Iterator[ShotSpec]:
+    """A camera inside the car or over the whole course cannot show a corner, and one that circles confuses."""
+    for name, rig in scene.rigs.items():
+        if rig.mount in ("car", "course") or rig.spin:
+            continue
+        for turn, tilt in BOOM_ANGLES if rig.mount == "boom" else [(0, 0)]:
+            yield from (replace(shot, rig=name, turn=turn, tilt=tilt, zoom=zoom) for zoom in ZOOMS)
+
+
+def _projected(cameras: list[Camera], points: Array, aspect: float) -> Array:
+    """Each moment's points (T, N, 3) through that moment's camera."""
+    return np.array([camera.project(row, aspect) for camera, row in zip(cameras, points)])
+
+
+def _is_within(projected: Array, low: ArrayLike, high: ArrayLike) -> Array:
+    across = projected[..., :2]
+    return np.asarray(((across > low) & (across < high)).all(axis=-1) & (projected[..., 2] > 0))
