@@ -3,8 +3,9 @@ import json
 import numpy as np
 import pytest
 from figures import painted, stroke
-from logs import COURSE, apart, lap, write
+from logs import COURSE, apart, lap, oval, write
 from PIL import Image, ImageColor
+from sessions import run_of
 
 import trainview as tv
 from trainview.cli.main import main
@@ -168,3 +169,17 @@ def test_a_steady_loss_is_found_through_noise_and_stray_fixes(tmp_path):
 def test_a_run_the_other_way_round_is_refused(tmp_path):
     with pytest.raises(tv.InputError, match="other way"):
         raced(tmp_path, lap(), lap() | {name: lap()[name][::-1] for name in "xy"})
+
+
+def test_a_dropout_that_the_logger_filled_in_is_not_taken_for_driving():
+    log = oval(10, 51)
+    t = log["t"]
+    throttle = 50 + 45 * np.sin(t)
+    filled = np.where((t > 10) & (t < 30), np.interp(t, [10, 30], np.interp([10, 30], t, throttle)), throttle)
+    columns = {name: log[name] for name in "txy"} | {"throttle": filled, "rpm": 3000 + 20 * t}
+    found = tv.compare(run_of(columns))
+    (traces,) = found["traces"]["laps"].values()
+    is_blank = np.isnan(traces["channels"]["throttle"])
+    assert traces["time"][is_blank][[0, -1]] == pytest.approx([10, 30], abs=0.5)
+    assert np.isfinite(traces["channels"]["rpm"]).all()
+    assert any("filled in part of throttle with" in remark for remark in found["remarks"])

@@ -94,3 +94,12 @@ def test_the_traces_are_written_by_distance_and_names_stay_text(tmp_path):
     middle, last = rows[len(rows) // 3], rows[-1]
     assert float(middle["'=1+1: gap (s)"]) == pytest.approx(0.5, abs=0.002) and last["'=1+1: gap (s)"] == ""
     assert float(last["速い: time (s)"]) == pytest.approx(float(last["distance (m)"]) / 2, rel=1e-3)
+
+
+@pytest.mark.parametrize("start", "=+-@＝")  # noqa: RUF001
+def test_no_heading_of_the_traces_is_a_formula(tmp_path, start):
+    log = write(tmp_path / f"{start}1+1.csv", lap(), **{f"{start}volts": lap()["s"] % 1})
+    main(["compare", str(log), "-o", str(tmp_path / "traces.csv")])
+    with (tmp_path / "traces.csv").open(encoding="utf-8-sig", newline="") as file:
+        headings = next(csv.reader(file))[3:]
+    assert len(headings) > 3 and all(heading.startswith(f"'{start}1+1: ") for heading in headings)

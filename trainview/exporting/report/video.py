@@ -15,6 +15,7 @@ import numpy as np
 
 from trainview.analysis.comparison import Entry
 from trainview.arrays import Array
+from trainview.errors import InputError
 from trainview.exporting.clips import Progress, write_clip
 from trainview.exporting.encoders import VIDEO_FORMATS, write_video
 from trainview.exporting.report.plots import duration_of
@@ -27,7 +28,7 @@ MAX_DRAWN_FRAMES = (
     3000  # of all the panes together. Longer laps get fewer a second, so none takes longer to draw
 )
 MAX_FPS = 30
-MIN_FPS = Fraction(1, 10)  # the least that can be exported
+MAX_HOURS = 2  # of a lap. By then it has a frame in ten seconds
 KEY_FRAME_INTERVAL = 45  # frames. A seek decodes no more than this
 MAX_BIT_RATE = 2_000_000  # bits a second. At this size, more cannot be seen
 BUFFER_SHARE = 0.04  # of the budget, that the encoder may spend ahead of its rate
@@ -53,9 +54,11 @@ def film(
     progress: Progress | None,
 ) -> bytes:
     """An MP4 file of these laps, which start together. `folder` takes scratch files."""
-    scene = compared_scene(loaded, entries, rig={"report": RIG}, colour_by="none")
     count = len(entries)
     duration = duration_of(entries)
+    if duration > 3600 * MAX_HOURS:
+        raise InputError(f"a lap of over {MAX_HOURS} hours is too long for its video. Add --no-video.")
+    scene = compared_scene(loaded, entries, rig={"report": RIG}, colour_by="none")
     fps = frame_rate(duration, count)
     frame_count = ceil(duration * fps) + 1  # the last frame shows the finish
     options = ExportOptions(
@@ -76,7 +79,7 @@ def film(
 def frame_rate(duration: float, panes: int) -> Fraction:
     """In whole tenths of a frame a second."""
     tenths = int(10 * min(MAX_DRAWN_FRAMES / panes / duration, MAX_FPS))
-    return max(Fraction(tenths, 10), MIN_FPS)
+    return Fraction(tenths, 10)
 
 
 def encode_within(
@@ -90,7 +93,7 @@ def encode_within(
     rate = min((1 - BUFFER_SHARE - CONTAINER_SHARE) * bits * fps / frame_count, MAX_BIT_RATE)
     settings = {
         "preset": "veryfast",
-        "crf": "24",
+        "crf": "26",
         "maxrate": str(int(rate)),
         "bufsize": str(int(BUFFER_SHARE * bits)),
         "g": str(KEY_FRAME_INTERVAL),
