@@ -1,5 +1,6 @@
 """Redraw the pictures in docs/pictures/, with trainview itself."""
 
+import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image, ImageOps
+from playwright.sync_api import sync_playwright
 
 import trainview as tv
 from trainview.cameras.rigs import RIGS
@@ -26,6 +28,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PICTURES = ROOT / "docs" / "pictures"
 sys.path.insert(0, str(ROOT / "tests"))
 import sketches  # noqa: E402  (the manual shows the very pictures that the tests trace)
+from reports import BROWSER_FLAGS  # noqa: E402
 
 
 def sheet(name: str, tiles: Sequence[Image.Image], columns: int, size: tuple[int, int]) -> None:
@@ -109,9 +112,22 @@ def animation(fps: int = 15) -> None:
     )
 
 
+def report() -> None:
+    with TemporaryDirectory() as folder, sync_playwright() as driver:
+        path = Path(folder) / "report.html"
+        command(["compare", "sprint-fast.csv", "sprint-slow.csv", "-o", str(path)])
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER_FLAGS)
+        page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
+        page.goto(path.as_uri())
+        page.locator("#timeline").fill("2.2")
+        page.wait_for_function("document.querySelector('video').readyState > 1")
+        page.screenshot(path=PICTURES / "report.jpg", quality=85)
+
+
 if __name__ == "__main__":
     tracing()
     gallery("rigs-day.jpg", "robotrace", 17)
     gallery("rigs-galaxy.jpg", "galaxy", 24)
     playing()
     animation()
+    report()

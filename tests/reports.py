@@ -13,6 +13,15 @@ from trainview.options.comparisons import CompareOptions
 from trainview.options.overrides import Overrides
 from trainview.options.tracks import TrackOptions
 
+BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
 
 def run(name, log, **channels):
     """In metres and seconds, under a name that no file could have."""

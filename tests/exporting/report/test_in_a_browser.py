@@ -5,19 +5,11 @@ import shutil
 import numpy as np
 import pytest
 from logs import lap
-from reports import loaded, run
+from reports import BROWSER_FLAGS, loaded, run
 
 from trainview.exporting.report import video
 from trainview.exporting.report.page import write_report
 
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"},
     "phone": {
@@ -39,7 +31,7 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("browser tests need chromium")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield driver.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)
 
 
 @pytest.fixture(scope="module")

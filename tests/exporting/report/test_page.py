@@ -100,6 +100,12 @@ def test_no_coordinate_on_the_globe_gets_in_under_any_name(tmp_path):
         )
 
 
+def test_a_longitude_at_greenwich_is_left_out_too(tmp_path):
+    log = oval(5, 55)
+    path = write(tmp_path / "log.csv", t=log["t"], lat=log["lat"], lon=log["lon"] - 139, a=log["lon"] - 139)
+    assert list(report(tmp_path, path, channels="a").plots) == ["speed"]
+
+
 def test_no_folder_is_named_even_where_it_tells_two_logs_apart(tmp_path):
     logs = [tmp_path / folder / "log.csv" for folder in ("private-one", "private-two")]
     for path in logs:

@@ -16,6 +16,7 @@ STEADY_SHARE = 1e-4  # of its size. A fixed receiver's latitude wanders less tha
 MAX_SETTING = 1000  # a steady whole number up to this is a gear or a mode. In degrees it would place nothing
 OUTLIER_SPREADS = 5  # of the middle half's width, from the median. A receiver with no fix logs zeros
 MIN_EXPLAINED = 0.9  # of a coordinate's variance, by the position. Lag and rounding make the rest
+MIN_EXPLAINED_NEAR_ZERO = 0.999  # on the equator or at Greenwich. A hill climb's height fits less well
 FAR_RANGES = 5  # of its own range. A coordinate whose zero is nearer than this counts from the course itself
 
 
@@ -57,14 +58,17 @@ def _is_steady_and_precise(values: Array) -> bool:
 
 
 def _follows_position(entry: Entry, values: Array) -> bool:
-    """Whether they measure the lap's position from a zero that is far away."""
+    """Whether they measure the lap's position from a zero that is far away, or are a GPS receiver's own."""
     lower, middle, upper = np.nanpercentile(values, [25, 50, 75])
     is_usual = np.abs(values - middle) <= OUTLIER_SPREADS * (upper - lower)
     values = values[is_usual]
-    if not 0 < FAR_RANGES * np.ptp(values) < abs(middle):
+    if not np.ptp(values):
         return False
     positions = entry.run.position(entry.lap.trace.log_time_at(entry.distances[is_usual]))
-    return _explained(values, positions[:, :2]) > MIN_EXPLAINED
+    explained = _explained(values, positions[:, :2])
+    if abs(middle) > FAR_RANGES * np.ptp(values):
+        return explained > MIN_EXPLAINED
+    return entry.run.origin is not None and explained > MIN_EXPLAINED_NEAR_ZERO
 
 
 def _explained(values: Array, positions: Array) -> float:
