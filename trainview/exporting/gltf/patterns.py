@@ -31,8 +31,8 @@ CAR_WINDOW = (0.14, 0.22, 0.32)
 CAR_LIT_WINDOW = (1.0, 0.90, 0.62)
 HEADLAMP, TAIL_LAMP = (1.0, 0.98, 0.85), (1.0, 0.16, 0.12)
 HOUSE_LIT_WINDOW = (1.0, 0.84, 0.46)
-SEA_FROM_ABOVE = (0.2, 0.46, 0.7, 0.4)  # with the sky that it mirrors at a usual slant
-SEA_FROM_BELOW = (0.14, 0.54, 0.65, 0.95)
+SEA_FROM_ABOVE = (0.12, 0.42, 0.65, 0.5)  # with the sky that it mirrors at a usual slant
+SEA_FROM_BELOW = (0.05, 0.43, 0.55, 1)
 
 
 @dataclass(frozen=True)

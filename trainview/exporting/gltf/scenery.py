@@ -14,6 +14,7 @@ from trainview.exporting.gltf.patterns import BLOCK_CELL, Tile, mix
 from trainview.exporting.gltf.primitives import Finish, Geometry, Primitive, Texture
 from trainview.geometry import backgrounds, blocks
 from trainview.geometry.mesh import Mesh
+from trainview.geometry.primitives import SQUARE_TRIANGLES
 from trainview.geometry.sheet import sharply_enlarged
 from trainview.scene.line_colours import ColourScale
 from trainview.scene.meshes import SceneMeshes
@@ -24,6 +25,7 @@ HIDDEN_WITH_LINES |= {"deck shadow", "pillar shadows"}
 # In car lengths, by material. Drawing keeps these apart by their order or by a depth bias, which glTF lacks.
 LIFTS = {"bed": -0.01, "ground": -0.01, "wood": -0.01, "shadow": 0.003, "tape": 0.002, "stripe": 0.002}
 GROUND_SPREAD = np.sqrt(2)  # so that it reaches the corners of a sky that is turned
+WATER_SPREAD = 0.99  # so that its walls stand inside the sky
 SKY_INSET_TEXELS = 2  # from each face's edge, or filtering would read the next face in the atlas
 SHADOW_TILE = Tile((-1, -1), (1, 1), (32, 32), repeats=(False, False))
 CELL_TILE = Tile((0, 0), (BLOCK_CELL, BLOCK_CELL), (64, 64))
@@ -154,14 +156,18 @@ def _sea_bed(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
 
 
 def _water(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
-    """A face for each side, as wide as the sea bed. The drawn one reaches the horizon."""
+    """As wide as the sea bed. From below it has its own colour, and walls that hide the sky beyond its edge."""
     assert meshes.ground is not None
-    above = replace(
-        _geometry(meshes.ground), vertices=meshes.ground.vertices * [1, 1, 0] + UP * mesh.vertices[0, 2]
-    )
-    below = replace(above, faces=above.faces[:, ::-1])
-    yield Primitive(above, Finish("water", patterns.SEA_FROM_ABOVE, alpha_mode="BLEND"))
-    yield Primitive(below, Finish("water from below", patterns.SEA_FROM_BELOW, alpha_mode="BLEND"))
+    bed = meshes.centre + (meshes.ground.vertices - meshes.centre) * [WATER_SPREAD, WATER_SPREAD, 1]
+    surface = bed * [1, 1, 0] + UP * mesh.vertices[0, 2]
+    faces = meshes.ground.faces
+    yield Primitive(Geometry(surface, faces), Finish("water", patterns.SEA_FROM_ABOVE, alpha_mode="BLEND"))
+
+    rim = faces[:, :2]  # each face of the ground goes from its edge to its middle
+    walls = np.hstack([rim, len(bed) + rim[:, ::-1]])[:, SQUARE_TRIANGLES].reshape(-1, 3)
+    below = Geometry(np.vstack([surface, bed]), np.vstack([faces[:, ::-1], walls]))
+    colour = np.multiply(patterns.SEA_FROM_BELOW, [*meshes.scene.light.on_level_ground, 1])
+    yield Primitive(below, Finish("water from below", tuple(colour.tolist()), is_lit=False))
 
 
 def _sheet(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
