@@ -78,7 +78,7 @@ class FrameContext:
     @cached_property
     def cars(self) -> Poses:
         """In drawing's coordinates, with each car's axes scaled by its length."""
-        poses = self.scene.fleet.poses(self.t)
+        poses = self.view_state.poses(self.scene, self.t)
         lengths = self.scene.fleet.lengths / self.space.unit
         axes = poses.axes * lengths[:, None, None]
         return Poses(self.space(poses.positions).astype(np.float32), axes.astype(np.float32))

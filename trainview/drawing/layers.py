@@ -16,6 +16,7 @@ from trainview.drawing.indoors import Furniture, Tape
 from trainview.drawing.lighting import Lamps
 from trainview.drawing.models import Instances, LevelsOfDetail, ModelCars
 from trainview.drawing.overlay import Overlay
+from trainview.drawing.road_marks import RoadMarks
 from trainview.drawing.sea import Islands, SeaBed, WaterSurface
 from trainview.drawing.shadows import BlobShadows, ContactShadows, DeckShadow, PillarShadows
 from trainview.drawing.sky import Skybox, SkyTextures, Stars
@@ -114,6 +115,8 @@ def _decals(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer
         yield Tape(canvas, tape, space)
     if meshes.stripe:
         yield Stripe(canvas, meshes.stripe, space)
+    if any(shot.stretch or shot.marks for shot in meshes.scene.shots):
+        yield RoadMarks(canvas)
     for sheet in meshes.sheets:
         yield Sheet(canvas, sheet, space)
     if meshes.deck_shadow:

@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 
 from trainview.arrays import Array
 from trainview.cameras.pacing import Pacing
-from trainview.cameras.rigs import DIRECTOR
 from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, write_video
 from trainview.exporting.frames import Frame
 from trainview.exporting.stills import write_png
@@ -19,6 +18,7 @@ from trainview.hud.messages import Messages
 from trainview.options.views import ExportOptions
 from trainview.play.live import restore
 from trainview.scene.scene import Scene
+from trainview.scene.view_state import ViewState
 
 MAX_FPS_DENOMINATOR = 1001  # NTSC's rates, such as 30000/1001, are then exact
 TITLE_S = 3.5
@@ -57,9 +57,7 @@ class Clip:
 
 
 def pacing_of(scene: Scene, options: ExportOptions) -> Pacing:
-    """The shots' speeds count in the director's view alone."""
-    is_directed = (options.view or scene.view) == DIRECTOR
-    return Pacing(options.start, scene.shots if is_directed else ())
+    return ViewState(view=options.view or scene.view).pacing(scene, options.start)
 
 
 def split_frames(frame_count: int, workers: int, max_frames: int) -> list[range]:

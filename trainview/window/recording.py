@@ -54,11 +54,12 @@ class Recording:
 def stretch_frames(state: State, scene: Scene, start: float, end: float) -> list[Frame]:
     """The frames between two of the scene's times, with the state's choices and at its speed."""
     step = state.rate / FPS
-    count = max(ceil((end - start - TIME_TOLERANCE_S) / step), 1)
+    pacing = state.view_state.pacing(scene, start)
+    count = max(ceil((pacing.elapsed(end) - TIME_TOLERANCE_S) / step), 1)
     if count > MAX_FRAMES:
         raise InputError(
             f"The clip would be longer than {MAX_CLIP_MINUTES} minutes. "
             "Choose a shorter stretch, or use `trainview render`."
         )
     view_state = replace(state.view_state, leaving=None, glide=0, skimming=False)
-    return [Frame(scene, start + index * step, view_state) for index in range(count)]
+    return [Frame(scene, pacing.scene_time(index * step), view_state) for index in range(count)]

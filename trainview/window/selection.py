@@ -16,7 +16,7 @@ def vehicle_at(context: HudContext, pane: int, x: int, y: int) -> int | None:
     camera = context.cameras[pane]
     left, top, right, bottom = context.rectangles[pane]
     width, height = right - left, bottom - top
-    positions = fleet.poses(context.t).positions
+    positions = context.view_state.poses(context.scene, context.t).positions
 
     is_shown = np.ones(len(positions), bool)
     is_shown[fleet.is_racer] = [

@@ -20,6 +20,7 @@ def played(state: State, scene: Scene, seconds: float) -> State:
     later = state.advanced(seconds)
     if later.t == state.t:
         return later
+    later = replace(later, t=state.view_state.pacing(scene, state.t).scene_time(state.rate * seconds))
     start = state.loop[0] or 0
     stop = state.loop[1]
     if stop is not None and start < stop and state.t <= stop < later.t:

@@ -127,11 +127,12 @@ class Viewer:
 
     def _handle_pointer(self, state: State, event: Event) -> State:
         renderer = self._renderer
-        renderer.view_state = state.view_state  # an earlier event of this frame may have changed the panes
+        # An earlier event of this frame may have changed the panes, and so may a shot.
+        renderer.view_state = state.view_state.at(renderer.scene, state.t)
         context = HudContext.from_layout(
             renderer.scene,
             state.t,
-            state.view_state,
+            renderer.view_state,
             self._messages(state),
             renderer.canvas.size,
             renderer.layout(),
