@@ -1,16 +1,20 @@
 """The words that a user gives a video: its title, and the captions of its shots."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from trainview.errors import printable
 from trainview.hud import text
 from trainview.hud.context import HudContext
-from trainview.hud.widget import TOP, Card
+from trainview.hud.minimap import Minimap
+from trainview.hud.pedals import Pedals
+from trainview.hud.widget import TOP, Card, Widget
 
 TITLE_SIZE_PX = 46
 CAPTION_SIZE_PX = 28
 MAX_WIDTH = 0.9  # of the main area
+MIN_CAPTION_WIDTH = 0.65  # a narrower one would need many lines
 TITLE_LEVEL = 0.08  # of the main area, from its top: clear of the labels, and of the subject in the middle
 CAPTION_LEVEL = 0.9  # of its bottom edge: clear of the readout
 BOTTOM = (0.5, 1)
@@ -34,12 +38,36 @@ class Caption:
     always_shown: ClassVar[bool] = True
     takes_pointer: ClassVar[bool] = False
 
+    def __init__(self) -> None:
+        self._neighbours: dict[str, Widget] = {"minimap": Minimap(), "pedals": Pedals()}
+
     def cards(self, context: HudContext) -> Iterator[Card]:
         shot = context.view_state.shot
-        if shot and shot.caption.strip():
-            yield _card(
-                context, printable(" ".join(shot.caption.split())), CAPTION_SIZE_PX, BOTTOM, CAPTION_LEVEL
-            )
+        if not (shot and shot.caption.strip()):
+            return
+        words = printable(" ".join(shot.caption.split()))
+        card = _card(context, words, CAPTION_SIZE_PX, BOTTOM, CAPTION_LEVEL)
+        covered = [other for other in self._corner_cards(context) if card.overlaps(other)]
+        if not covered:
+            yield card
+        elif (width := _width_between(context, covered)) >= MIN_CAPTION_WIDTH:
+            yield _card(context, words, CAPTION_SIZE_PX, BOTTOM, CAPTION_LEVEL, max_width=width)
+        else:
+            yield replace(card, top=min(other.top for other in covered) - context.inset - card.image.height)
+
+    def _corner_cards(self, context: HudContext) -> Iterator[Card]:
+        """Those that a long caption would cover. It then becomes narrower, or rises."""
+        for switch, widget in self._neighbours.items():
+            if context.shows(switch):
+                yield from widget.cards(context)
+
+
+def _width_between(context: HudContext, cards: Sequence[Card]) -> float:
+    """The share of the main area, about its middle, that is clear of these cards."""
+    left, _, right, _ = context.main_area
+    middle = (left + right) / 2
+    clear = min(max(card.left - middle, middle - card.left - card.size[0]) for card in cards)
+    return 2 * (clear - context.inset) / context.main_width
 
 
 def _card(
@@ -49,8 +77,9 @@ def _card(
     anchor: tuple[float, float],
     level: float,
     opacity: float = 1,
+    max_width: float = MAX_WIDTH,
 ) -> Card:
     left, top, right, bottom = context.main_area
     size = max(context.scaled(size_px), context.text_size)
-    image = text.label(words, size, round(MAX_WIDTH * context.main_width))
+    image = text.label(words, size, round(max_width * context.main_width))
     return Card.from_anchor(image, anchor, (left + right) / 2, top + level * (bottom - top), opacity)

@@ -65,6 +65,16 @@ class HudContext:
             vehicle_positions=view_state.poses(scene, t).positions[scene.fleet.lead_cars],
         )
 
+    def shows(self, switch: str) -> bool:
+        """Whether a part of the overlay is on: by the user's key, by its switch in the scene, and by the shot."""
+        shot = self.view_state.shot
+        is_hidden_by_shot = shot is not None and not shot.overlay
+        return (
+            self.view_state.overlay
+            and getattr(self.scene.spec, switch) is not False
+            and not is_hidden_by_shot
+        )
+
     def scaled(self, reference_pixels: float) -> int:
         """A length in the reference picture, as pixels of this one."""
         return round(reference_pixels * (min(self.size) / REFERENCE_SIDE_PX))

@@ -62,13 +62,8 @@ class Hud:
 
     def layout(self, context: HudContext) -> Iterator[tuple[Widget, Card]]:
         """Every card with its widget, from back to front."""
-        shot = context.view_state.shot
         for widget in self._widgets:
-            switch = SWITCHES.get(type(widget))
-            if switch and getattr(context.scene.spec, switch) is False:
-                continue
-            is_hidden_by_shot = switch and shot and not shot.overlay
-            if widget.always_shown or (context.view_state.overlay and not is_hidden_by_shot):
+            if _is_shown(widget, context):
                 for card in widget.cards(context):
                     yield widget, card
 
@@ -78,3 +73,10 @@ class Hud:
             if widget.takes_pointer and card.contains(x, y):
                 return Hit(widget, (x - card.left, y - card.top))
         return None
+
+
+def _is_shown(widget: Widget, context: HudContext) -> bool:
+    switch = SWITCHES.get(type(widget))
+    if widget.always_shown:
+        return not switch or getattr(context.scene.spec, switch) is not False
+    return context.shows(switch) if switch else context.view_state.overlay

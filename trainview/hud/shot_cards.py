@@ -42,19 +42,23 @@ class ShotNotes:
             return
         left, top, _, _ = context.main_area
         width = context.main_width - 2 * context.inset
-        lines = []
-        if shot.lap_times:
-            size = _text_size(context, LAP_TIME_SIZE_PX)
-            replays = context.scene.replays
-            lines += [text.label(_lap_time(replay), size, width, replay.colour) for replay in replays]
-        for note in filter(str.strip, [printable(shot.note), _levelling(context, shot)]):
-            lines.append(text.label(note, _text_size(context, NOTE_SIZE_PX), width))
         gap = context.scaled(NOTE_GAP_PX)
+        size = _text_size(context, LAP_TIME_SIZE_PX)
+        replays = context.scene.replays if shot.lap_times else []
+        times = [text.label(_lap_time(replay), size, width, replay.colour) for replay in replays]
+        is_one_line = sum(image.width + gap for image in times) <= width
+        lines = [times] if times and is_one_line else [[image] for image in times]
+        for note in filter(str.strip, [printable(shot.note), _levelling(context, shot)]):
+            lines.append([text.label(note, _text_size(context, NOTE_SIZE_PX), width)])
+
         labels = [card for card in PaneLabels().cards(context) if card.top == top + context.inset]
-        y = top + context.inset + (labels[0].image.height + gap if labels else 0)
-        for image in lines:
-            yield Card(image, left + context.inset, y)
-            y += image.height + gap
+        y = top + context.inset + (labels[0].image.height + gap if labels and context.shows("labels") else 0)
+        for line in lines:
+            x = left + context.inset
+            for image in line:
+                yield Card(image, x, y)
+                x += image.width + gap
+            y += line[0].height + gap
 
 
 class MarkLabels:
@@ -79,13 +83,16 @@ class ShotTable:
     always_shown: ClassVar[bool] = True
     takes_pointer: ClassVar[bool] = False
 
+    def __init__(self) -> None:
+        self._caption = Caption()
+
     def cards(self, context: HudContext) -> Iterator[Card]:
         shot = context.view_state.shot
         if shot is None or shot.table is None:
             return
         left, top, right, _ = context.main_area
         top = max([top, *(card.top + card.image.height for card in ShotNotes().cards(context))])
-        bottom = min([context.main_bottom, *(card.top for card in Caption().cards(context))])
+        bottom = min([context.main_bottom, *(card.top for card in self._caption.cards(context))])
         margins = 2 * context.scaled(TABLE_MARGIN_PX)
         room = (right - left - margins, bottom - top - margins)
         if min(room) > 0:

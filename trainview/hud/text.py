@@ -29,6 +29,8 @@ TABLE_LEADING_EM = 1.5
 TABLE_PADDING_EM = 1.75
 TABLE_GAP_EM = 1.5
 
+CLAUSE_ENDS = (", ", "; ", ": ", "· ")
+MIN_CLAUSE_SHARE = 0.4  # of a line: it ends after a clause only if it is then this full
 MAX_LINES = 5  # a longer message is cut short; the terminal has all of it
 MAX_CHARACTERS = 1000  # more than those lines hold, which bounds the time spent on wrapping
 CACHED_LABELS = MAX_PANES + 8  # all of one frame's, so that only those that change are drawn again
@@ -116,7 +118,7 @@ def _gradient(colours: tuple[str, ...], width: int, height: int) -> Image.Image:
 
 
 def _wrap(text: str, font: ImageFont.FreeTypeFont, max_width: int) -> list[str]:
-    """Greedy line breaking: at a space if there is one, and otherwise anywhere, as Japanese needs."""
+    """Greedy line breaking: after a clause, or else at a space, or else anywhere, as Japanese needs."""
     lines: list[str] = []
     rest = " ".join(text.split())[:MAX_CHARACTERS]
     while rest and len(lines) < MAX_LINES:
@@ -125,6 +127,9 @@ def _wrap(text: str, font: ImageFont.FreeTypeFont, max_width: int) -> list[str]:
             space = rest.rfind(" ", 1, end)
             step = 1 + end // 16  # long text is shortened faster, because each measurement is slow
             end = space if space > 0 else end - step
+        if end < len(rest):
+            clause = max(rest.rfind(mark, 0, end + 1) for mark in CLAUSE_ENDS) + 1
+            end = clause if clause > MIN_CLAUSE_SHARE * end else end
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
     return lines or [""]

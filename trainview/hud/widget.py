@@ -64,6 +64,10 @@ class Card:
     def size(self) -> tuple[int, int]:
         return self.stretched_to or self.image.size
 
+    def overlaps(self, other: "Card") -> bool:
+        (width, height), (other_width, other_height) = self.size, other.size
+        return -other_width < other.left - self.left < width and -other_height < other.top - self.top < height
+
     def contains(self, x: int, y: int) -> bool:
         width, height = self.size
         return 0 <= x - self.left < width and 0 <= y - self.top < height

@@ -45,17 +45,17 @@ class Story:
 
     @classmethod
     def from_comparison(cls, comparison: Comparison, speed_unit: Unit) -> Self:
-        """The most telling lap has the most findings with a cause, and then the most seconds in them.
+        """The most telling lap has the most seconds in findings that name a cause.
 
         A lap of another log than the reference's comes before any of its own.
         """
         entries = comparison.entries
 
-        def rank(index: int) -> tuple[bool, int, float, bool]:
+        def rank(index: int) -> tuple[bool, float, bool]:
             found = findings(comparison, index, speed_unit)
             explained = [abs(finding.seconds) for finding in found if CAUSE_MARK in finding.text]
             is_of_other_log = entries[index].run_index != entries[0].run_index
-            return is_of_other_log, len(explained), sum(explained), bool(found)
+            return is_of_other_log, sum(explained), bool(found)
 
         return cls(comparison, speed_unit, max(range(1, len(entries)), key=rank, default=0))
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from trainview import formatting
 from trainview.analysis.wording import corner_table, distance_decimals, lap_table
 from trainview.cameras.layouts import plots_top
@@ -23,7 +25,8 @@ from trainview.scene.scene import Scene
 REFERENCE_COLOUR, LAP_COLOUR = "#ffb020", "#20b8ff"
 MAX_CHANNELS = 2  # under the speed and the gap. With more, the cameras would have too little room
 MAX_TABLE_CORNERS = 15  # more would be too small to read
-OPENING_ZOOM = 0.9  # it leaves room for the lap times
+MIN_SHIFT_S = 0.005  # cars that are closer than this are level already
+OPENING_ZOOM = 0.84  # it leaves room for the lap times
 
 
 def story_scene(loaded: LoadedComparison, look: LookOptions, size: tuple[int, int]) -> Scene:
@@ -100,6 +103,7 @@ class _Edit:
         """One of its shots, with no camera yet. The chapter begins at the scene's time `begin`."""
         story = self.story
         first, last = self.followed.best.trace.distance_at([begin, cut.until]).tolist()
+        passings = [replay.best.trace.log_time_at(first) for replay in self.stage.replays]
         marks = (
             MarkSpec(at=self._rounded(place), text="brakes", run=self._subject(story.entries.index(entry)))
             for entry, place in chapter.braking_points
@@ -113,7 +117,7 @@ class _Edit:
             note=" · ".join(notes),
             plots=self.plots,
             stretch=self._stretch(min(first, chapter.section[0]), max(last, chapter.section[1])),
-            level_at=self._rounded(first) if story.index else None,
+            level_at=self._rounded(first) if np.ptp(passings) > MIN_SHIFT_S else None,
             marks=tuple(marks),
         )
 

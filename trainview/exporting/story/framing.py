@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from math import radians, tan
+from math import radians, sqrt, tan
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,13 +15,15 @@ from trainview.scene.levelling import time_shifts
 from trainview.scene.road_marks import mark_ends
 from trainview.scene.scene import Scene
 
-SAMPLES = 12  # moments of a shot
-ZOOMS = (2, 1.4, 1, 0.7, 0.5, 0.35, 0.25, 0.15, 0.08, 0.04)
+SAMPLES = 16  # moments of a shot
+ZOOMS = (4, 2.8, 2, 1.4, 1, 0.7, 0.5, 0.35, 0.25, 0.15, 0.08, 0.04)
 # Degrees of turn and of tilt that are tried, for a boom. Its other side may be clear, and a tilt shows the road.
 BOOM_ANGLES = ((0, 0), (0, 20), (180, 0))
 # The part of a pane that the notes and the caption leave clear, in normalised device coordinates:
 CLEAR_LOW, CLEAR_HIGH = (-0.88, -0.42), (0.88, 0.72)
 GOOD_CAR_SIZE = 0.13  # of the pane's shorter side. A larger car shows no more of the difference
+GOOD_SEPARATION = 0.12  # likewise, between the cars' centres
+GOOD_MARK_TIME = 0.25  # of the shot: long enough to read the marks
 ROAD_CARS = np.linspace(-3, 5, 9)  # the road behind and ahead of the followed car that a viewer wants to see
 MAX_FOV_DEG = 75  # across the pane's shorter side. A wider lens bends the road
 SEEN_EXPONENT = 6  # losing a car for a tenth of the shot halves the score
@@ -34,17 +36,21 @@ class Measures(NamedTuple):
     seen: float
     """The share of the time in which every car is in the clear part of the pane, and nothing hides it."""
     apart: float
-    """How far apart the cars are on screen, as a share of how far they would be if seen square on."""
+    """How far apart the cars are on screen, as a share of a good separation."""
+    square: float
+    """That separation, as a share of what it would be if it were seen square on."""
     size: float
     """Of the followed car, as a share of a good size."""
     road: float
     """The share of the road around the followed car that is in the pane."""
     marks: float
-    """The share of the marks that are seen while the followed car is among them."""
+    """How long the marks are in the pane, as a share of a good time."""
 
     @property
     def score(self) -> float:
-        return float(self.seen**SEEN_EXPONENT * self.apart * self.size * self.road * (1 + self.marks) / 2)
+        """Cars that drive alike are never far apart, and the caption repeats the marks, so those count for less."""
+        difference = sqrt(self.apart) * self.square * (1 + self.marks) / 2
+        return float(self.seen**SEEN_EXPONENT * difference * self.size * self.road)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,27 +92,31 @@ class Action:
         is_seen &= half_tangents < tan(radians(MAX_FOV_DEG) / 2)
         spans = 2 * half_tangents * np.abs(cars[:, 0, 2])  # metres across the pane's shorter side, at the car
         sizes = self.scene.subjects[self.follow].car_length / spans
+        apart, square = self._separation(eyes[:, 0], spans)
         return Measures(
             seen=float(is_seen.mean()),
-            apart=self._apart(eyes[:, 0]),
+            apart=apart,
+            square=square,
             size=float(np.minimum(sizes / GOOD_CAR_SIZE, 1).mean()),
             road=float(_is_within(_projected(cameras, self.road, aspect), -1, 1).mean()),
             marks=self._marks_seen(cameras, aspect),
         )
 
-    def _apart(self, eyes: Array) -> float:
-        """The sine of the angle between the sight line and the line between the cars, weighted by its length."""
+    def _separation(self, eyes: Array, spans: Array) -> tuple[float, float]:
+        """`apart` and `square`, from the part of the line between the cars that lies across the sight line."""
         between = self.cars[:, -1] - self.cars[:, 0]
         if not between.any():
-            return 1
-        sights = unit(self.cars.mean(axis=1) - eyes)
-        return float(norm(np.cross(between, sights)).sum() / norm(between).sum())
+            return 1, 1
+        across = norm(np.cross(between, unit(self.cars.mean(axis=1) - eyes)))
+        return min(float((across / spans).mean()) / GOOD_SEPARATION, 1), float(
+            across.sum() / norm(between).sum()
+        )
 
     def _marks_seen(self, cameras: list[Camera], aspect: float) -> float:
         if not len(self.marks):
             return 1
-        nearest = int(norm(self.cars[:, 0] - self.marks.mean(axis=0)).argmin())
-        return float(_is_within(cameras[nearest].project(self.marks, aspect), CLEAR_LOW, CLEAR_HIGH).mean())
+        marks = np.array([camera.project(self.marks, aspect) for camera in cameras])
+        return min(float(_is_within(marks, (-1, CLEAR_LOW[1]), 1).mean()) / GOOD_MARK_TIME, 1)
 
 
 def framed(scene: Scene, shot: ShotSpec, aspect: float, used_rigs: Collection[str] = ()) -> ShotSpec:

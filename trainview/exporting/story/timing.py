@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from trainview.exporting.story.chapters import Chapter
-from trainview.options.cameras import MAX_SHOT_SPEED
+from trainview.options.cameras import MAX_SHOT_SPEED, MIN_SHOT_SPEED
 from trainview.scene.replays import Replay
 
 # Seconds of video. With one to three chapters, a story lasts from 32.5 to 44 s.
@@ -34,7 +34,7 @@ class Cut(NamedTuple):
         """The span in this many seconds of video. Its numbers are rounded, because people will edit them."""
         at = round(at, 3)
         until = round(max(until, at + TICK_S), 3)
-        return cls(at, until, float(f"{(until - at) / seconds:.3g}"))
+        return cls(at, until, max(float(f"{(until - at) / seconds:.3g}"), MIN_SHOT_SPEED))
 
 
 class Timing(NamedTuple):
