@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from logs import oval, saved
+from logs import oval, saved, write
 
 import trainview as tv
 from trainview.loading.api import read_track
@@ -130,3 +130,11 @@ def test_a_sparse_heading_turns_the_short_way_round(tmp_path, name, turn):
     headings = np.where(np.arange(501) % 5, np.nan, LOG["heading"] / (2 * np.pi) % 1 * turn)
     run = tv.load_run(saved(tmp_path, t=LOG["t"], x=LOG["x"], y=LOG["y"], **{name: headings}))
     np.testing.assert_allclose(run.headings, LOG["heading"], atol=0.01)
+
+
+def test_a_course_that_the_logger_swept_round_at_north_does_not_spin_the_car(tmp_path):
+    fixes, log = oval(4, 60), oval(20, 60)
+    course = np.interp(log["t"], fixes["t"], (90 - np.degrees(fixes["heading"])) % 360)
+    run = tv.load_run(write(tmp_path / "log.csv", log, "t lat lon", bearing=course))
+    errors = np.exp(1j * (run.headings - np.interp(run.times, log["t"], log["heading"])))
+    assert np.abs(np.angle(errors, deg=True)).max() < 2

@@ -28,6 +28,9 @@ CONVENTIONS = (FROM_EAST, COMPASS, (1, np.pi / 2), (-1, 0.0))  # the last two: f
 MIN_HEADING_FIT = 0.6  # the mean cosine to the way of travel; a drifting car keeps above it
 BETTER_FIT = 0.1
 CREEPING = 0.05  # of the usual speed: any slower, a receiver's course over ground is noise
+# A logger that resamples its course sweeps it the long way round where it wraps. No vehicle makes:
+MIN_SWEEP_STEP_RAD = np.radians(10)  # such a step between two rows,
+MIN_SWEEP_RATE = np.radians(300)  # at this many radians a second
 
 
 def needs_course(log: Log) -> bool:
@@ -140,7 +143,16 @@ def _headings(log: Log, points: Array) -> Array | None:
         return np.unwrap(factor * logged + zero)
     speeds = norm(np.gradient(points, log["t"], axis=0))
     moving = speeds >= CREEPING * np.percentile(speeds, 90)
-    return np.interp(log["t"], log["t"][moving], np.unwrap(factor * logged[moving] + zero))
+    headings = factor * logged + zero
+    trusted = moving & ~_is_swept(log["t"], headings)
+    return np.interp(log["t"], log["t"][trusted], np.unwrap(headings[trusted])) if trusted.any() else None
+
+
+def _is_swept(times: Array, headings: Array) -> Array:
+    """For each row, whether its heading leaps from the row before or to the row after."""
+    steps = np.abs(np.diff(np.unwrap(headings)))
+    leaps = steps > np.maximum(MIN_SWEEP_STEP_RAD, MIN_SWEEP_RATE * np.diff(times))
+    return np.asarray(np.r_[False, leaps] | np.r_[leaps, False])
 
 
 def _travelled(log: Log) -> Array:
