@@ -120,6 +120,7 @@ def report() -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
         page.goto(path.as_uri())
         page.locator("#timeline").fill("2.2")
+        page.locator("#timeline").blur()
         page.wait_for_function("document.querySelector('video').readyState > 1")
         page.screenshot(path=PICTURES / "report.jpg", quality=85)
 

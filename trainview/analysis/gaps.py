@@ -9,6 +9,7 @@ from trainview.arrays import Array, true_spans
 
 SIGMAS = 3.5  # noise alone makes so large a difference about once in two thousand tries
 MIN_SECONDS = 0.002
+MIN_GAP_RANGE_S = 0.02  # that a plot of gaps spans, so that equal laps make a flat line
 MAX_STRETCHES = 3
 MINOR = 0.1  # of the largest loss or gain: a smaller one is not worth a line
 TOLL = 0.8  # of the mean change in the gap, which each metre of a stretch costs

@@ -17,6 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from trainview import formatting
 from trainview.analysis.comparison import Comparison
 from trainview.analysis.findings import findings
+from trainview.analysis.gaps import MIN_GAP_RANGE_S
 from trainview.colours import RAMPS
 from trainview.exporting.chart_labels import FAINT, GREY, INK, fitted, spread_in_row, text_width
 from trainview.exporting.chart_map import draw_map
@@ -36,7 +37,6 @@ LINE_HEIGHT = 0.24
 LEGEND_COLUMNS = 4
 MAX_LEGEND_ENTRIES = 12
 TEXT_SIZE, SMALL_SIZE = 10.5, 9
-MIN_GAP_RANGE_S = 0.02  # so that equal laps make a flat line
 STYLE: Any = {
     "text.parse_math": False,  # a file's name may hold dollar signs
     "text.color": INK,

@@ -97,7 +97,10 @@ def opened(request, browser, reports):
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda asked: asked.url.startswith((address, "blob:")) or faults.append(asked.url))
+        page.on(
+            "request",
+            lambda asked: asked.url.startswith((address, "blob:", "data:")) or faults.append(asked.url),
+        )
         page.goto(address)
         if name == "video":
             page.wait_for_function("document.querySelector('video').videoWidth > 0")
@@ -119,6 +122,10 @@ def test_names_stay_text_and_nothing_is_wider_than_the_screen(visit):
     assert page.locator(".quantity").last.inner_text().strip() == CHANNEL
     assert page.title() == " · ".join(NAMES) and page.evaluate("typeof ran") == "undefined"
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+def test_only_a_mouse_drags_to_zoom_since_a_finger_must_scroll(visit):
+    assert visit.page.locator(".plot").first.evaluate("plot => !plot.layout.dragmode") == visit.is_touched
 
 
 def test_a_click_on_a_plot_seeks(visit):

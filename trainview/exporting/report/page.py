@@ -25,7 +25,7 @@ from trainview.scene.looks import LOOKS
 if TYPE_CHECKING:
     from trainview.exporting.clips import Progress
 
-MAX_BYTES = 14_500_000  # with room to spare under 15 MB, which mail still carries
+MAX_BYTES = 14_500_000  # with room for the video's poster under 15 MB, which mail still carries
 BASE64_GROWTH = 4 / 3
 MAX_FILMED_LAPS = 3  # side by side. With more, a pane is too narrow for a phone
 PLOTLY_SCRIPT = "package_data/plotly.min.js"
@@ -47,13 +47,22 @@ def write_report(
         template = environment.get_template("report.html.jinja", globals=_contents(loaded))
         page = template.render(video=None).encode()
         if with_video:
-            from trainview.exporting.report.video import film  # it loads FFmpeg
-
-            filmed = loaded.comparison.entries[:MAX_FILMED_LAPS]
-            max_bytes = int((MAX_BYTES - len(page)) / BASE64_GROWTH)
-            video = film(loaded, filmed, max_bytes, draft.parent, progress)
-            page = template.render(video={"panes": len(filmed), "base64": b64encode(video).decode()}).encode()
+            video = _video(loaded, MAX_BYTES - len(page), draft.parent, progress)
+            page = template.render(video=video).encode()
         draft.write_bytes(page)
+
+
+def _video(loaded: LoadedComparison, room: int, folder: Path, progress: "Progress | None") -> dict[str, Any]:
+    """What the template needs of a video that fills no more than `room` bytes of the page."""
+    from trainview.exporting.report.video import film, poster_of  # it loads FFmpeg
+
+    entries = loaded.comparison.entries[:MAX_FILMED_LAPS]
+    video = film(loaded, entries, int(room / BASE64_GROWTH), folder, progress)
+    return {
+        "panes": len(entries),
+        "base64": b64encode(video).decode(),
+        "poster": b64encode(poster_of(video)).decode(),
+    }
 
 
 def _contents(loaded: LoadedComparison) -> dict[str, Any]:

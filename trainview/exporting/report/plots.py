@@ -1,18 +1,19 @@
 """The report's plots and clocks, as the plain numbers that its script shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import floor, isfinite, log10
 
 import numpy as np
 
 from trainview.analysis.comparison import Comparison, Entry
+from trainview.analysis.gaps import MIN_GAP_RANGE_S
 from trainview.analysis.laps import LapTrace
 from trainview.arrays import Array
 from trainview.formats.logs.units import Unit
 
 MAX_PLOTTED_LAPS = 8  # each has a colour of its own. More could not be told apart
-MIN_GAP_RANGE_S = 0.02  # so that equal laps make a flat line
+MIN_SPEED_RANGE = 0.2  # of the usual speed, so that a steady one's noise does not fill the plot
 GAP_DECIMALS = 3
 READ_FIGURES = 3  # of a plot's range, in the figures that are read out at the cursor
 DRAWN_FIGURES = 5  # so that a line is still smooth when it is zoomed
@@ -34,7 +35,7 @@ class Plot:
     decimals: int
     is_stepped: bool = False
     least_range: tuple[float, float] | None = None
-    """What its axis always takes in."""
+    """What its axis takes in at least, while the whole lap is shown."""
 
 
 def plots_of(comparison: Comparison, speed_unit: Unit, channels: Sequence[str]) -> list[Plot]:
@@ -42,7 +43,9 @@ def plots_of(comparison: Comparison, speed_unit: Unit, channels: Sequence[str]) 
     entries = comparison.entries[:MAX_PLOTTED_LAPS]
     plots = [_gap_plot(comparison)] if len(entries) > 1 else []
     speeds = [entry.speeds / speed_unit.size for entry in entries]
-    plots.append(_plot("speed", "speed", speed_unit.symbol, speeds))
+    usual = float(np.nanmedian(speeds[0]))
+    least_range = ((1 - MIN_SPEED_RANGE / 2) * usual, (1 + MIN_SPEED_RANGE / 2) * usual)
+    plots.append(replace(_plot("speed", "speed", speed_unit.symbol, speeds), least_range=least_range))
     for name in channels:
         unit, series = comparison.channel(name)
         if len(_known(series[:MAX_PLOTTED_LAPS])):

@@ -1,5 +1,6 @@
 """The report's sentences and tables. The words are the terminal's; here each is given its place on the course."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,6 +28,7 @@ class Row:
     """A sentence, or a table's row, about one part of the course."""
 
     cells: Sequence[str]
+    """A finding has its heading, and then each cause."""
     span: Span
 
 
@@ -65,7 +67,7 @@ def _difference(comparison: Comparison, results: Results, index: int, speed_unit
         lap=index,
         name=lap_name(comparison, index),
         findings=[
-            Row(cells=finding.text.split("; ", 1), span=corners[finding.corner.number - 1].span)
+            Row(cells=re.split("[;,] ", finding.text), span=corners[finding.corner.number - 1].span)
             for finding in findings(comparison, index, speed_unit)
         ],
         stretches=[

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from fractions import Fraction
+from io import BytesIO
 from math import ceil
 from pathlib import Path
 
@@ -74,6 +75,14 @@ def film(
     path = folder / "panes.mp4"
     encode_within(path, _side_by_side(panes), frame_count, fps, max_bytes)
     return path.read_bytes()
+
+
+def poster_of(video: bytes) -> bytes:
+    """Its first frame as a JPEG file. A phone may decode no video until it is played."""
+    poster = BytesIO()
+    with av.open(BytesIO(video), "r") as file:
+        next(file.decode(video=0)).to_image().save(poster, "JPEG")
+    return poster.getvalue()
 
 
 def frame_rate(duration: float, panes: int) -> Fraction:

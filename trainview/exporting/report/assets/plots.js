@@ -1,12 +1,13 @@
 // The plots. Plotly reads markup in its text, so it is given numbers alone: names are in the page around it.
 
-const MARGIN_PX = { l: 46, r: 10, t: 4, b: 20 };
+const MARGIN_PX = { l: 46, r: 10, t: 4, b: 24 };
 const CORNER_NUMBERS_PX = 18;
 const MAX_CLICK_MOVE_PX = 5; // a pointer that moves further is dragging
 const MIN_CORNER_NUMBER_PX = 18; // between two numbers, or the second is left out
 const MIN_ZOOM_SAMPLES = 20;
 const LEAD_SHARE = 0.1; // of a zoomed plot, that is left before the cursor when the plot moves on
 const BOLD_LAPS = 2; // the reference, and the lap that the map shows
+const MAX_CLEAR_LAPS = 4; // with more in a plot, all but the bold ones are faint
 
 const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
@@ -34,9 +35,11 @@ class Plots {
 
   draw() {
     const config = { displayModeBar: false, doubleClick: false, showTips: false, showAxisDragHandles: false };
-    this.views.forEach(({ plot, element }, index) => {
-      Plotly.react(element, this.#traces(plot), this.#layout(plot, element, index === 0), config);
-    });
+    for (const { plot, element, cursor } of this.views) {
+      const layout = this.#layout(plot, element);
+      Plotly.react(element, this.#traces(plot), layout, config);
+      Object.assign(cursor.style, { top: `${layout.margin.t}px`, bottom: `${layout.margin.b}px` });
+    }
     document.getElementById("zoom-reset").disabled = this.#width >= this.length;
     document.getElementById("zoom-out").disabled = this.#width >= this.length;
     this.#drawCursor();
@@ -77,11 +80,14 @@ class Plots {
     return distance >= this.range[0] - slack && distance <= this.range[1] + slack;
   }
 
+  #sampleAt(distance) {
+    return Math.round((distance / this.length) * (this.data.distances.length - 1));
+  }
+
   #drawCursor() {
-    const { distances, distanceDecimals } = this.data;
-    const sample = Math.round((this.#distance / this.length) * (distances.length - 1));
+    const sample = this.#sampleAt(this.#distance);
     const share = (this.#distance - this.range[0]) / this.#width;
-    document.getElementById("distance").textContent = this.#distance.toFixed(distanceDecimals);
+    document.getElementById("distance").textContent = this.#distance.toFixed(this.data.distanceDecimals);
     for (const { plot, cursor, readings } of this.views) {
       cursor.hidden = !this.#isInView(this.#distance);
       cursor.style.left = `calc(${MARGIN_PX.l}px + ${share} * (100% - ${MARGIN_PX.l + MARGIN_PX.r}px))`;
@@ -94,26 +100,28 @@ class Plots {
     }
   }
 
-  /** The reference comes last, so that it is drawn on top. */
+  /** Only the part in view, so that the y axis fits it. The reference comes last, and is drawn on top. */
   #traces(plot) {
+    const part = [Math.max(this.#sampleAt(this.range[0]) - 1, 0), this.#sampleAt(this.range[1]) + 2];
+    const isFaint = (lap) => lap >= BOLD_LAPS && this.shown.filter(Boolean).length > MAX_CLEAR_LAPS;
     const traces = plot.series.map((values, lap) => ({
-      x: this.data.distances,
-      y: values ?? [],
+      x: this.data.distances.slice(...part),
+      y: values?.slice(...part) ?? [],
       visible: this.shown[lap],
       mode: "lines",
-      opacity: lap < BOLD_LAPS || this.shown.filter(Boolean).length <= 2 * BOLD_LAPS ? 1 : 0.55,
+      opacity: isFaint(lap) ? 0.55 : 1,
       line: {
         color: themeColour(`lap-${lap}`),
         width: lap < BOLD_LAPS ? 1.8 : 1.2,
         shape: plot.is_stepped ? "hv" : "linear",
       },
-      hovertemplate: `%{y:.${plot.decimals}f}<extra></extra>`,
+      hoverinfo: isFaint(lap) ? "skip" : "x+y",
     }));
     return traces.reverse();
   }
 
-  #layout(plot, element, isFirst) {
-    const hasNumbers = (isFirst || plot.kind === "speed") && this.data.corners.length > 0;
+  #layout(plot, element) {
+    const hasNumbers = plot.kind !== "channel" && this.data.corners.length > 0;
     return {
       width: element.clientWidth,
       height: element.clientHeight,
@@ -133,7 +141,8 @@ class Plots {
       },
       yaxis: {
         fixedrange: true,
-        autorangeoptions: plot.least_range ? { include: plot.least_range } : {},
+        hoverformat: `.${plot.decimals}f`,
+        autorangeoptions: plot.least_range && this.#width >= this.length ? { include: plot.least_range } : {},
         gridcolor: themeColour("rule"),
         zerolinecolor: themeColour("rule"),
         ticklabelstandoff: 4,
