@@ -91,15 +91,8 @@ def test_vtk_finds_cars_and_cameras_where_the_scene_has_them(scene, folder, file
 
 
 def test_trimesh_finds_the_track_in_metres_with_y_up(scene, folder, file):
-    vertices = z_up(
-        np.vstack(
-            [
-                mesh.vertices
-                for mesh in trimesh.load(folder / "scene.glb").dump()
-                if "rails" in mesh.metadata["name"]
-            ]
-        )
-    )
+    meshes = trimesh.load(folder / "scene.glb").dump()
+    vertices = z_up(np.vstack([mesh.vertices for mesh in meshes if "rails" in mesh.metadata["name"]]))
     points = scene.lines[0].track.points
     assert vertices.min(axis=0) == pytest.approx(points.min(axis=0), abs=0.15)
     assert vertices.max(axis=0) == pytest.approx(points.max(axis=0), abs=0.15)
@@ -127,7 +120,7 @@ def test_a_cut_is_not_a_glide_and_the_lens_zooms(scene, file, rig):
     assert max(np.linalg.norm(b - a) for a, b in pairwise(positions)) > 3, "it has a cut"
     assert z_up(file.at((rig, "translation"), times).T) == pytest.approx(positions, abs=0.2)
     fovs = file.at(f"/cameras/{file.node(rig)['camera']}/perspective/yfov", times)[0]
-    assert np.degrees(fovs) == pytest.approx([camera.fov for camera in cameras], abs=1.5)
+    assert np.degrees(fovs) == pytest.approx([camera.fov for camera in cameras], rel=0.05)
 
 
 def test_a_cut_on_a_key_late_in_a_long_file_stays_a_cut(scene, tmp_path):
@@ -199,14 +192,13 @@ def test_fish_swim_where_the_scene_has_them(ocean, tmp_path):
     assert {"water", "islands", "walls", "kelp 0"} <= set(file.names)
 
 
-def test_a_model_keeps_its_texture_and_its_animation(folder, scene, tmp_path):
+def test_a_model_keeps_its_texture(folder, scene, tmp_path):
     box = trimesh.creation.box((1, 0.3, 0.3))
     pixels = np.random.default_rng(0).integers(0, 256, (4, 4, 3), np.uint8)
     material = trimesh.visual.material.PBRMaterial(baseColorTexture=Image.fromarray(pixels))
     box.visual = trimesh.visual.TextureVisuals(uv=box.vertices[:, :2] + 0.5, material=material)
     box.export(tmp_path / "box.glb")
-    (tmp_path / "slab.glb").write_bytes(glb(*swinging_slab()))
-    scene = tv.load_scene(folder / "scene.toml", model=tmp_path / "box.glb", head_model=tmp_path / "slab.glb")
+    scene = tv.load_scene(folder / "scene.toml", model=tmp_path / "box.glb")
     file = exported(scene, tmp_path, duration=0.5)
 
     (coach,) = file.primitives("train 0 car 1")
@@ -215,10 +207,22 @@ def test_a_model_keeps_its_texture_and_its_animation(folder, scene, tmp_path):
     vertices = file.values(coach["attributes"]["POSITION"])
     assert np.ptp(vertices[:, 0]) == pytest.approx(1)
     assert vertices[:, 1].min() == pytest.approx(-0.125)  # on the rails
-    assert (
-        len(file.primitives("train 0 car 0")[0]["targets"])
-        == file.channels["train 0 car 0", "weights"][1].shape[1]
+
+
+def test_a_run_plays_its_model_s_clip_as_it_moves(tmp_path):
+    (tmp_path / "slab.glb").write_bytes(glb(*swinging_slab()))
+    scene = tv.load_scene("sprint", run=[{"log": "sprint-fast.csv", "model": str(tmp_path / "slab.glb")}])
+    file = exported(scene, tmp_path, duration=1, fps=2)
+    (run,), (model,) = scene.replays, scene.own_models
+    name = f"run 0 {run.run.name}"
+    (part,) = file.primitives(name)
+    offsets = np.array([file.values(target["POSITION"]) for target in part["targets"]])
+    found = file.values(part["attributes"]["POSITION"]) + np.tensordot(
+        file.at((name, "weights"), 1), offsets, 1
     )
+    posed = model.parts[0].at(np.array([run.distance(1) / run.cruise_speed / model.seconds]))[0]
+    assert np.abs(posed - model.parts[0].vertices).max() > 0.05
+    assert z_up(found) / run.car_length == pytest.approx(posed - (0, 0, 0.125), abs=0.005)
 
 
 def test_a_loop_ends_where_it_starts(scene, tmp_path):

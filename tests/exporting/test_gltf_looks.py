@@ -32,6 +32,7 @@ COACH = (-2, -0.65, 0.4), (-1.25, 0, 0)
 SLEEPERS = (1.5, -0.3, 0.7), (1.5, 0, -0.1)
 ROAD_EDGE = (1.5, 0, 0.8), (1.5, 1, -0.1)
 TRAIN = "trains = [{ cars = 2, start = 9 }]"
+FLOOR = (0, 3, 2), (0, 11, 0)
 ROBOT = (-0.8, -1, 0.8), (0, 0, 0)
 WALL = "[[wall]]\npoints = [[10, 0], [13, 0]]\nheight = 1"
 ISLAND = "[sea]\nislands = [{ at = [11, 0], radius = 4, height = 1 }]"
@@ -49,7 +50,7 @@ CASES = {
         [SLEEPERS, ROAD_EDGE, "gates", "walls", "pillars"],
         {"road", "barrier", "ground", "beam", "wall", "pillar"},
     ),
-    "contest": ('look = "contest"', "", [WIDE, ROBOT], {"tape", "furniture", "wood", "model"}),
+    "contest": ('look = "contest"', "", [FLOOR, SLEEPERS, ROBOT], {"tape", "furniture", "wood", "model"}),
     "sea": ("", f"{TRAIN}\n{ISLAND}", ["island"], {"island"}),
 }
 
@@ -63,7 +64,7 @@ def to_srgb(values):
 
 
 class RayTracer:
-    """Lambert's law and no shadows, as in a simple viewer."""
+    """Lambert's law, as in a simple viewer. A ray ends at what it first meets, even a patch of shade."""
 
     def __init__(self, glb):
         self.glb = glb
@@ -73,7 +74,6 @@ class RayTracer:
             for node, matrix in self.placed
             if "mesh" in node
             for primitive in glb.json["meshes"][node["mesh"]]["primitives"]
-            if not node["name"].endswith(("shadow", "shadows"))
         ]
         corners = [
             self.corners(each, "POSITION") @ matrix[:3, :3].T + matrix[:3, 3] for each, matrix in self.parts
@@ -193,13 +193,6 @@ def test_the_file_has_the_colours_that_are_drawn(case, tmp_path):
     for name in materials:
         drawn, traced = np.swapaxes(pixels[name], 0, 1)
         errors = np.abs(traced - drawn).max(axis=1)
-        print(
-            name,
-            len(errors),
-            np.median(errors).round(3),
-            (errors > WRONG).mean().round(3),
-            (drawn.mean(axis=1) > 0.5).sum(),
-        )
         assert len(errors) >= MIN_RAYS, name
         assert np.median(errors) < MAX_MEDIAN_ERROR, name
         # Light and dark parts count apart, or a road's marks would be lost among its asphalt.
