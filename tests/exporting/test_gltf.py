@@ -21,6 +21,7 @@ import trainview as tv
 from trainview.arrays import unit
 from trainview.cli.main import main
 from trainview.exporting.gltf.document import Document
+from trainview.exporting.gltf.jumps import held_before_leaps
 
 START, DURATION, FPS = 2, 12, 20
 RIGS = ["drone", "cab", "chase", "lead", "top", "side", "orbit", "trackside", "overview", "mine", "director"]
@@ -138,6 +139,15 @@ def test_a_cut_on_a_key_late_in_a_long_file_stays_a_cut(scene, tmp_path):
         )
 
 
+def test_a_body_that_leaps_waits_for_the_next_key():
+    times = np.arange(6) / 10
+    positions = np.outer([0, 1, 2, 50, 51, 52], (1, 0, 0))
+    key_times, rows = held_before_leaps(times, positions, length=1)
+    found = np.interp([0.15, 0.25, 0.2999, 0.3, 0.35], key_times, positions[rows, 0])
+    assert found == pytest.approx([1.5, 2, 2, 50, 50.5])
+    assert len(held_before_leaps(times, np.outer(50 * np.arange(6), (1, 0, 0)), length=1)[0]) == len(times)
+
+
 def test_a_far_off_course_is_moved_to_the_origin_and_that_is_said(tmp_path, capsys):
     offset = np.array([500_000, 4_000_000])
     course = write_csv(tmp_path / "far.csv", figure_eight(3) + offset)
@@ -241,14 +251,23 @@ def test_a_loop_ends_where_it_starts(scene, tmp_path):
         ({"jobs": 2}, "--jobs is for videos"),
         ({"view": "quad1"}, "no layout"),
         ({"follow": 2}, "no train or run 2"),
-        ({"duration": 86_400}, "shorter --duration"),
-        ({"duration": 600, "fps": 240}, "--duration 166.6 or less"),
+        ({"duration": 86_400}, "--duration 1200 or less."),
+        ({"duration": 600, "fps": 240}, "--duration 166.66 or less"),
     ],
 )
 def test_what_gltf_cannot_hold_is_refused(scene, tmp_path, options, words):
     with pytest.raises(tv.InputError, match=words):
         tv.export(scene, tmp_path / "a.glb", **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_crowd_is_refused_with_a_remedy(tmp_path):
+    course = write_csv(tmp_path / "long.csv", figure_eight(5000))
+    scene = tv.load_scene(course, car_length=1, trains=[20] * 1000, look="galaxy", elevation="flat")
+    with pytest.raises(tv.InputError, match=r"20000 bodies .* --duration 3.33 or less, or a lower --fps"):
+        tv.export(scene, tmp_path / "a.glb")
+    with pytest.raises(tv.InputError, match="--no-trails"):
+        tv.export(scene, tmp_path / "a.glb", duration=1)
 
 
 def test_a_failure_leaves_the_old_file(scene, tmp_path, monkeypatch):

@@ -1,23 +1,22 @@
 """The nodes of bodies: the cars of trains and runs, and the members of flocks and other groups."""
 
-from collections.abc import Callable
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from trainview.arrays import Array
 from trainview.colours import Colour
 from trainview.exporting.gltf.glows import halo_primitive, trail_nodes
-from trainview.exporting.gltf.keyframes import Keys, StatesAt, Timeline, states
 from trainview.exporting.gltf.lights import headlight_node
 from trainview.exporting.gltf.mesh_library import MeshLibrary
 from trainview.exporting.gltf.models import Model, railcar_finish, railcar_primitive
 from trainview.exporting.gltf.scenery import shadow_primitive
+from trainview.exporting.gltf.timeline import Keys, Timeline
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.railcar import railcar
 from trainview.geometry.rolling_stock import coupled_railcar
 from trainview.geometry.shadows import contact_shadow
-from trainview.motion.subjects import Poses
 from trainview.scene.instances import InstanceGroup, StaticPoses
 from trainview.scene.meshes import car_models
 from trainview.scene.replays import Replay
@@ -50,14 +49,12 @@ class Vehicles:
     def nodes(self) -> list[int]:
         """For each train, a node that holds its cars; and for each run, its car."""
         fleet = self._scene.fleet
-        motions = self._timeline.sampled(_states_of(fleet.poses), fleet.lengths)
+        motions = self._timeline.sampled(fleet.poses, fleet.lengths)
         cars = [self._car(index, keys) for index, keys in enumerate(motions)]
-        return [
-            members[0]
-            if index >= len(fleet.trains)
-            else self._timeline.document.group(self._name(index), members)
-            for index, members in enumerate(each.tolist() for each in np.split(cars, fleet.lead_cars[1:]))
-        ]
+        trains = np.split(cars, fleet.lead_cars[1:])[: len(fleet.trains)]
+        group = self._timeline.document.group
+        groups = [group(self._name(index), members.tolist()) for index, members in enumerate(trains)]
+        return [*groups, *compress(cars, fleet.is_racer)]
 
     def trail_nodes(self) -> list[int]:
         """They must be among the scene's roots, because they have skins."""
@@ -69,19 +66,15 @@ class Vehicles:
 
     def _name(self, vehicle_index: int) -> str:
         vehicle = self._scene.fleet.vehicles[vehicle_index]
-        return (
-            f"run {vehicle_index} {vehicle.run.name}"
-            if isinstance(vehicle, Replay)
-            else f"train {vehicle_index}"
-        )
+        if isinstance(vehicle, Replay):
+            return f"run {vehicle_index} {vehicle.run.name}"
+        return f"train {vehicle_index}"
 
     def _opacity(self, vehicle_index: int) -> float:
         vehicle = self._scene.fleet.vehicles[vehicle_index]
-        return (
-            vehicle.opacity(self._timeline.start, vehicle is self._subject)
-            if isinstance(vehicle, Replay)
-            else 1
-        )
+        if isinstance(vehicle, Replay):
+            return vehicle.opacity(self._timeline.start, vehicle is self._subject)
+        return 1
 
     def _car(self, index: int, keys: Keys) -> int:
         fleet, timeline, document = self._scene.fleet, self._timeline, self._timeline.document
@@ -95,9 +88,8 @@ class Vehicles:
         if model is None:
             mesh = self._railcar(place == 0, bool(fleet.is_last[index]), length, colour)
         else:
-            centred = self._model(
-                model, length, -car.HEIGHT / 2
-            )  # a pose is at a car's centre, not at its feet
+            lift = -car.HEIGHT / 2  # a pose is at a car's centre, not at its feet
+            centred = self._model(model, length, lift)
             mesh = self._library.mesh("car", centred.painted(colour, opacity))
 
         children = []
@@ -131,17 +123,16 @@ class Vehicles:
 def group_node(scene: Scene, group: InstanceGroup, timeline: Timeline, library: MeshLibrary) -> int:
     """A node that holds the group's members."""
     animator, count = group.animator, len(group.sizes)
-    states_at = _states_of(animator.poses)
     if isinstance(animator, StaticPoses):
-        motions = [Keys(np.zeros(1), state[None]) for state in states_at(timeline.start)]
+        fixed = zip(animator.fixed.positions, animator.fixed.axes)
+        motions = [Keys(np.zeros(1), position[None], axes[None]) for position, axes in fixed]
     else:
-        motions = list(timeline.sampled(states_at, group.sizes))
+        motions = list(timeline.sampled(animator.poses, group.sizes))
 
     model = Model.from_mesh(group.model)
+    colours = np.broadcast_to(group.colours, (count, 3)).tolist()
     members = []
-    for index, (keys, size, colour) in enumerate(
-        zip(motions, group.sizes.tolist(), np.broadcast_to(group.colours, (count, 3)).tolist())
-    ):
+    for index, (keys, size, colour) in enumerate(zip(motions, group.sizes.tolist(), colours)):
         mesh = library.mesh(group.name, model.painted(tuple(colour)))
         members.append(timeline.node(keys, name=f"{group.name} {index}", mesh=mesh, scale=[size] * 3))
     if group.model.frames is not None:
@@ -150,14 +141,6 @@ def group_node(scene: Scene, group: InstanceGroup, timeline: Timeline, library: 
         for node, own_phases in zip(members, phases.T):
             _play_frames(timeline, node, group.model, own_phases)
     return timeline.document.group(group.name, members)
-
-
-def _states_of(poses_at: Callable[[float], Poses]) -> StatesAt:
-    def states_at(t: float) -> Array:
-        poses = poses_at(t)
-        return states(poses.positions, poses.axes)
-
-    return states_at
 
 
 def _play_frames(timeline: Timeline, node: int, model: Mesh, phases: Array) -> None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trainview.arrays import Array, axes_from, norm
+from trainview.arrays import Array, axes_from, norm, unit
 from trainview.cameras.rigs import DIRECTOR
 from trainview.exporting.gltf.conventions import AIMED
-from trainview.exporting.gltf.keyframes import Keys, Timeline, states
+from trainview.exporting.gltf.jumps import cut_times
+from trainview.exporting.gltf.timeline import Keys, Timeline
 from trainview.scene.scene import Scene
 
 # Of the distance to the target. Nothing that matters is nearer, and the depth buffer resolves tape on a board.
@@ -35,30 +36,42 @@ class Cameras:
     def node(self, rig: str) -> int:
         """A lens that zooms does so through KHR_animation_pointer. Viewers without it get the median lens."""
         document = self.timeline.document
-        keys = self._keys(rig)
-        fovs, distances = keys.further.T[0], np.exp(keys.further.T[1])
-        lens = {"yfov": float(np.median(fovs)), "znear": self._near(rig, distances), "zfar": self.far}
-        camera = document.add(
-            "cameras", name=rig, type="perspective", perspective=lens | {"aspectRatio": self.aspect}
-        )
+        times, samples = self._sampled(rig)
+        positions, sights, ups, fovs = _unpacked(samples)
+        lens = {
+            "yfov": float(np.median(fovs)),
+            "aspectRatio": self.aspect,
+            "znear": self._near(rig, norm(sights)),
+            "zfar": self.far,
+        }
+        camera = document.add("cameras", name=rig, type="perspective", perspective=lens)
         if np.ptp(fovs):
-            pointer = document.extension(
-                "KHR_animation_pointer", pointer=f"/cameras/{camera}/perspective/yfov"
-            )
-            target = {"path": "pointer", "extensions": pointer}
-            document.animate(target, self.timeline.input(keys.times), document.accessor(fovs), ZOOM)
+            pointer = f"/cameras/{camera}/perspective/yfov"
+            extensions = document.extension("KHR_animation_pointer", pointer=pointer)
+            target = {"path": "pointer", "extensions": extensions}
+            document.animate(target, self.timeline.input(times), document.accessor(fovs), ZOOM)
+        keys = Keys(times, positions, axes_from(sights, ups) @ AIMED)
         return self.timeline.node(keys, name=rig, camera=camera)
 
-    def _keys(self, rig: str) -> Keys:
-        def states_at(t: float) -> Array:
-            camera = self.scene.camera(rig, t, self.subject, self.aspect)
-            sight = camera.target - camera.position
-            axes = axes_from(sight, camera.up) @ AIMED
-            return states(camera.position[None], axes, np.radians(camera.fov), np.log(norm(sight)))
+    def _sampled(self, rig: str) -> tuple[Array, Array]:
+        """The times (K,) of the regular keys and of those that cuts need, and the samples there (K, 10)."""
+
+        def sample(time: float) -> Array:
+            camera = self.scene.camera(rig, self.timeline.start + time, self.subject, self.aspect)
+            return np.concatenate([camera.position, camera.target, camera.up, [camera.fov]])
 
         if self._mount(rig) == "course":  # it never moves, and is slow to frame
-            return Keys(np.zeros(1), states_at(self.timeline.start))
-        return next(self.timeline.sampled(states_at, np.array([self._car_length])))
+            return np.zeros(1), sample(0)[None]
+        regular = np.array([sample(time) for time in self.timeline.times])
+        cuts = cut_times(lambda time: self._state(sample(time)), self.timeline.times, self._state(regular))
+        times = np.r_[self.timeline.times, cuts]
+        _, order = np.unique(times.astype(np.float32), return_index=True)
+        return times[order], np.vstack([regular, *map(sample, cuts)])[order]
+
+    def _state(self, samples: Array) -> Array:
+        """Samples (..., 10) in car lengths and radians, so that their numbers can be compared."""
+        positions, sights, ups, fovs = _unpacked(samples)
+        return np.concatenate([positions / self._car_length, unit(sights), ups, fovs[..., None]], axis=-1)
 
     def _near(self, rig: str, distances: Array) -> float:
         near = NEAR_SHARE * float(distances.min())
@@ -70,3 +83,9 @@ class Cameras:
     @property
     def _car_length(self) -> float:
         return self.scene.subject(self.subject).car_length
+
+
+def _unpacked(samples: Array) -> tuple[Array, Array, Array, Array]:
+    """The positions, the vectors to the targets, the up vectors, and the fields of view in radians."""
+    positions, targets, ups, fovs = np.split(samples, [3, 6, 9], axis=-1)
+    return positions, targets - positions, ups, np.radians(fovs[..., 0])

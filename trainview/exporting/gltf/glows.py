@@ -11,10 +11,10 @@ import numpy as np
 from trainview.arrays import UP, Array, axes_from, norm
 from trainview.colours import Colour
 from trainview.exporting.gltf.conventions import y_up
-from trainview.exporting.gltf.keyframes import Timeline
 from trainview.exporting.gltf.mesh_library import MeshLibrary
 from trainview.exporting.gltf.patterns import Tile, mix
 from trainview.exporting.gltf.primitives import Finish, Geometry, Primitive, Texture
+from trainview.exporting.gltf.timeline import Timeline
 from trainview.geometry.primitives import LEVEL_SQUARE, SQUARE, SQUARE_TRIANGLES, SQUARE_UVS, quad_faces
 from trainview.geometry.sky import turned
 from trainview.geometry.stars import star_field
