@@ -11,9 +11,11 @@ from trainview.errors import InputError
 from trainview.hud.captions import Caption
 from trainview.hud.context import HudContext, pane_rectangle
 from trainview.hud.display import Hud
-from trainview.hud.messages import Messages
+from trainview.hud.messages import Messages, Transport
 from trainview.hud.minimap import Minimap
 from trainview.hud.shot_cards import MarkLabels, ShotNotes, ShotTable
+from trainview.hud.text_widgets import Readout
+from trainview.hud.timeline import Timeline
 from trainview.options.cameras import ShotSpec
 from trainview.scene.view_state import ViewState
 from trainview.window.recording import FPS, stretch_frames
@@ -43,11 +45,11 @@ def scene():
     return tv.load_scene(run=RUNS, scenery="none", colour_by="none", shot=shots)
 
 
-def cards_of(scene, t, size):
+def cards_of(scene, t, size, **messages):
     view_state = DIRECTED.at(scene, t)
     layout = [(pane, pane_rectangle(pane.area, size)) for pane in view_state.panes(scene, size[0] / size[1])]
-    context = HudContext.from_layout(scene, t, view_state, Messages(), size, layout)
-    return {type(widget): card for widget, card in Hud().layout(context)}
+    context = HudContext.from_layout(scene, t, view_state, Messages(**messages), size, layout)
+    return {type(widget): card for widget, card in reversed(list(Hud().layout(context)))}  # each one's first
 
 
 def test_the_clock_jumps_at_a_shots_end_and_a_video_ends_with_the_last():
@@ -110,6 +112,11 @@ def test_a_caption_is_clear_of_the_minimap_and_a_table_fits_above_it(scene, size
     cards = cards_of(scene, 6, size)
     table = cards[ShotTable]
     assert table.left >= 0 and table.top >= 0 and not table.overlaps(cards[Caption])
+
+
+def test_in_the_window_a_caption_is_above_the_timeline_and_the_readout(scene):
+    cards = cards_of(scene, 0, (640, 360), transport=Transport())
+    assert not any(cards[Caption].overlaps(cards[widget]) for widget in (Timeline, Readout))
 
 
 @pytest.mark.parametrize(

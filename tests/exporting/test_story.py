@@ -82,6 +82,8 @@ def assert_both_cars_are_seen(scene, size):
             camera, cars = view_state.camera(scene, 0, t, aspect), view_state.poses(scene, t).positions
             on_screen = camera.project(cars, aspect)
             assert np.abs(on_screen[:, :2]).max() < 1 and on_screen[:, 2].min() > 0
+            sight = camera.position - cars[1]
+            assert sight[2] > 0.2 * np.linalg.norm(sight)
             assert not scene.scenery.obscures(np.tile(camera.position, (2, 1)), cars).any()
 
 
@@ -145,8 +147,8 @@ def test_the_scene_file_gives_the_same_frames_from_another_folder(tmp_path, monk
     moved = np.loadtxt(logs[0], delimiter=",", skiprows=2) + [0, 9, 9]
     np.savetxt(logs[2], moved, delimiter=",", header="t_ms,x_mm,y_mm", comments="")
     size, video = ["--size", "180x320"], ["--fps", "0.12", "--jobs", "1", "--quality", "live"]
-    main(["compare", *logs, "-o", "../edit/story.toml", "--look", "contest", *size])
-    main(["compare", *logs, "-o", "../direct.mp4", "--look", "contest", *size, *video])
+    main(["compare", *logs, "-o", "../edit/story.toml", "--scenery", "none", *size])
+    main(["compare", *logs, "-o", "../direct.mp4", "--scenery", "none", *size, *video])
     monkeypatch.chdir(tmp_path)
     main(["render", "edit/story.toml", "-o", "edited.mp4", *size, *video])
     direct = decoded("direct.mp4")

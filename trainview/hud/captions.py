@@ -9,6 +9,7 @@ from trainview.hud import text
 from trainview.hud.context import HudContext
 from trainview.hud.minimap import Minimap
 from trainview.hud.pedals import Pedals
+from trainview.hud.text_widgets import Readout
 from trainview.hud.widget import TOP, Card, Widget
 
 TITLE_SIZE_PX = 46
@@ -39,7 +40,7 @@ class Caption:
     takes_pointer: ClassVar[bool] = False
 
     def __init__(self) -> None:
-        self._neighbours: dict[str, Widget] = {"minimap": Minimap(), "pedals": Pedals()}
+        self._neighbours: dict[str, Widget] = {"minimap": Minimap(), "readout": Readout(), "pedals": Pedals()}
 
     def cards(self, context: HudContext) -> Iterator[Card]:
         shot = context.view_state.shot
@@ -47,13 +48,14 @@ class Caption:
             return
         words = printable(" ".join(shot.caption.split()))
         card = _card(context, words, CAPTION_SIZE_PX, BOTTOM, CAPTION_LEVEL)
-        covered = [other for other in self._corner_cards(context) if card.overlaps(other)]
-        if not covered:
-            yield card
-        elif (width := _width_between(context, covered)) >= MIN_CAPTION_WIDTH:
-            yield _card(context, words, CAPTION_SIZE_PX, BOTTOM, CAPTION_LEVEL, max_width=width)
-        else:
-            yield replace(card, top=min(other.top for other in covered) - context.inset - card.image.height)
+        neighbours = list(self._corner_cards(context))
+        covered = list(filter(card.overlaps, neighbours))
+        if covered and (width := _width_between(context, covered)) >= MIN_CAPTION_WIDTH:
+            card = _card(context, words, CAPTION_SIZE_PX, BOTTOM, CAPTION_LEVEL, max_width=width)
+        for other in sorted(neighbours, key=lambda other: -other.top):
+            if card.overlaps(other):
+                card = replace(card, top=other.top - context.inset - card.image.height)
+        yield card
 
     def _corner_cards(self, context: HudContext) -> Iterator[Card]:
         """Those that a long caption would cover. It then becomes narrower, or rises."""
@@ -79,7 +81,8 @@ def _card(
     opacity: float = 1,
     max_width: float = MAX_WIDTH,
 ) -> Card:
-    left, top, right, bottom = context.main_area
+    left, top, right, _ = context.main_area
+    bottom = context.main_bottom
     size = max(context.scaled(size_px), context.text_size)
     image = text.label(words, size, round(max_width * context.main_width))
     return Card.from_anchor(image, anchor, (left + right) / 2, top + level * (bottom - top), opacity)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from math import radians, sqrt, tan
+from math import radians, sin, sqrt, tan
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,12 +17,13 @@ from trainview.scene.scene import Scene
 
 SAMPLES = 16  # moments of a shot
 ZOOMS = (4, 2.8, 2, 1.4, 1, 0.7, 0.5, 0.35, 0.25, 0.15, 0.08, 0.04)
-# Degrees of turn and of tilt that are tried, for a boom. Its other side may be clear, and a tilt shows the road.
-BOOM_ANGLES = ((0, 0), (0, 20), (180, 0))
+# Degrees of turn and of tilt to try, by a rig's mount. A tilt shows the road, and the other side may be clear.
+ANGLES = {"boom": ((0, 0), (0, 20), (180, 0)), "rail": ((0, 20),)}
 # The part of a pane that the notes and the caption leave clear, in normalised device coordinates:
 CLEAR_LOW, CLEAR_HIGH = (-0.88, -0.42), (0.88, 0.72)
 GOOD_CAR_SIZE = 0.13  # of the pane's shorter side. A larger car shows no more of the difference
 GOOD_SEPARATION = 0.12  # likewise, between the cars' centres
+GOOD_ELEVATION_DEG = 25  # from lower down, the lines and the bars on the road run together
 GOOD_MARK_TIME = 0.25  # of the shot: long enough to read the marks
 ROAD_CARS = np.linspace(-3, 5, 9)  # the road behind and ahead of the followed car that a viewer wants to see
 MAX_FOV_DEG = 75  # across the pane's shorter side. A wider lens bends the road
@@ -41,6 +42,8 @@ class Measures(NamedTuple):
     """That separation, as a share of what it would be if it were seen square on."""
     size: float
     """Of the followed car, as a share of a good size."""
+    steep: float
+    """How steeply it looks down, as a share of a good angle."""
     road: float
     """The share of the road around the followed car that is in the pane."""
     marks: float
@@ -50,7 +53,7 @@ class Measures(NamedTuple):
     def score(self) -> float:
         """Cars that drive alike are never far apart, and the caption repeats the marks, so those count for less."""
         difference = sqrt(self.apart) * self.square * (1 + self.marks) / 2
-        return float(self.seen**SEEN_EXPONENT * difference * self.size * self.road)
+        return float(self.seen**SEEN_EXPONENT * difference * self.size * self.steep * self.road)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +76,8 @@ class Action:
         followed = scene.subjects[shot.follow]
         times = np.linspace(shot.at, shot.until, SAMPLES)
         shifts = time_shifts(scene, shot, shot.follow)
-        others = (racer.lead_pose(times + shift).positions for racer, shift in shifts.items())
-        cars = [followed.lead_pose(times).positions, *others]
+        replays = sorted(scene.replays, key=lambda replay: replay is not followed)
+        cars = [replay.lead_pose(times + shifts.get(replay, 0)).positions for replay in replays]
         road = [followed.path_frame(times, ahead * followed.car_length).positions for ahead in ROAD_CARS]
         marks = [mark_ends(scene, shot, mark, shot.follow).mean(axis=0) for mark in shot.marks]
         return cls(
@@ -92,25 +95,25 @@ class Action:
         is_seen &= half_tangents < tan(radians(MAX_FOV_DEG) / 2)
         spans = 2 * half_tangents * np.abs(cars[:, 0, 2])  # metres across the pane's shorter side, at the car
         sizes = self.scene.subjects[self.follow].car_length / spans
-        apart, square = self._separation(eyes[:, 0], spans)
+        apart, square = self._separation(cars[..., :2] * (aspect, 1) / (2 * min(aspect, 1)), spans)
+        steepness = unit(eyes[:, 0] - self.cars[:, 0])[:, 2] / sin(radians(GOOD_ELEVATION_DEG))
         return Measures(
             seen=float(is_seen.mean()),
             apart=apart,
             square=square,
             size=float(np.minimum(sizes / GOOD_CAR_SIZE, 1).mean()),
+            steep=float(np.clip(steepness, 0, 1).mean()),
             road=float(_is_within(_projected(cameras, self.road, aspect), -1, 1).mean()),
             marks=self._marks_seen(cameras, aspect),
         )
 
-    def _separation(self, eyes: Array, spans: Array) -> tuple[float, float]:
-        """`apart` and `square`, from the part of the line between the cars that lies across the sight line."""
-        between = self.cars[:, -1] - self.cars[:, 0]
-        if not between.any():
+    def _separation(self, on_screen: Array, spans: Array) -> tuple[float, float]:
+        """`apart` and `square`. The cars' places (T, cars, 2) are in units of the pane's shorter side."""
+        square_on = norm(self.cars[:, -1] - self.cars[:, 0]) / spans
+        if not square_on.any():
             return 1, 1
-        across = norm(np.cross(between, unit(self.cars.mean(axis=1) - eyes)))
-        return min(float((across / spans).mean()) / GOOD_SEPARATION, 1), float(
-            across.sum() / norm(between).sum()
-        )
+        shown = np.minimum(norm(on_screen[:, -1] - on_screen[:, 0]), square_on)
+        return min(float(shown.mean()) / GOOD_SEPARATION, 1), float(shown.sum() / square_on.sum())
 
     def _marks_seen(self, cameras: list[Camera], aspect: float) -> float:
         if not len(self.marks):
@@ -134,7 +137,7 @@ def _candidates(scene: Scene, shot: ShotSpec) -> Iterator[ShotSpec]:
     for name, rig in scene.rigs.items():
         if rig.mount in ("car", "course") or rig.spin:
             continue
-        for turn, tilt in BOOM_ANGLES if rig.mount == "boom" else [(0, 0)]:
+        for turn, tilt in ANGLES.get(rig.mount, [(0, 0)]):
             yield from (replace(shot, rig=name, turn=turn, tilt=tilt, zoom=zoom) for zoom in ZOOMS)
 
 
