@@ -14,6 +14,7 @@ from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper, vtkShaderPro
 from trainview.arrays import Array
 from trainview.drawing.canvas import OVERLAY, Canvas, Uniform
 from trainview.drawing.shader_sources import shader_sources
+from trainview.drawing.supersampling import FACTOR
 from trainview.geometry.material import Material
 
 GL_DEPTH_TEST = 0x0B71
@@ -48,10 +49,14 @@ class Batch:
         *,
         points: bool = False,
         on_overlay: bool = False,
+        in_backdrop: bool = False,
         define: str = "PLAIN",
         **uniforms: Uniform,
     ) -> None:
-        """`define` has macros, as NAME or NAME=value between spaces. The shader compiles as a variant of its own."""
+        """`define` has macros, as NAME or NAME=value between spaces. The shader compiles as a variant of its own.
+
+        What is `in_backdrop` has no hard edges and hides nothing, so it is never supersampled.
+        """
         self.uniforms = uniforms
         self._material = material
         self._cell_size = 1 if points else 3
@@ -65,10 +70,16 @@ class Batch:
         self._visible_panes: set[int] = set()
         self._panes: list[_PaneActor] = []
 
-        sources = shader_sources(material.name, canvas.medium, define, canvas.constants)
-        renderers = canvas.panes if on_overlay or material.depth_test else canvas.backgrounds
+        is_background = not (on_overlay or material.depth_test) or (in_backdrop and canvas.supersampled)
+        self._canvas = canvas
+        self._is_supersampled = bool(canvas.supersampled) and not (is_background or on_overlay)
+        constants = (
+            f"{canvas.constants}const float SUPERSAMPLING = {FACTOR if self._is_supersampled else 1}.0;\n"
+        )
+        sources = shader_sources(material.name, canvas.medium, define, constants)
+        renderers = canvas.backgrounds if is_background else canvas.panes
         for index in [OVERLAY] if on_overlay else range(OVERLAY):
-            pane = self._pane_actor(sources, canvas.uniforms[index])
+            pane = self._pane_actor(sources, index)
             renderers[index].AddActor(pane.actor)
             self._panes.append(pane)
 
@@ -138,7 +149,7 @@ class Batch:
             pane.data.GetPointData().AddArray(array)
             pane.mapper.MapDataArrayToVertexAttribute(name, name, vtkDataObject.FIELD_ASSOCIATION_POINTS, -1)
 
-    def _pane_actor(self, sources: tuple[str, str], pane_uniforms: dict[str, Uniform]) -> _PaneActor:
+    def _pane_actor(self, sources: tuple[str, str], index: int) -> _PaneActor:
         pane = _PaneActor()
         pane.data.SetPoints(self._points)
         if self._cell_size == 1:
@@ -152,7 +163,7 @@ class Batch:
         mapper.SetScalarVisibility(False)
         mapper.SetUseProgramPointSize(True)
         mapper.SetVBOShiftScaleMethod(0)
-        observer = calldata_type(VTK_OBJECT)(partial(self._before_draw_call, pane_uniforms))
+        observer = calldata_type(VTK_OBJECT)(partial(self._before_draw_call, index))
         mapper.AddObserver(vtkCommand.UpdateShaderEvent, observer)
 
         actor = pane.actor
@@ -167,9 +178,7 @@ class Batch:
         actor.GetShaderProperty().SetFragmentShaderCode(fragment)
         return pane
 
-    def _before_draw_call(
-        self, pane_uniforms: dict[str, Uniform], _mapper: object, _event: str, program: vtkShaderProgram
-    ) -> None:
+    def _before_draw_call(self, pane: int, _mapper: object, _event: str, program: vtkShaderProgram) -> None:
         """Set the material's OpenGL state and the uniforms. VTK calls this with the shader program bound."""
         state = self._state
         material = self._material
@@ -177,8 +186,12 @@ class Batch:
         state.SetEnumState(GL_DEPTH_TEST, material.depth_test)
         state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)  # premultiplied alpha
         state.vtkglDepthMask(material.depth_write)
+        if self._is_supersampled:  # VTK knows only of the window's own pixels
+            viewport = [FACTOR * pixels for pixels in self._canvas.viewports[pane]]
+            state.vtkglViewport(*viewport)
+            state.vtkglScissor(*viewport)
 
-        uniforms = pane_uniforms | self.uniforms
+        uniforms = self._canvas.uniforms[pane] | self.uniforms
         if self._active_uniforms is None:
             self._active_uniforms = [name for name in uniforms if program.IsUniformUsed(name)]
         for name in self._active_uniforms:

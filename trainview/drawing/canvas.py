@@ -17,6 +17,7 @@ from vtkmodules.vtkRenderingOpenGL2 import vtkGenericOpenGLRenderWindow, vtkOpen
 
 from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
+from trainview.drawing.supersampling import SupersampledTarget
 from trainview.errors import InputError
 from trainview.options.bounds import MAX_PANES
 
@@ -36,21 +37,23 @@ Uniform = Sequence[float] | vtkMatrix4x4  # a vec4 or a mat4
 
 
 class Canvas:
-    """A window, on screen or off, with two VTK renderers for each pane: its background, and all the rest."""
+    """A window, on screen or off, with two VTK renderers for each pane: its backdrop, and all the rest."""
 
-    def __init__(self, size: tuple[int, int], samples: int, on_screen: bool) -> None:
+    def __init__(self, size: tuple[int, int], is_supersampled: bool, on_screen: bool) -> None:
         self.desktop = _open_window(size) if on_screen else None
         """The window that shows the frames, if there is one."""
         self.plotter = _plotter(size, in_window=self.desktop is not None)
         window = self.plotter.render_window
         assert isinstance(window, vtkOpenGLRenderWindow)
         self.window = window
-        self.window.SetMultiSamples(samples)
+        self.window.SetMultiSamples(0)
+        self.window.SetSwapBuffers(False)  # all that VTK's swap does here is to copy the frame
         if self.desktop:  # it opens only with a version that is new enough
             self.window.OpenGLInit()
         else:
             self._require_opengl()
-        self.is_multisampled = samples > 0
+        self.supersampled = SupersampledTarget(window) if is_supersampled else None
+        """Where all but the backdrop and the overlay is drawn, if edges are smooth."""
         self.constants = ""  # GLSL that every shader starts with
         self.medium = "air"
         """The shader file for fog and light, which batches that are made from now on include."""
@@ -63,7 +66,8 @@ class Canvas:
         self.backgrounds = [vtkRenderer() for _ in self.panes]
         self.uniforms: list[dict[str, Uniform]] = [{} for _ in self.panes]
         """What every shader is told about each pane."""
-        self._pane_count = 0
+        self.viewports: list[tuple[int, int, int, int]] = []
+        """The left, bottom, width and height of each pane that is shown, in pixels."""
         self._configure_renderers()
         self.fit_to_window()
 
@@ -96,11 +100,16 @@ class Canvas:
             )
 
     def _configure_renderers(self) -> None:
-        for renderer in self.backgrounds:
+        for renderer in (*self.backgrounds, *self.panes):  # in the order in which they draw
+            self.window.RemoveRenderer(renderer)
             self.window.AddRenderer(renderer)
-        # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
-        for renderer in (self.backgrounds[0], *self.panes[:OVERLAY:2]):
-            renderer.AddObserver(vtkCommand.EndEvent, _start_rasterising)
+        if target := self.supersampled:
+            self.panes[0].AddObserver(vtkCommand.StartEvent, lambda *_: target.begin())
+            self.panes[OVERLAY].AddObserver(vtkCommand.StartEvent, lambda *_: target.end())
+        else:
+            # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
+            for renderer in (self.backgrounds[0], *self.panes[:OVERLAY:2]):
+                renderer.AddObserver(vtkCommand.EndEvent, _start_rasterising)
         self.plotter.renderers.shadow_renderer.SetDraw(False)
         for renderer in (self._eraser, *self.backgrounds, *self.panes):
             renderer.SetViewport(0, 0, 1, 1)
@@ -111,7 +120,9 @@ class Canvas:
     def arrange(self, rectangles: Sequence[Rectangle]) -> None:
         """Show one pane in each rectangle of pixels."""
         width, height = self.size
-        self._pane_count = len(rectangles)
+        self.viewports = [
+            (left, height - bottom, right - left, bottom - top) for left, top, right, bottom in rectangles
+        ]
         for renderers in (self.backgrounds, self.panes):
             for renderer, (left, top, right, bottom) in zip(renderers, rectangles):
                 renderer.SetViewport(left / width, 1 - bottom / height, right / width, 1 - top / height)
@@ -129,12 +140,13 @@ class Canvas:
     def render_backgrounds(self) -> None:
         """Start a frame. Without a GPU, other threads fill in the sky while Python works out the rest."""
         self._make_current()
-        self._render(backgrounds=True)
-        _start_rasterising()
+        if not self.supersampled:  # or else more is still to come into the backdrop
+            self._render(backgrounds=True, panes=False)
+            _start_rasterising()
 
     def render(self) -> None:
         """Finish the frame that `render_backgrounds` started."""
-        self._render(backgrounds=False)
+        self._render(backgrounds=self.supersampled is not None, panes=True)
         if self.desktop:
             self._blit_to_screen()
             self.desktop.swap_buffers()
@@ -147,8 +159,7 @@ class Canvas:
     def _blit_to_screen(self) -> None:
         """VTK's own blit is filtered, which without a GPU takes a third of the frame and changes nothing."""
         state = self.window.GetState()
-        window = self.window
-        source = window.GetDisplayFramebuffer() if self.is_multisampled else window.GetRenderFramebuffer()
+        source = self.window.GetRenderFramebuffer()
         whole = (0, 0, *self.size)
         state.PushFramebufferBindings()
         source.Bind(GL_READ_FRAMEBUFFER)
@@ -160,13 +171,12 @@ class Canvas:
         state.vtkglBlitFramebuffer(*whole, *whole, GL_COLOR_BUFFER_BIT, GL_NEAREST)
         state.PopFramebufferBindings()
 
-    def _render(self, backgrounds: bool) -> None:
+    def _render(self, backgrounds: bool, panes: bool) -> None:
         self._eraser.SetDraw(backgrounds)
         for index, (background, pane) in enumerate(zip(self.backgrounds, self.panes)):
-            background.SetDraw(backgrounds and index < self._pane_count)
-            pane.SetDraw(not backgrounds and (index < self._pane_count or index == OVERLAY))
-        # All that VTK's swap does here is to resolve the samples into its display framebuffer.
-        self.window.SetSwapBuffers(self.on_screen and self.is_multisampled and not backgrounds)
+            is_shown = index < len(self.viewports)
+            background.SetDraw(backgrounds and is_shown)
+            pane.SetDraw(panes and (is_shown or index == OVERLAY))
         self.window.Render()
 
     def read(self) -> Array:
@@ -182,6 +192,10 @@ class Canvas:
 
     def close(self) -> None:
         self.clear()
+        if self.supersampled:
+            self.supersampled.release()
+            for renderer in self.panes:
+                renderer.RemoveObservers(vtkCommand.StartEvent)
         self.plotter.close()
         if self.desktop:
             self.desktop.close()

@@ -102,7 +102,7 @@ class Glow:
     """A billboard of light at each car, which the shader spreads from the car's centre."""
 
     def __init__(self, canvas: Canvas) -> None:
-        self._batch = Batch(canvas, GLOW)
+        self._batch = Batch(canvas, GLOW, in_backdrop=True)
 
     def update(self, frame: FrameContext) -> None:
         max_lengths_px = MAX_GLOW_FOCAL_LENGTHS * frame.frusta.focal[:, None]

@@ -36,7 +36,7 @@ class Sheet:
 
     def __init__(self, canvas: Canvas, mesh: Mesh, space: Space) -> None:
         vertices = space(mesh.vertices)
-        batch = Batch(canvas, mesh.material)
+        batch = Batch(canvas, mesh.material, in_backdrop=True)
         batch.load(vertices, uv=mesh.uvs)
         assert mesh.material.texture is not None
         picture = texture(np.asarray(sharply_enlarged(mesh.material.texture).convert("RGBA")), mipmap=True)

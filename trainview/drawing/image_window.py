@@ -13,7 +13,7 @@ class ImageWindow(Canvas):
     """A canvas with no panes, whose overlay is an image, pixel for pixel."""
 
     def __init__(self, size: tuple[int, int], title: str) -> None:
-        super().__init__(size, samples=0, on_screen=True)
+        super().__init__(size, is_supersampled=False, on_screen=True)
         if self.desktop:
             self.desktop.set_title(title)
         self._mapper = vtkImageMapper()

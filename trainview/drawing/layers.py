@@ -1,6 +1,7 @@
 """The drawing order: the background, opaque things, blended things, and then the overlay."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,15 +9,17 @@ from trainview.arrays import Array
 from trainview.drawing.blocks import Blocks
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.cars import Glow, Railcars
-from trainview.drawing.country import Earthworks, FeatureLayer, GroundMap, Land
+from trainview.drawing.country import Earthworks, FeatureLayer
 from trainview.drawing.course_marks import CourseMarks
 from trainview.drawing.frame import Layer
 from trainview.drawing.ground import Ground, Sheet
 from trainview.drawing.indoors import Furniture, Tape
+from trainview.drawing.land import GroundMap, Land
 from trainview.drawing.lighting import Lamps
 from trainview.drawing.models import Instances, LevelsOfDetail, ModelCars
 from trainview.drawing.overlay import Overlay
 from trainview.drawing.road_marks import RoadMarks
+from trainview.drawing.overlay import Overlay, Resolve
 from trainview.drawing.sea import Islands, SeaBed, WaterSurface
 from trainview.drawing.shadows import BlobShadows, ContactShadows, DeckShadow, PillarShadows
 from trainview.drawing.sky import Skybox, SkyTextures, Stars
@@ -26,6 +29,7 @@ from trainview.drawing.splashes import Splashes
 from trainview.drawing.streaks import Streaks
 from trainview.drawing.stripes import Stripe
 from trainview.drawing.tracks import MIN_BARRIER_SCALE, MIN_RAIL_SCALE, LightLines, TrackSolid
+from trainview.geometry.trimming import AnyMesh, trimmed
 from trainview.scene.meshes import SceneMeshes, car_models
 from trainview.scene.scene import Scene
 
@@ -56,6 +60,7 @@ def foreground_layers(canvas: Canvas, meshes: SceneMeshes, space: Space) -> list
         *([Splashes(canvas, scene, scene.sea.level)] if scene.sea else []),
         Sparks(canvas, scene),
         CourseMarks(canvas),
+        *([Resolve(canvas, canvas.supersampled)] if canvas.supersampled else []),
         Overlay(canvas, scene),
     ]
 
@@ -73,6 +78,11 @@ def _opaque_bodies(canvas: Canvas, scene: Scene, models: CarModels) -> Iterator[
 
 def _opaque_scenery(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterator[Layer]:
     scenery = meshes.scene.scenery
+
+    def above_ground(mesh: AnyMesh) -> AnyMesh:
+        """Land that is in the backdrop cannot hide what is buried in it."""
+        return trimmed(mesh, scenery.floor) if canvas.supersampled and meshes.land else mesh
+
     for barrier in meshes.barriers:
         yield TrackSolid(canvas, barrier, space, MIN_BARRIER_SCALE, always_shown=True)
     if meshes.deck:
@@ -80,18 +90,18 @@ def _opaque_scenery(canvas: Canvas, meshes: SceneMeshes, space: Space) -> Iterat
     if meshes.rails:
         yield TrackSolid(canvas, meshes.rails, space, MIN_RAIL_SCALE)
     if meshes.gates:
-        yield Blocks(canvas, meshes.gates, scenery.gates, space, always_shown=True)
+        yield Blocks(canvas, above_ground(meshes.gates), scenery.gates, space, always_shown=True)
     if meshes.pillars:
-        yield Blocks(canvas, meshes.pillars, scenery.pillars, space)
+        yield Blocks(canvas, above_ground(meshes.pillars), scenery.pillars, space)
     if meshes.walls:
-        yield Blocks(canvas, meshes.walls, scenery.walls, space, always_shown=True)
+        yield Blocks(canvas, above_ground(meshes.walls), scenery.walls, space, always_shown=True)
     if meshes.furniture:
         yield Furniture(canvas, meshes.furniture, space)
     if meshes.features:
-        yield FeatureLayer(canvas, meshes.features, space)
+        yield FeatureLayer(canvas, replace(meshes.features, mesh=above_ground(meshes.features.mesh)), space)
     if meshes.land and meshes.coarse_land and meshes.earthworks and meshes.ground_map:
-        ground_map = GroundMap(meshes.ground_map, is_mipmapped=canvas.is_multisampled)
-        yield Earthworks(canvas, meshes.earthworks, ground_map, space)
+        ground_map = GroundMap(meshes.ground_map, is_mipmapped=canvas.supersampled is not None)
+        yield Earthworks(canvas, above_ground(meshes.earthworks), ground_map, space)
         yield Land(canvas, meshes.land, meshes.coarse_land, ground_map, space)
     if meshes.islands and meshes.scene.sea:
         yield Islands(canvas, meshes.islands, meshes.scene.sea, space)

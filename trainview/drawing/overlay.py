@@ -1,11 +1,29 @@
-"""Putting the HUD's cards on screen, over all the panes."""
+"""What is laid over all the panes: the supersampled picture, and the HUD's cards."""
 
+import numpy as np
+
+from trainview.drawing.batch import overlay_batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
 from trainview.drawing.sprites import CardSprite
+from trainview.drawing.supersampling import SupersampledTarget
+from trainview.geometry.primitives import SQUARE, SQUARE_TRIANGLES
 from trainview.hud.context import HudContext
 from trainview.hud.display import Hud
 from trainview.scene.scene import Scene
+
+
+class Resolve:
+    """Averages the supersampled picture, and blends it over the backdrop."""
+
+    def __init__(self, canvas: Canvas, target: SupersampledTarget) -> None:
+        self._batch = overlay_batch(canvas, "resolve")
+        self._batch.load(np.c_[SQUARE, np.zeros(len(SQUARE))])
+        self._batch.paint(0, target.texture)
+        self._batch.draw(0, SQUARE_TRIANGLES)
+
+    def update(self, frame: FrameContext) -> None:
+        """It is the same in every frame."""
 
 
 class Overlay:

@@ -25,7 +25,6 @@ from trainview.scene.scene import Scene, require_scene
 from trainview.scene.view_state import ViewState
 
 _BLAS = ThreadpoolController().select(user_api="blas")
-SAMPLES = {"live": 0, "high": 4}  # of multisampling, for each quality
 HAZE_PER_HEIGHT = 4  # visibility grows with the camera's height, so that a view from above stays clear
 
 
@@ -53,7 +52,7 @@ class Renderer:
         # Refuse a wrong view or subject before any window opens.
         scene.cameras.panes(self.view_state.view, self.view_state.main, 1)
         scene.subject(subject)
-        self.canvas = Canvas(view.size, SAMPLES[view.quality or "live"], on_screen)
+        self.canvas = Canvas(view.size, view.quality == "high", on_screen)
         self.messages = Messages()
         self._closed = False
         self._sky_textures: SkyTextures | None = None

@@ -77,7 +77,7 @@ class Stars:
             directions, colours = directions[is_up], colours[is_up] * directions[is_up, 2:] ** EXTINCTION
         self._directions = directions.astype(np.float32)
         min_focal_lengths = (BRIGHTEST_RANK + np.arange(len(directions))) / STARS_PER_FOCAL_PX
-        self._batch = Batch(canvas, STAR, points=True)
+        self._batch = Batch(canvas, STAR, points=True, in_backdrop=True)
         self._batch.load(self._directions, star=np.column_stack([colours, min_focal_lengths]))
 
     def update(self, frame: FrameContext) -> None:

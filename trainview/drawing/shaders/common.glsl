@@ -1,6 +1,7 @@
 // What all shaders share. Lengths are in car lengths. PASS marks what goes from vertex to fragment.
 // Fragments are written with premultiplied alpha. drawing/lighting.py writes the light's constants above this.
 // LEVEL_LIGHT is the light on level ground, as a multiple of daylight.
+// Sizes in pixels are those of the finished picture. A batch draws SUPERSAMPLING samples along each pixel's side.
 uniform mat4 view_projection;
 uniform vec4 eye;   // position; focal length in pixels
 uniform vec4 pane;  // width and height in pixels; pixels to a reference pixel

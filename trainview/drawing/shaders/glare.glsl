@@ -8,7 +8,7 @@ void main() {
     float size = length(aim);
     float facing = clamp(2.0 * dot(normalize(to_eye), aim) / size + 0.6, 0.0, 1.0);
     gl_Position = view_projection * vec4(vertexMC.xyz + 0.06 * size * normalize(to_eye), 1.0);  // clear of the body
-    gl_PointSize = clamp(0.13 * size * eye.w / max(gl_Position.w, 0.01), 3.0, 60.0);
+    gl_PointSize = SUPERSAMPLING * clamp(0.13 * size * eye.w / max(gl_Position.w, 0.01), 3.0, 60.0);
     glow = 1.6 * colour * facing * (1.0 - fog_amount(vertexMC.xyz));
 }
 // fragment

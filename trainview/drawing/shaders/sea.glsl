@@ -25,7 +25,7 @@ vec3 transmittance(vec3 point) {
 // Under water, fog is bright toward the surface and dark below.
 vec3 fog_colour() {
     if (!UNDERWATER) return haze.rgb;
-    float rise = clamp(dot(ray_rise.xyz, vec3(gl_FragCoord.xy, 1.0)), -1.0, 1.0);
+    float rise = clamp(dot(ray_rise.xyz, vec3(gl_FragCoord.xy / SUPERSAMPLING, 1.0)), -1.0, 1.0);
     return LEVEL_LIGHT * (vec3(0.05, 0.43, 0.55) + rise * vec3(0.04, 0.27, 0.21) + max(rise, 0.0) * vec3(0.21, 0.08, 0.04));
 }
 

@@ -26,7 +26,7 @@ void main() {
     float shown = clamp(min(scale * emission.x, emission.y) * (1.0 - spark.x) * emission.z - spark.w - spark.z, 0.0, 1.0);
     float pixel = max(pane.z, 1.0);
     float size = (0.02 + 0.055 * pow(how.y, 5.0)) * eye.w / max(gl_Position.w, 0.01);
-    gl_PointSize = clamp(size, (2.4 + 0.8 * how.y) * pixel, 12.0 * pixel);
+    gl_PointSize = SUPERSAMPLING * clamp(size, (2.4 + 0.8 * how.y) * pixel, 12.0 * pixel);
     float twinkle = 0.72 + 0.28 * sin(40.0 * age + 6.283 * how.z);
     float strength = shown * step(0.0, age) * min(1.7 * life, 1.0) * twinkle * clamp(gl_Position.w - 0.3, 0.0, 1.0);
     vec3 heat = mix(vec3(1.0, 0.42, 0.10), vec3(1.0, 0.76, 0.30), smoothstep(0.1, 0.6, life));

@@ -1,0 +1,144 @@
+"""The landscape's ground. It is part of the backdrop, so it has its own ways to hide things and to be smooth."""
+
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from trainview.arrays import Array, cross, norm
+from trainview.drawing.batch import Batch
+from trainview.drawing.canvas import Canvas
+from trainview.drawing.frame import FrameContext
+from trainview.drawing.frusta import Frusta
+from trainview.drawing.space import Space
+from trainview.drawing.textures import texture
+from trainview.geometry.material import Material
+from trainview.geometry.mesh import Mesh
+
+MIN_FINE_PANE_PX = 300  # the shorter side of a pane that gets the fine ground
+SMALL_PANE_REDUCTION = 2
+
+HOLDOUT = Material("holdout", double_sided=True)
+
+
+class GroundMap:
+    """The painted map as textures. Mipmaps cost a fifth of a live frame, so there a small pane gets a smaller map."""
+
+    def __init__(self, image: Image.Image, is_mipmapped: bool) -> None:
+        whole = texture(np.asarray(image), mipmap=is_mipmapped)
+        self._textures = (
+            whole,
+            whole if is_mipmapped else texture(np.asarray(_reduced(image))),
+        )
+        self._painted: dict[tuple[Batch, int], bool] = {}
+
+    def paint(self, batch: Batch, frusta: Frusta) -> None:
+        for pane, is_small in enumerate(_are_small(frusta).tolist()):
+            if self._painted.get((batch, pane)) != is_small:
+                self._painted[batch, pane] = is_small
+                batch.paint(pane, self._textures[is_small])
+
+
+class Land:
+    """The ground, culled triangle by triangle. Small panes get the coarse one."""
+
+    def __init__(self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: GroundMap, space: Space) -> None:
+        vertices = space(np.vstack([fine.vertices, coarse.vertices]))
+        attributes = {
+            "normal": np.vstack([fine.normals, coarse.normals]),
+            "uv": np.vstack([fine.uvs, coarse.uvs]),
+            "colour": np.vstack([fine.colours, coarse.colours]),
+        }
+        self._ground_map = ground_map
+        self._batch = Batch(canvas, fine.material, in_backdrop=True)
+        self._batch.load(vertices, **attributes)
+        self._levels = [_Cells(faces, vertices) for faces in (fine.faces, len(fine.vertices) + coarse.faces)]
+        self._ridges = None
+        if canvas.supersampled:
+            self._ridges = _Ridges(canvas, fine.material, vertices, attributes)
+
+    def update(self, frame: FrameContext) -> None:
+        frusta = frame.frusta
+        is_small = _are_small(frusta)
+        self._ground_map.paint(self._batch, frusta)
+        if self._ridges:
+            self._ground_map.paint(self._ridges.fins, frusta)
+        for level, cells in enumerate(self._levels):
+            panes = np.flatnonzero(is_small == level)
+            if not len(panes):
+                continue
+            for pane, is_seen in zip(panes.tolist(), frusta.see(cells.centres, cells.radii, panes)):
+                fronts, backs = cells.by_facing(is_seen, frusta.eyes[pane])
+                self._batch.draw(pane, fronts)
+                if self._ridges:
+                    self._ridges.draw(pane, fronts, backs)
+
+
+class _Cells:
+    """The two triangles of each cell of a ground, with their planes and their bounding sphere."""
+
+    def __init__(self, faces: Array, vertices: Array) -> None:
+        first, second, third = vertices[faces.T]
+        normals = cross(second - first, third - first)
+        offsets = -(normals * first).sum(axis=1)
+        self._planes = np.column_stack([normals, offsets]).reshape(-1, 2, 4)
+        self._faces = faces.reshape(-1, 2, 3).astype(np.int32)
+        corners = vertices[faces.reshape(-1, 6)]
+        self.centres = corners.mean(axis=1).astype(np.float32)
+        self.radii = norm(corners - self.centres[:, None]).max(axis=1).astype(np.float32)
+
+    def by_facing(self, is_seen: Array, eye: Array) -> tuple[Array, Array]:
+        """Those triangles (N, 3) of the seen cells that face the eye, and those that face away."""
+        faces = self._faces.compress(is_seen, axis=0).reshape(-1, 3)
+        is_front = self._planes.compress(is_seen, axis=0).reshape(-1, 4) @ (*eye, 1) > 0
+        return faces.compress(is_front, axis=0), faces.compress(~is_front, axis=0)
+
+
+class _Ridges:
+    """What a ground in the backdrop needs where it folds out of sight.
+
+    A ray that enters a height field can leave it only through a back face. So those few faces hide all that the
+    whole ground would, except what is buried. Each silhouette gets a fin one pixel high that fades out, as in
+    Sander et al., "Discontinuity edge overdraw" (2001).
+    """
+
+    def __init__(
+        self,
+        canvas: Canvas,
+        material: Material,
+        vertices: Array,
+        attributes: dict[str, Array],
+    ) -> None:
+        self._vertex_count = len(vertices)
+        self._holdout = Batch(canvas, HOLDOUT)
+        self._holdout.load(vertices)
+        fin = replace(material, alpha_mode="blend", depth_write=False, double_sided=True)
+        self.fins = Batch(canvas, fin, in_backdrop=True, define="FIN")
+        self.fins.load(
+            np.tile(vertices, (2, 1)),
+            is_tip=np.repeat([[0], [1]], len(vertices), axis=0),
+            **{name: np.tile(values, (2, 1)) for name, values in attributes.items()},
+        )
+
+    def draw(self, pane: int, fronts: Array, backs: Array) -> None:
+        self._holdout.draw(pane, backs)
+        # A front face and a back face run along their common edge in opposite directions.
+        front_edges = self._edge_keys(fronts, fronts[:, [1, 2, 0]])
+        back_edges = self._edge_keys(backs[:, [1, 2, 0]], backs)
+        starts, ends = np.divmod(
+            np.intersect1d(front_edges, back_edges, assume_unique=True), self._vertex_count
+        )
+        start_tips, end_tips = starts + self._vertex_count, ends + self._vertex_count
+        self.fins.draw(pane, np.column_stack([starts, ends, end_tips, starts, end_tips, start_tips]))
+
+    def _edge_keys(self, starts: Array, ends: Array) -> Array:
+        return (starts.astype(np.int64) * self._vertex_count + ends).ravel()
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """Band by band, because Pillow would weight the colours by alpha, and turn the water black."""
+    return Image.merge(image.mode, [band.reduce(SMALL_PANE_REDUCTION) for band in image.split()])
+
+
+def _are_small(frusta: Frusta) -> Array:
+    return frusta.sizes.min(axis=1) < MIN_FINE_PANE_PX
