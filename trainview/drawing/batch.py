@@ -19,6 +19,7 @@ from trainview.geometry.material import Material
 
 GL_DEPTH_TEST = 0x0B71
 GL_BLEND = 0x0BE2
+GL_CLIP_DISTANCE0 = 0x3000
 GL_ONE = 1
 GL_ONE_MINUS_SRC_ALPHA = 0x0303
 NO_INDICES = np.empty(0, np.int32)
@@ -38,8 +39,7 @@ class _PaneActor:
 class Batch:
     """A vertex buffer that all panes share, with an index buffer for each pane.
 
-    Batches are drawn in the order in which they were made. But those with no depth test are the background,
-    which comes before the rest.
+    Batches are drawn in the order in which they were made. But the backdrop comes before the rest.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class Batch:
     ) -> None:
         """`define` has macros, as NAME or NAME=value between spaces. The shader compiles as a variant of its own.
 
-        What is `in_backdrop` has no hard edges and hides nothing, so it is never supersampled.
+        What is `in_backdrop`, as is all that has no depth test, has no hard edges and is never supersampled.
         """
         self.uniforms = uniforms
         self._material = material
@@ -70,14 +70,14 @@ class Batch:
         self._visible_panes: set[int] = set()
         self._panes: list[_PaneActor] = []
 
-        is_background = not (on_overlay or material.depth_test) or (in_backdrop and canvas.supersampled)
+        in_backdrop |= not (on_overlay or material.depth_test)
         self._canvas = canvas
-        self._is_supersampled = bool(canvas.supersampled) and not (is_background or on_overlay)
+        self._is_supersampled = bool(canvas.supersampled) and not (in_backdrop or on_overlay)
         constants = (
             f"{canvas.constants}const float SUPERSAMPLING = {FACTOR if self._is_supersampled else 1}.0;\n"
         )
-        sources = shader_sources(material.name, canvas.medium, define, constants)
-        renderers = canvas.backgrounds if is_background else canvas.panes
+        sources = shader_sources(material.name, canvas.medium, define, constants, material.is_clipped)
+        renderers = canvas.backdrops if in_backdrop else canvas.panes
         for index in [OVERLAY] if on_overlay else range(OVERLAY):
             pane = self._pane_actor(sources, index)
             renderers[index].AddActor(pane.actor)
@@ -186,6 +186,8 @@ class Batch:
         state.SetEnumState(GL_DEPTH_TEST, material.depth_test)
         state.vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA)  # premultiplied alpha
         state.vtkglDepthMask(material.depth_write)
+        if self._canvas.supersampled:  # nothing else is clipped
+            state.SetEnumState(GL_CLIP_DISTANCE0, material.is_clipped)
         if self._is_supersampled:  # VTK knows only of the window's own pixels
             viewport = [FACTOR * pixels for pixels in self._canvas.viewports[pane]]
             state.vtkglViewport(*viewport)

@@ -1,5 +1,6 @@
 """The PyVista plotter: its panes, and getting pixels out of it."""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -63,7 +64,7 @@ class Canvas:
         self._eraser.set_background(GUTTER_COLOUR)
         self._eraser.SetBackgroundAlpha(1)
         self.panes: list[vtkRenderer] = list(panes)
-        self.backgrounds = [vtkRenderer() for _ in self.panes]
+        self.backdrops = [vtkRenderer() for _ in self.panes]
         self.uniforms: list[dict[str, Uniform]] = [{} for _ in self.panes]
         """What every shader is told about each pane."""
         self.viewports: list[tuple[int, int, int, int]] = []
@@ -100,18 +101,16 @@ class Canvas:
             )
 
     def _configure_renderers(self) -> None:
-        for renderer in (*self.backgrounds, *self.panes):  # in the order in which they draw
-            self.window.RemoveRenderer(renderer)
+        for renderer in self.backdrops:
             self.window.AddRenderer(renderer)
         if target := self.supersampled:
             self.panes[0].AddObserver(vtkCommand.StartEvent, lambda *_: target.begin())
             self.panes[OVERLAY].AddObserver(vtkCommand.StartEvent, lambda *_: target.end())
-        else:
-            # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
-            for renderer in (self.backgrounds[0], *self.panes[:OVERLAY:2]):
-                renderer.AddObserver(vtkCommand.EndEvent, _start_rasterising)
+        # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
+        for renderer in (*self.backdrops[:OVERLAY:2], *self.panes[:OVERLAY:2]):
+            renderer.AddObserver(vtkCommand.EndEvent, _start_rasterising)
         self.plotter.renderers.shadow_renderer.SetDraw(False)
-        for renderer in (self._eraser, *self.backgrounds, *self.panes):
+        for renderer in (self._eraser, *self.backdrops, *self.panes):
             renderer.SetViewport(0, 0, 1, 1)
             renderer.SetErase(renderer is self._eraser)
             renderer.SetAutomaticLightCreation(False)
@@ -123,30 +122,29 @@ class Canvas:
         self.viewports = [
             (left, height - bottom, right - left, bottom - top) for left, top, right, bottom in rectangles
         ]
-        for renderers in (self.backgrounds, self.panes):
+        for renderers in (self.backdrops, self.panes):
             for renderer, (left, top, right, bottom) in zip(renderers, rectangles):
                 renderer.SetViewport(left / width, 1 - bottom / height, right / width, 1 - top / height)
 
     def clear(self) -> None:
         """Remove everything that was drawn, and free its memory."""
         self._make_current()
-        for renderer in (*self.backgrounds, *self.panes):
+        for renderer in (*self.backdrops, *self.panes):
             actors = renderer.GetActors()
             actors.InitTraversal()
             for actor in iter(actors.GetNextActor, None):
                 actor.GetMapper().RemoveAllObservers()
             renderer.RemoveAllViewProps()
 
-    def render_backgrounds(self) -> None:
-        """Start a frame. Without a GPU, other threads fill in the sky while Python works out the rest."""
+    def render_backdrop(self) -> None:
+        """Start a frame. Without a GPU, other threads fill in the backdrop while Python works out the rest."""
         self._make_current()
-        if not self.supersampled:  # or else more is still to come into the backdrop
-            self._render(backgrounds=True, panes=False)
-            _start_rasterising()
+        self._render(backdrop=True)
+        _start_rasterising()
 
     def render(self) -> None:
-        """Finish the frame that `render_backgrounds` started."""
-        self._render(backgrounds=self.supersampled is not None, panes=True)
+        """Finish the frame that `render_backdrop` started."""
+        self._render(backdrop=False)
         if self.desktop:
             self._blit_to_screen()
             self.desktop.swap_buffers()
@@ -171,12 +169,12 @@ class Canvas:
         state.vtkglBlitFramebuffer(*whole, *whole, GL_COLOR_BUFFER_BIT, GL_NEAREST)
         state.PopFramebufferBindings()
 
-    def _render(self, backgrounds: bool, panes: bool) -> None:
-        self._eraser.SetDraw(backgrounds)
-        for index, (background, pane) in enumerate(zip(self.backgrounds, self.panes)):
+    def _render(self, backdrop: bool) -> None:
+        self._eraser.SetDraw(backdrop)
+        for index, (behind, pane) in enumerate(zip(self.backdrops, self.panes)):
             is_shown = index < len(self.viewports)
-            background.SetDraw(backgrounds and is_shown)
-            pane.SetDraw(panes and (is_shown or index == OVERLAY))
+            behind.SetDraw(backdrop and is_shown)
+            pane.SetDraw(not backdrop and (is_shown or index == OVERLAY))
         self.window.Render()
 
     def read(self) -> Array:
@@ -209,7 +207,9 @@ def _start_rasterising(*_: object) -> None:
 
 @cache
 def _opengl() -> CDLL | None:
-    name = find_library("GL") if sys.platform == "linux" else None
+    """None where a flush would only cost: with no threads, the rasteriser does best with a whole frame at once."""
+    has_threads = sys.platform == "linux" and os.environ.get("LP_NUM_THREADS") != "0"
+    name = find_library("GL") if has_threads else None
     return CDLL(name) if name else None
 
 

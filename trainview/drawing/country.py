@@ -25,7 +25,7 @@ class Earthworks:
         grid = space(mesh.grid)
         self._batch = Batch(canvas, mesh.material)
         self._ground_map = ground_map
-        self._batch.load(grid, normal=mesh.normals, uv=mesh.uvs, colour=mesh.colours)
+        self._batch.load(grid, normal=mesh.normals, uv=mesh.uvs, colour=mesh.colours, **mesh.attributes)
         self._ribbon = Ribbon(self._batch, grid, MAX_EARTHWORKS_ERROR_PX, whole_section=True)
 
     def update(self, frame: FrameContext) -> None:

@@ -29,5 +29,5 @@ class ImageWindow(Canvas):
         data.SetDimensions(*image.size, 1)
         data.GetPointData().SetScalars(numpy_to_vtk(np.asarray(image)[::-1].reshape(-1, 3), deep=True))
         self._mapper.SetInputData(data)
-        self.render_backgrounds()
+        self.render_backdrop()
         self.render()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from trainview.arrays import Array, cross, norm
+from trainview.arrays import Array, as_complex, cross, norm
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
@@ -18,6 +18,8 @@ from trainview.geometry.mesh import Mesh
 MIN_FINE_PANE_PX = 300  # the shorter side of a pane that gets the fine ground
 SMALL_PANE_REDUCTION = 2
 
+TERRAIN = Material("terrain")
+FIN = Material.blended("terrain")
 HOLDOUT = Material("holdout", double_sided=True)
 
 
@@ -30,6 +32,7 @@ class GroundMap:
             whole,
             whole if is_mipmapped else texture(np.asarray(_reduced(image))),
         )
+        self.size = image.size
         self._painted: dict[tuple[Batch, int], bool] = {}
 
     def paint(self, batch: Batch, frusta: Frusta) -> None:
@@ -44,18 +47,18 @@ class Land:
 
     def __init__(self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: GroundMap, space: Space) -> None:
         vertices = space(np.vstack([fine.vertices, coarse.vertices]))
-        attributes = {
-            "normal": np.vstack([fine.normals, coarse.normals]),
-            "uv": np.vstack([fine.uvs, coarse.uvs]),
-            "colour": np.vstack([fine.colours, coarse.colours]),
-        }
+        attributes = {"uv": np.vstack([fine.uvs, coarse.uvs])}
+        if canvas.supersampled:
+            attributes["texel"] = np.vstack(
+                [_texels(mesh, ground_map.size, space) for mesh in (fine, coarse)]
+            )
         self._ground_map = ground_map
-        self._batch = Batch(canvas, fine.material, in_backdrop=True)
+        self._batch = Batch(
+            canvas, TERRAIN, in_backdrop=True, define="MIPMAPPED" if canvas.supersampled else ""
+        )
         self._batch.load(vertices, **attributes)
         self._levels = [_Cells(faces, vertices) for faces in (fine.faces, len(fine.vertices) + coarse.faces)]
-        self._ridges = None
-        if canvas.supersampled:
-            self._ridges = _Ridges(canvas, fine.material, vertices, attributes)
+        self._ridges = _Ridges(canvas, vertices, attributes) if canvas.supersampled else None
 
     def update(self, frame: FrameContext) -> None:
         frusta = frame.frusta
@@ -71,7 +74,7 @@ class Land:
                 fronts, backs = cells.by_facing(is_seen, frusta.eyes[pane])
                 self._batch.draw(pane, fronts)
                 if self._ridges:
-                    self._ridges.draw(pane, fronts, backs)
+                    self._ridges.draw(pane, frusta.eyes[pane], fronts, backs)
 
 
 class _Cells:
@@ -102,25 +105,17 @@ class _Ridges:
     Sander et al., "Discontinuity edge overdraw" (2001).
     """
 
-    def __init__(
-        self,
-        canvas: Canvas,
-        material: Material,
-        vertices: Array,
-        attributes: dict[str, Array],
-    ) -> None:
+    def __init__(self, canvas: Canvas, vertices: Array, attributes: dict[str, Array]) -> None:
+        self._vertices = vertices
         self._vertex_count = len(vertices)
         self._holdout = Batch(canvas, HOLDOUT)
         self._holdout.load(vertices)
-        fin = replace(material, alpha_mode="blend", depth_write=False, double_sided=True)
-        self.fins = Batch(canvas, fin, in_backdrop=True, define="FIN")
-        self.fins.load(
-            np.tile(vertices, (2, 1)),
-            is_tip=np.repeat([[0], [1]], len(vertices), axis=0),
-            **{name: np.tile(values, (2, 1)) for name, values in attributes.items()},
-        )
+        self.fins = Batch(canvas, FIN, in_backdrop=True, define="FIN MIPMAPPED")
+        is_tip = np.repeat([[0], [1]], len(vertices), axis=0)
+        twice = {name: np.tile(values, (2, 1)) for name, values in attributes.items()}
+        self.fins.load(np.tile(vertices, (2, 1)), is_tip=is_tip, **twice)
 
-    def draw(self, pane: int, fronts: Array, backs: Array) -> None:
+    def draw(self, pane: int, eye: Array, fronts: Array, backs: Array) -> None:
         self._holdout.draw(pane, backs)
         # A front face and a back face run along their common edge in opposite directions.
         front_edges = self._edge_keys(fronts, fronts[:, [1, 2, 0]])
@@ -128,11 +123,26 @@ class _Ridges:
         starts, ends = np.divmod(
             np.intersect1d(front_edges, back_edges, assume_unique=True), self._vertex_count
         )
+        # Along a crest the front face is below, so its edge runs from right to left. The others are in hollows.
+        to_starts, to_ends = (as_complex(self._vertices[corners] - eye) for corners in (starts, ends))
+        is_crest = (to_ends * to_starts.conj()).imag > 0
+        starts, ends = starts[is_crest], ends[is_crest]
         start_tips, end_tips = starts + self._vertex_count, ends + self._vertex_count
         self.fins.draw(pane, np.column_stack([starts, ends, end_tips, starts, end_tips, start_tips]))
 
     def _edge_keys(self, starts: Array, ends: Array) -> Array:
         return (starts.astype(np.int64) * self._vertex_count + ends).ravel()
+
+
+def _texels(ground: Mesh, map_size: tuple[int, int], space: Space) -> Array:
+    """(V, 4): the normal at each vertex, and the side of a texel there, as a mean over the vertex's faces."""
+    first, second, third = as_complex(ground.uvs * map_size)[ground.faces.T]
+    texel_counts = np.abs(((third - first) * (second - first).conj()).imag) / 2
+    corners = ground.faces.ravel()
+    sides = np.sqrt(
+        np.bincount(corners, ground.areas.repeat(3)) / np.bincount(corners, texel_counts.repeat(3))
+    )
+    return np.column_stack([replace(ground, given_normals=None).normals, sides / space.unit])
 
 
 def _reduced(image: Image.Image) -> Image.Image:

@@ -10,7 +10,7 @@ from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
 from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.frame import FrameContext, Layer
-from trainview.drawing.layers import background_layers, foreground_layers
+from trainview.drawing.layers import Layers
 from trainview.drawing.lighting import headlight_uniforms, light_constants
 from trainview.drawing.sky import SkyTextures
 from trainview.drawing.space import Space
@@ -72,10 +72,9 @@ class Renderer:
         self._haze_colour = sky.horizon
         if self._sky_textures is None or self._sky_textures.sky is not sky:
             self._sky_textures = SkyTextures(sky)
-        self._backgrounds: list[Layer] = background_layers(
-            self.canvas, meshes, self._space, self._sky_textures
-        )
-        self._layers: list[Layer] = foreground_layers(self.canvas, meshes, self._space)
+        layers = Layers(self.canvas, meshes, self._space)
+        self._backdrop: list[Layer] = list(layers.backdrop(self._sky_textures))
+        self._layers: list[Layer] = list(layers.foreground())
 
     def frame(self, t: float) -> Array:
         """The picture at `t` seconds, as (height, width, 3) uint8 with the top row first."""
@@ -106,9 +105,9 @@ class Renderer:
         )
         self.canvas.arrange(rectangles)
         self._set_uniforms(frame)
-        for layer in self._backgrounds:
+        for layer in self._backdrop:
             layer.update(frame)
-        self.canvas.render_backgrounds()
+        self.canvas.render_backdrop()
         for layer in self._layers:
             layer.update(frame)
         self.canvas.render()
@@ -126,7 +125,7 @@ class Renderer:
         if not self._closed:
             self._closed = True
             self._layers = []
-            self._backgrounds = []
+            self._backdrop = []
             self._sky_textures = None
             self.canvas.close()
 

@@ -33,6 +33,8 @@ class Material:
     """Whether a part's texels are blended, and not shown as squares."""
     alpha_cutoff: float = 0
     """An opaque part has holes where its alpha is less than this."""
+    is_clipped: bool = False
+    """Whether the mesh is cut off where its attribute `clip_distance` falls below 0."""
 
     @classmethod
     def blended(cls, name: str, base_colour: Rgba = (1, 1, 1, 1)) -> Self:

@@ -5,13 +5,7 @@ PASS vec3 scale;  // times the map
 PASS vec3 added;  // the surface's own colour, and the haze
 PASS vec3 place;
 PASS vec4 own;    // colour, and its share
-#ifdef FIN
-PASS float coverage;
-#endif
 // vertex
-#ifdef FIN
-in float is_tip;  // 1 at the top of a silhouette's fin
-#endif
 in vec3 normal;
 in vec2 uv;
 in vec4 colour;  // the surface's own; its share against the map's
@@ -25,10 +19,6 @@ void main() {
     scale = light * (1.0 - colour.a);
     added = light * colour.rgb * colour.a + fog * fog_colour();
     gl_Position = view_projection * vertexMC;
-#ifdef FIN
-    coverage = 1.0 - is_tip;
-    gl_Position += view_projection[2] * (is_tip * max(gl_Position.w, 0.0) / eye.w);  // up by one pixel
-#endif
 }
 // fragment
 void main() {
@@ -38,7 +28,4 @@ void main() {
     lit += mix(ground.rgb, own.rgb, own.a) * headlights(place);
 #endif
     gl_FragData[0] = vec4(mix(lit, fog_colour(), at.z * (1.0 - ground.a)), 1.0);
-#ifdef FIN
-    gl_FragData[0] *= coverage;
-#endif
 }
