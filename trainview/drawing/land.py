@@ -91,9 +91,15 @@ class _Cells:
         self.radii = norm(corners - self.centres[:, None]).max(axis=1).astype(np.float32)
 
     def by_facing(self, is_seen: Array, eye: Array) -> tuple[Array, Array]:
-        """Those triangles (N, 3) of the seen cells that face the eye, and those that face away."""
-        faces = self._faces.compress(is_seen, axis=0).reshape(-1, 3)
-        is_front = self._planes.compress(is_seen, axis=0).reshape(-1, 4) @ (*eye, 1) > 0
+        """Those triangles (N, 3) of the seen cells that face the eye, and those that face away.
+
+        The nearest come first, so that what they hide is never shaded.
+        """
+        seen = np.flatnonzero(is_seen)
+        offsets = self.centres.take(seen, axis=0) - eye
+        seen = seen[np.einsum("ij,ij->i", offsets, offsets).argsort()]
+        faces = self._faces.take(seen, axis=0).reshape(-1, 3)
+        is_front = self._planes.take(seen, axis=0).reshape(-1, 4) @ (*eye, 1) > 0
         return faces.compress(is_front, axis=0), faces.compress(~is_front, axis=0)
 
 

@@ -9,7 +9,7 @@ PASS float coverage;
 in vec2 uv;
 #ifdef MIPMAPPED
 in vec4 texel;  // the ground's normal; the side of one texel
-const float MIN_FACING = 0.1;  // a filter that is the same both ways would blur all that is seen more edge on
+const float MIN_FACING = 0.03;  // this bounds the blur where the ground is seen edge on
 #endif
 #ifdef FIN
 in float is_tip;
@@ -23,7 +23,7 @@ void main() {
 #ifdef MIPMAPPED
     // The level comes from the vertices, so that a fin has the very colour of the edge that it stands on.
     float pixel_size = distance(vertexMC.xyz, eye.xyz) / eye.w;
-    level = log2(pixel_size / texel.w / max(-dot(ray, texel.xyz), MIN_FACING)) - 0.7;
+    level = log2(pixel_size / texel.w / max(-dot(ray, texel.xyz), MIN_FACING)) - 0.4;
 #endif
 #ifdef FIN
     coverage = 1.0 - is_tip;
