@@ -118,7 +118,17 @@ def _gradient(colours: tuple[str, ...], width: int, height: int) -> Image.Image:
 
 
 def _wrap(text: str, font: ImageFont.FreeTypeFont, max_width: int) -> list[str]:
-    """Greedy line breaking: after a clause, or else at a space, or else anywhere, as Japanese needs."""
+    """Lines end after clauses, if that takes no more of them."""
+    plain = _greedy_lines(text, font, max_width, ())
+    if not 1 < len(plain) < MAX_LINES:
+        return plain
+    return min(_greedy_lines(text, font, max_width, CLAUSE_ENDS), plain, key=len)
+
+
+def _greedy_lines(
+    text: str, font: ImageFont.FreeTypeFont, max_width: int, clause_ends: tuple[str, ...]
+) -> list[str]:
+    """Each line breaks after a clause, or else at a space, or else anywhere, as Japanese needs."""
     lines: list[str] = []
     rest = " ".join(text.split())[:MAX_CHARACTERS]
     while rest and len(lines) < MAX_LINES:
@@ -127,8 +137,8 @@ def _wrap(text: str, font: ImageFont.FreeTypeFont, max_width: int) -> list[str]:
             space = rest.rfind(" ", 1, end)
             step = 1 + end // 16  # long text is shortened faster, because each measurement is slow
             end = space if space > 0 else end - step
-        if end < len(rest):
-            clause = max(rest.rfind(mark, 0, end + 1) for mark in CLAUSE_ENDS) + 1
+        if clause_ends and end < len(rest):
+            clause = max(rest.rfind(mark, 0, end + 1) for mark in clause_ends) + 1
             end = clause if clause > MIN_CLAUSE_SHARE * end else end
         lines.append(rest[:end])
         rest = rest[end:].lstrip()

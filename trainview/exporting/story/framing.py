@@ -22,6 +22,7 @@ ANGLES = {"boom": ((0, 0), (0, 20), (180, 0)), "rail": ((0, 20),)}
 # The part of a pane that the notes and the caption leave clear, in normalised device coordinates:
 CLEAR_LOW, CLEAR_HIGH = (-0.88, -0.42), (0.88, 0.72)
 GOOD_CAR_SIZE = 0.13  # of the pane's shorter side. A larger car shows no more of the difference
+MAX_CAR_SIZE = 0.25  # likewise. A larger one hides the corner
 GOOD_SEPARATION = 0.12  # likewise, between the cars' centres
 GOOD_ELEVATION_DEG = 25  # from lower down, the lines and the bars on the road run together
 GOOD_MARK_TIME = 0.25  # of the shot: long enough to read the marks
@@ -41,7 +42,7 @@ class Measures(NamedTuple):
     square: float
     """That separation, as a share of what it would be if it were seen square on."""
     size: float
-    """Of the followed car, as a share of a good size."""
+    """How near the followed car is to a good size."""
     steep: float
     """How steeply it looks down, as a share of a good angle."""
     road: float
@@ -101,7 +102,7 @@ class Action:
             seen=float(is_seen.mean()),
             apart=apart,
             square=square,
-            size=float(np.minimum(sizes / GOOD_CAR_SIZE, 1).mean()),
+            size=float(np.minimum(sizes / GOOD_CAR_SIZE, MAX_CAR_SIZE / sizes).clip(max=1).mean()),
             steep=float(np.clip(steepness, 0, 1).mean()),
             road=float(_is_within(_projected(cameras, self.road, aspect), -1, 1).mean()),
             marks=self._marks_seen(cameras, aspect),
