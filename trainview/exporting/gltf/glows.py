@@ -31,7 +31,7 @@ FAINTEST_STAR_OPACITY = 0.5
 STAR_FADING = 0.42  # the power of its rank by which a star is fainter
 
 HALO_HALF_EXTENTS = (0.8, 0.36, 0.36)  # car lengths
-HALO_OPACITY = 0.25
+HALO_OPACITY = 0.18
 
 TRAIL_CARS = 40  # its length at the vehicle's usual speed. It has a joint for each
 TRAIL_HALF_WIDTHS = (0.13, 0.08)  # car lengths, at the vehicle and at the far end

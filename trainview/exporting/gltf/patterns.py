@@ -16,6 +16,8 @@ from trainview.exporting.gltf.primitives import Texture, picture
 from trainview.geometry import backgrounds, blocks, sea, tracks
 from trainview.geometry.railcar import Surface as CarSurface
 
+Pattern = Callable[[Array, Array], Array]
+
 SUPERSAMPLING = 2  # samples along each side of a texel
 
 CONCRETE = blocks.PILLAR.base_colour[:3]
@@ -25,6 +27,8 @@ BLOCK_CELL = 0.14  # car lengths: two squares of a gate's beam, or one stone of 
 MOWN_CELL = 8  # car lengths: a light stripe and a dark one
 PLANK_LENGTH = 11  # in widths
 PLANK_ROWS, PLANKS_IN_ROW = 16, 3  # after which the baked floor repeats
+CAUSTICS_CELL = 4  # car lengths
+CAUSTICS_WAVES = ((4, 2), (-2, 5), (1, -6), (-5, -3))  # cycles across that cell, in x and in y
 CAR_DARK = (0.10, 0.11, 0.14)
 CAR_PALE = (0.96, 0.95, 0.92)
 CAR_WINDOW = (0.14, 0.22, 0.32)
@@ -44,7 +48,7 @@ class Tile:
     texels: tuple[int, int]
     repeats: tuple[bool, bool] = (True, True)
 
-    def baked(self, pattern: Callable[[Array, Array], Array]) -> Texture:
+    def baked(self, pattern: Pattern) -> Texture:
         u, v = (
             low + (high - low) * (np.arange(count) + 0.5) / count
             for low, high, count in zip(self.low, self.high, SUPERSAMPLING * np.array(self.texels))
@@ -146,6 +150,14 @@ def shore(height: Array, share: Array) -> Array:
     land = mix(mix(sand, (0.97, 0.9, 0.72), height > 0), (0.42, 0.64, 0.3), share > 0.24)
     left = (1 + np.multiply.outer(depth, (5.0, 0.9, 0.5))) ** -2
     return land * (left + (1 - left) * (0.04, 0.36, 0.62))
+
+
+def sea_bed(x: Array, y: Array, depth: float) -> Array:
+    """Sand with caustics. They stand still, and repeat after `CAUSTICS_CELL`."""
+    u, v = (2 * np.pi * each / CAUSTICS_CELL for each in (x, y))
+    swell = sum(np.sin(a * u + b * v + 1.5 * np.sin(u + b + np.sin(v + a))) for a, b in CAUSTICS_WAVES)
+    caustics = np.maximum(1 - 0.45 * np.abs(swell), 0)
+    return np.multiply.outer(0.85 + 0.3 * caustics**3, shore(np.array(-depth), np.array(0)))
 
 
 # car.glsl

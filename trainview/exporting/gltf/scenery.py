@@ -10,9 +10,9 @@ from trainview.arrays import UP, Array
 from trainview.exporting.gltf import patterns
 from trainview.exporting.gltf.decks import deck_primitives
 from trainview.exporting.gltf.glows import star_primitive
-from trainview.exporting.gltf.patterns import BLOCK_CELL, Tile, mix
+from trainview.exporting.gltf.patterns import BLOCK_CELL, Pattern, Tile, mix
 from trainview.exporting.gltf.primitives import Finish, Geometry, Primitive, Texture
-from trainview.geometry import backgrounds, blocks
+from trainview.geometry import blocks
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import SQUARE_TRIANGLES
 from trainview.geometry.sheet import sharply_enlarged
@@ -35,6 +35,7 @@ BLOCK_PATTERNS = {
     blocks.Surface.WALL: (CELL_TILE, patterns.wall),
 }
 LAWN_TILE = Tile((0, 0), (patterns.MOWN_CELL, patterns.MOWN_CELL), (128, 128))
+BED_TILE = Tile((0, 0), (patterns.CAUSTICS_CELL, patterns.CAUSTICS_CELL), (256, 256))
 PLANK_TILE = Tile((0, 0), (patterns.PLANKS_IN_ROW * patterns.PLANK_LENGTH, patterns.PLANK_ROWS), (256, 512))
 
 
@@ -94,15 +95,23 @@ def _sky(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
     yield Primitive(Geometry(mesh.vertices, mesh.faces, uvs=uvs), finish)
 
 
-def _ground(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
-    """A lawn, or planks."""
-    is_wood = mesh.material.name == backgrounds.HALL_FLOOR.name
-    tile, pattern = (PLANK_TILE, patterns.planks) if is_wood else (LAWN_TILE, patterns.lawn)
-    offsets = (mesh.vertices - meshes.centre) * [GROUND_SPREAD, GROUND_SPREAD, 1]
-    uvs = tile.uvs(offsets[:, :2] / (meshes.plank_width if is_wood else meshes.car_length))
-    texture = tile.baked(partial(pattern, paint=mesh.material.base_colour[:3]))
-    geometry = Geometry(meshes.centre + offsets, mesh.faces, mesh.normals, uvs)
-    yield Primitive(geometry, Finish(mesh.material.name, texture=texture))
+def _lawn(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    pattern = partial(patterns.lawn, paint=mesh.material.base_colour[:3])
+    yield _tiled(mesh, meshes, LAWN_TILE, pattern, meshes.car_length)
+
+
+def _wood(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
+    pattern = partial(patterns.planks, paint=mesh.material.base_colour[:3])
+    yield _tiled(mesh, meshes, PLANK_TILE, pattern, meshes.plank_width)
+
+
+def _tiled(ground: Mesh, meshes: SceneMeshes, tile: Tile, pattern: Pattern, unit: float) -> Primitive:
+    """A level ground, with a pattern whose unit is this many metres."""
+    offsets = (ground.vertices - meshes.centre) * [GROUND_SPREAD, GROUND_SPREAD, 1]
+    geometry = Geometry(
+        meshes.centre + offsets, ground.faces, ground.normals, tile.uvs(offsets[:, :2] / unit)
+    )
+    return Primitive(geometry, Finish(ground.material.name, texture=tile.baked(pattern)))
 
 
 def _land(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
@@ -152,7 +161,9 @@ def _islands(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
 
 
 def _sea_bed(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
-    yield from _islands(replace(mesh, attributes={"height": np.zeros((len(mesh.vertices), 1))}), meshes)
+    assert meshes.scene.sea is not None
+    depth = (meshes.scene.sea.level - mesh.vertices[0, 2]) / meshes.car_length
+    yield _tiled(mesh, meshes, BED_TILE, partial(patterns.sea_bed, depth=depth), meshes.car_length)
 
 
 def _water(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
@@ -204,7 +215,7 @@ CONVERTERS: dict[str, Callable[[Mesh, SceneMeshes], Iterable[Primitive]]] = {
     "block": _blocks,
     "deck": lambda mesh, meshes: deck_primitives(mesh, meshes.car_length),
     "feature": _features,
-    "ground": _ground,
+    "ground": _lawn,
     "island": _islands,
     "land": _land,
     "light_line": _light_lines,
@@ -212,6 +223,6 @@ CONVERTERS: dict[str, Callable[[Mesh, SceneMeshes], Iterable[Primitive]]] = {
     "sheet": _sheet,
     "sky": _sky,
     "surface": _water,
-    "wood": _ground,
+    "wood": _wood,
 }
 """By the material's name, which is its shader's."""
