@@ -8,6 +8,7 @@ import pytest
 import trainview as tv
 from trainview.cameras.pacing import Pacing
 from trainview.errors import InputError
+from trainview.exporting.durations import default_seconds
 from trainview.hud.captions import Caption
 from trainview.hud.context import HudContext, pane_rectangle
 from trainview.hud.display import Hud
@@ -17,6 +18,7 @@ from trainview.hud.shot_cards import MarkLabels, ShotNotes, ShotTable
 from trainview.hud.text_widgets import Readout
 from trainview.hud.timeline import Timeline
 from trainview.options.cameras import ShotSpec
+from trainview.options.views import ExportOptions
 from trainview.scene.view_state import ViewState
 from trainview.window.recording import FPS, stretch_frames
 from trainview.window.state import State
@@ -58,6 +60,12 @@ def test_the_clock_jumps_at_a_shots_end_and_a_video_ends_with_the_last():
     assert [pacing.elapsed(t) for t in (3, 7, 100)] == [2, 3, 4]
     assert replace(pacing, start=3).scene_time(0) == 5
     assert replace(pacing, start=20).elapsed(22) == 2
+
+
+def test_a_video_lasts_until_its_last_shot_ends_however_late(eight):
+    scene = tv.load_scene(eight, scenery="none", shot=[{"at": 0, "until": 900, "rig": "top", "speed": 100}])
+    assert default_seconds(scene, ExportOptions()) == 900
+    assert default_seconds(scene, ExportOptions(view="top")) <= 30
 
 
 def test_the_window_and_its_exports_keep_the_pace_of_a_video(scene):
