@@ -30,8 +30,8 @@ class Cameras:
     timeline: Timeline
     subject: int
     aspect: float
-    far: float
-    """Metres to the far plane."""
+    scene_size: float
+    """Metres across the sky. The far plane is this far beyond the target."""
 
     def node(self, rig: str) -> int:
         """A lens that zooms does so through KHR_animation_pointer. Viewers without it get the median lens."""
@@ -42,7 +42,7 @@ class Cameras:
             "yfov": float(np.median(fovs)),
             "aspectRatio": self.aspect,
             "znear": self._near(rig, norm(sights)),
-            "zfar": self.far,
+            "zfar": float(norm(sights).max()) + self.scene_size,
         }
         camera = document.add("cameras", name=rig, type="perspective", perspective=lens)
         if np.ptp(fovs):

@@ -35,19 +35,15 @@ def deck_primitives(mesh: Mesh, car_length: float) -> Iterator[Primitive]:
         if surface in PATTERNS:
             half_width = min(float(np.median(half_widths[surfaces == surface])), MAX_PAINTED_HALF_WIDTH)
             tile = Tile((0, -half_width), (1, half_width), TOP_TEXELS, repeats=(True, False))
-            top = _top(mesh, is_kept, tile, car_length)
-            yield Primitive(
-                top, Finish(name, texture=tile.baked(partial(PATTERNS[surface], half_width=half_width)))
-            )
+            texture = tile.baked(partial(PATTERNS[surface], half_width=half_width))
+            yield Primitive(_top(mesh, is_kept, tile, car_length), Finish(name, texture=texture))
         elif surface is Surface.BARRIER:
             geometry = replace(whole, uvs=mesh.uvs).only(is_kept)
             yield Primitive(geometry, Finish(name, texture=KERB_TILE.baked(patterns.kerb)))
         elif surface is Surface.STEEL:
             is_polished = mesh.normals[mesh.faces[:, 0], 2] > MIN_POLISHED_NORMAL_Z
-            for is_part, polish in (
-                (is_polished, patterns.RAIL_TOP_POLISH),
-                (~is_polished, patterns.RAIL_SIDE_POLISH),
-            ):
+            tops, sides = (is_polished, patterns.RAIL_TOP_POLISH), (~is_polished, patterns.RAIL_SIDE_POLISH)
+            for is_part, polish in (tops, sides):
                 colour = np.multiply(mesh.material.base_colour, (*polish, 1))
                 yield Primitive(whole.only(is_kept & is_part), Finish(name, tuple(colour.tolist())))
         else:

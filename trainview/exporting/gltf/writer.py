@@ -56,7 +56,7 @@ def origin_of(scene: Scene) -> Array:
     """The place in the scene that is the file's origin. It is the scene's own, unless the course is far from that."""
     meshes = SceneMeshes(scene)
     is_far = norm(meshes.centre) > MAX_CENTRE_CARS * meshes.car_length
-    return meshes.centre.round() + 0 if is_far else np.zeros(3)
+    return meshes.centre.round() + 0 if is_far else np.zeros(3)  # adding 0 turns −0 into 0
 
 
 def _assembled(
@@ -91,7 +91,7 @@ def _assembled(
 
     width, height = options.size
     sky_diagonal = float(norm(np.ptp(meshes.sky_cube.vertices, axis=0)))
-    cameras = Cameras(scene, timeline, subject, width / height, far=sky_diagonal)
+    cameras = Cameras(scene, timeline, subject, width / height, scene_size=sky_diagonal)
     camera_nodes = []
     for done, rig in enumerate(rigs, 3):
         camera_nodes.append(cameras.node(rig))
