@@ -9,12 +9,14 @@ import trainview as tv
 from trainview.cameras.pacing import Pacing
 from trainview.errors import InputError
 from trainview.exporting.durations import default_seconds
+from trainview.fonts import font_for
 from trainview.hud.captions import Caption
 from trainview.hud.context import HudContext, pane_rectangle
 from trainview.hud.display import Hud
 from trainview.hud.messages import Messages, Transport
 from trainview.hud.minimap import Minimap
 from trainview.hud.shot_cards import MarkLabels, ShotNotes, ShotTable
+from trainview.hud.text import _wrap
 from trainview.hud.text_widgets import Readout
 from trainview.hud.timeline import Timeline
 from trainview.options.cameras import ShotSpec
@@ -120,6 +122,12 @@ def test_a_caption_is_clear_of_the_minimap_and_a_table_fits_above_it(scene, size
     cards = cards_of(scene, 6, size)
     table = cards[ShotTable]
     assert table.left >= 0 and table.top >= 0 and not table.overlaps(cards[Caption])
+
+
+@pytest.mark.parametrize("width", range(250, 700, 50))
+def test_a_caption_keeps_every_word_and_each_number_with_its_unit(width):
+    lines = _wrap(LONG_CAPTION, font_for(LONG_CAPTION, 16), width)
+    assert " ".join(lines) == LONG_CAPTION and not any(line[-1].isdigit() for line in lines)
 
 
 def test_in_the_window_a_caption_is_above_the_timeline_and_the_readout(scene):

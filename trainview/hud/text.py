@@ -134,7 +134,7 @@ def _greedy_lines(
     while rest and len(lines) < MAX_LINES:
         end = len(rest)
         while end > 1 and font.getlength(rest[:end]) > max_width:
-            space = rest.rfind(" ", 1, end)
+            space = _last_space(rest, end)
             step = 1 + end // 16  # long text is shortened faster, because each measurement is slow
             end = space if space > 0 else end - step
         if clause_ends and end < len(rest):
@@ -143,3 +143,10 @@ def _greedy_lines(
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
     return lines or [""]
+
+
+def _last_space(text: str, end: int) -> int:
+    """The index of the last space before `end`, or −1. If it can, it is not between a number and its unit."""
+    space = text.rfind(" ", 1, end)
+    earlier = text.rfind(" ", 1, max(space, 0))
+    return earlier if earlier > 0 and text[space - 1].isdigit() else space
