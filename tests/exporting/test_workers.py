@@ -12,7 +12,7 @@ import pytest
 from distributed import LocalCluster
 
 import trainview as tv
-from trainview.exporting.segments import split_frames
+from trainview.exporting.sharing import split_frames
 
 SMALL = {"size": (320, 180), "quality": "live", "fps": 10}
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX's signals")
@@ -71,8 +71,21 @@ def test_a_script_needs_no_main_guard(eight):
     assert (done.stdout, len(decode(eight.with_name("a.mp4"))[0])) == ("once\n", 6)
 
 
-COMMAND = ["-m", "trainview", "render", "eight.csv", "-o", "a.mp4", "--duration", "600", "--jobs", "2"]
-EXPORT = "tv.export(tv.load_scene('eight.csv'), 'a.mp4', duration=600, jobs=2)"
+COMMAND = [
+    "-m",
+    "trainview",
+    "render",
+    "eight.csv",
+    "-o",
+    "a.mp4",
+    "--duration",
+    "600",
+    "--jobs",
+    "2",
+    "--size",
+    "64x64",
+]
+EXPORT = "tv.export(tv.load_scene('eight.csv'), 'a.mp4', duration=600, jobs=2, size=(64, 64))"
 SCRIPT = ["-c", f"import trainview as tv; {EXPORT}"]
 IN_A_THREAD = f"thread = threading.Thread(target=lambda: {EXPORT}); thread.start(); thread.join()"
 THREADED_SCRIPT = ["-c", f"import threading, trainview as tv; {IN_A_THREAD}"]
@@ -85,7 +98,7 @@ def disturbed_export(eight, arguments, disturb):
     with subprocess.Popen(
         [sys.executable, *arguments], cwd=folder, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:
-        while len(list(folder.glob(".trainview-*/tmp*"))) < 2:
+        while len(list(folder.glob(".trainview-*/[0-9]*.mp4"))) < 2:
             time.sleep(0.1)
             assert run.poll() is None
         children = sorted(psutil.Process(run.pid).children(), key=lambda child: child.memory_info().rss)
@@ -96,6 +109,14 @@ def disturbed_export(eight, arguments, disturb):
     assert sorted(path.name for path in folder.iterdir()) == ["a.mp4", "eight.csv"]
     assert (folder / "a.mp4").read_text() == "precious"
     return run.returncode, errors
+
+
+@needs_signals
+def test_ctrl_c_in_the_middle_of_a_frame_reaches_the_program(robotrace):
+    with tv.Renderer(robotrace, size=(64, 64)) as renderer:
+        renderer.canvas.panes[0].AddObserver("StartEvent", lambda *_: signal.raise_signal(signal.SIGINT))
+        with pytest.raises(KeyboardInterrupt):
+            renderer.frame(0)
 
 
 @needs_signals

@@ -84,10 +84,9 @@ def render(
         A .mp4, .mov, .webm, .gif or .png file. For numbered pictures, use a name like frame%04d.png.
         A .glb file holds the scene in 3D, for Blender or a web page.
     """
-    from trainview.cli.loading import load
-    from trainview.cli.rendering import render_clip
+    from trainview.cli.rendering import render
 
-    render_clip(load(inputs, run, scene, line), output, clip)
+    render(inputs, run, scene, line, output, clip)
 
 
 @app.command

@@ -1,20 +1,48 @@
 """What the `render` command does."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from trainview.bundled import path_of
 from trainview.cli.console import progress_bar, say
+from trainview.options.scenes import SceneOptions
+from trainview.options.tracks import LineOptions
 from trainview.options.validation import checked
 from trainview.options.views import ExportOptions
-from trainview.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from trainview.scene.scene import Scene
 
 
-def render_clip(scene: Scene, output: Path, options: ExportOptions) -> None:
-    from trainview.exporting.clips import write_clip  # the window seldom needs FFmpeg
-    from trainview.exporting.gltf.writer import GLB_SUFFIX, origin_of
+def render(
+    inputs: Sequence[Path],
+    runs: Sequence[Path],
+    scene: SceneOptions,
+    line: LineOptions,
+    output: Path,
+    options: ExportOptions,
+) -> None:
+    def load_scene() -> "Scene":
+        from trainview.cli.loading import load
 
-    with progress_bar() as progress:
-        write_clip(scene, path_of(output), checked(options), progress)
+        return load(inputs, runs, scene, line)
+
+    render_clip(load_scene, output, options)
+
+
+def render_clip(load: Callable[[], "Scene"], output: Path, options: ExportOptions) -> None:
+    """The workers start first, and load their libraries while this process loads the scene."""
+    from trainview.exporting.workers import early_workers  # the window seldom needs FFmpeg
+
+    options = checked(options)
+    with early_workers(options, path_of(output)) as workers:
+        from trainview.exporting.clips import write_clip
+        from trainview.exporting.gltf.writer import GLB_SUFFIX, origin_of
+
+        scene = load()
+        with progress_bar() as progress:
+            write_clip(scene, path_of(output), options, progress, workers)
     say(f"Wrote {output}")
     if output.suffix.lower() == GLB_SUFFIX and (origin := origin_of(scene)).any():
         x, y, z = origin

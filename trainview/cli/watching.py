@@ -61,7 +61,7 @@ def open_window(
     say(
         f"There is no display for a window, so {STAND_IN_SECONDS} s go to {clip}. See `trainview render --help`."
     )
-    render_clip(stages[0], clip, ExportOptions(**vars(view), duration=STAND_IN_SECONDS))
+    render_clip(lambda: stages[0], clip, ExportOptions(**vars(view), duration=STAND_IN_SECONDS))
 
 
 def _loaders(

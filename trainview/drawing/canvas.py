@@ -3,10 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from ctypes import CDLL
-from ctypes.util import find_library
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from vtkmodules.vtkRenderingOpenGL2 import vtkGenericOpenGLRenderWindow, vtkOpen
 
 from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
+from trainview.drawing.signals import deferred_signals
 from trainview.drawing.supersampling import SupersampledTarget
 from trainview.errors import InputError
 from trainview.options.bounds import MAX_PANES
@@ -69,6 +69,7 @@ class Canvas:
         """What every shader is told about each pane."""
         self.viewports: list[tuple[int, int, int, int]] = []
         """The left, bottom, width and height of each pane that is shown, in pixels."""
+        self._flush = _flush_function()
         self._configure_renderers()
         self.fit_to_window()
 
@@ -106,9 +107,10 @@ class Canvas:
         if target := self.supersampled:
             self.panes[0].AddObserver(vtkCommand.StartEvent, lambda *_: target.begin())
             self.panes[OVERLAY].AddObserver(vtkCommand.StartEvent, lambda *_: target.end())
+        flush = self._flush
         # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
         for renderer in (*self.backdrops[:OVERLAY:2], *self.panes[:OVERLAY:2]):
-            renderer.AddObserver(vtkCommand.EndEvent, _start_rasterising)
+            renderer.AddObserver(vtkCommand.EndEvent, lambda *_: flush())
         self.plotter.renderers.shadow_renderer.SetDraw(False)
         for renderer in (self._eraser, *self.backdrops, *self.panes):
             renderer.SetViewport(0, 0, 1, 1)
@@ -140,7 +142,7 @@ class Canvas:
         """Start a frame. Without a GPU, other threads fill in the backdrop while Python works out the rest."""
         self._make_current()
         self._render(backdrop=True)
-        _start_rasterising()
+        self._flush()
 
     def render(self) -> None:
         """Finish the frame that `render_backdrop` started."""
@@ -175,7 +177,8 @@ class Canvas:
             is_shown = index < len(self.viewports)
             behind.SetDraw(backdrop and is_shown)
             pane.SetDraw(not backdrop and (is_shown or index == OVERLAY))
-        self.window.Render()
+        with deferred_signals():
+            self.window.Render()
 
     def read(self) -> Array:
         """The last frame as (height, width, 4) uint8, bottom row first, which is how OpenGL is quickest."""
@@ -199,18 +202,16 @@ class Canvas:
             self.desktop.close()
 
 
-def _start_rasterising(*_: object) -> None:
-    """Mesa's software rasteriser waits for a flush before it starts, and VTK offers none."""
-    if library := _opengl():
-        library.glFlush()
+def _flush_function() -> Callable[[], None]:
+    """Mesa's software rasteriser waits for a flush before it starts, and VTK offers none.
 
-
-@cache
-def _opengl() -> CDLL | None:
-    """None where a flush would only cost: with no threads, the rasteriser does best with a whole frame at once."""
+    With no threads it does best with a whole frame at once, so then the function does nothing.
+    """
     has_threads = sys.platform == "linux" and os.environ.get("LP_NUM_THREADS") != "0"
-    name = find_library("GL") if has_threads else None
-    return CDLL(name) if name else None
+    if has_threads:
+        with suppress(OSError):
+            return CDLL("libGL.so.1").glFlush
+    return lambda: None
 
 
 def _open_window(size: tuple[int, int]) -> "DesktopWindow | None":

@@ -7,9 +7,10 @@ from pathlib import Path
 import loky
 
 from trainview.errors import error_context
-from trainview.exporting.clips import join_segments, render_in_pool
+from trainview.exporting.clips import join_segments
 from trainview.exporting.segments import Clip
-from trainview.exporting.workers import default_jobs, local_workers
+from trainview.exporting.sharing import render_in_pool
+from trainview.exporting.workers import default_jobs, running, start_workers
 from trainview.outputs import staging_folder, unused_path
 
 CORE_SHARE = 0.5  # the other cores are left to the window
@@ -55,7 +56,7 @@ class BackgroundExporter:
         spare_cores = max(int(CORE_SHARE * loky.cpu_count()), 1)
         jobs = min(default_jobs(clip.frame_count, clip.options.size), spare_cores)
         with error_context(export.name), staging_folder(Path.cwd(), private=False) as folder:
-            with local_workers(jobs, folder) as pool:
+            with running(start_workers(jobs)) as pool:
                 self._workers = pool.executor
                 if self._is_cancelled:
                     raise CancelledError

@@ -2,11 +2,11 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from concurrent.futures import as_completed
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-import cloudpickle
 import loky
 
 from trainview.bundled import path_of
@@ -20,19 +20,21 @@ from trainview.exporting.segments import (
     RenderWorker,
     first_frame,
     pacing_of,
-    render_segment,
-    split_frames,
 )
 from trainview.exporting.series import frame_path, is_series, require_no_stale_frames
-from trainview.exporting.workers import WorkerPool, cluster_workers, default_jobs, local_workers
+from trainview.exporting.sharing import render_in_pool
+from trainview.exporting.workers import (
+    WorkerPool,
+    cluster_workers,
+    is_divisible,
+    job_count,
+    running,
+    start_workers,
+)
 from trainview.options.validation import validated
 from trainview.options.views import ExportOptions
 from trainview.outputs import atomic_write_all, require_not_input
 from trainview.scene.scene import Scene, require_scene
-
-# Short segments keep the progress bar moving and hold little in memory. Pictures are far larger than video.
-MAX_VIDEO_SEGMENT_FRAMES = 50
-MAX_SERIES_SEGMENT_FRAMES = 10
 
 Progress = Callable[[int, int], object]
 
@@ -47,8 +49,17 @@ def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, 
     write_clip(scene, path_of(path), validated(ExportOptions, options), progress)
 
 
-def write_clip(scene: Scene, path: Path, options: ExportOptions, progress: Progress | None = None) -> None:
-    """`export`, with its options already checked. Every refusal that can be foreseen comes before drawing."""
+def write_clip(
+    scene: Scene,
+    path: Path,
+    options: ExportOptions,
+    progress: Progress | None = None,
+    workers: WorkerPool | None = None,
+) -> None:
+    """`export`, with its options already checked. Every refusal that can be foreseen comes before drawing.
+
+    `workers` may have been started ahead, by `early_workers`.
+    """
     if path.suffix.lower() == GLB_SUFFIX:
         write_glb(scene, path, options, progress)
         return
@@ -76,14 +87,14 @@ def write_clip(scene: Scene, path: Path, options: ExportOptions, progress: Progr
     with atomic_write_all(targets) as drafts, error_context(path):
         if series:
             require_no_stale_frames(path, frame_count)
+        draw = partial(_render, clip, drafts[0].parent, progress, workers)
         if music:
-            _write_with_music(clip, music, drafts[0], progress)
+            _write_with_music(clip, draw, music, drafts[0])
         else:
-            _write_silent(clip, drafts, progress)
+            _put_together(clip, draw(), drafts)
 
 
-def _write_silent(clip: Clip, paths: Sequence[Path], progress: Progress | None) -> None:
-    files = _render(clip, paths[0].parent, progress)
+def _put_together(clip: Clip, files: list[Path], paths: Sequence[Path]) -> None:
     if clip.video and len(files) > 1:
         join_segments(clip, files, paths[0])
     else:
@@ -91,12 +102,12 @@ def _write_silent(clip: Clip, paths: Sequence[Path], progress: Progress | None) 
             shutil.move(file, path)
 
 
-def _write_with_music(clip: Clip, music: Path, path: Path, progress: Progress | None) -> None:
+def _write_with_music(clip: Clip, draw: Callable[[], list[Path]], music: Path, path: Path) -> None:
     """The music comes first, so that a bad file is refused before any frame is drawn."""
     assert clip.video
     soundtrack, pictures = (path.with_stem(uuid4().hex) for _ in range(2))
     write_soundtrack(music, soundtrack, clip.video, float(clip.frame_count / clip.fps))
-    _write_silent(clip, [pictures], progress)
+    _put_together(clip, draw(), [pictures])
     mux(pictures, soundtrack, path, clip.video)
 
 
@@ -134,7 +145,7 @@ def _require_video_suits(video: VideoFormat, options: ExportOptions) -> None:
         raise InputError(f"players need an even width and height. Use the size {even_size}.")
 
 
-def _render(clip: Clip, folder: Path, progress: Progress | None) -> list[Path]:
+def _render(clip: Clip, folder: Path, progress: Progress | None, workers: WorkerPool | None) -> list[Path]:
     """Draw the clip into `folder`, in this process or in workers. Returns its segments or pictures in order."""
     frames_done = 0
 
@@ -144,33 +155,17 @@ def _render(clip: Clip, folder: Path, progress: Progress | None) -> list[Path]:
         if progress:
             progress(frames_done, clip.frame_count)
 
-    scheduler = clip.options.scheduler
-    jobs = clip.options.jobs or default_jobs(clip.frame_count, clip.options.size)
-    jobs = min(jobs, clip.frame_count)
-    divisible = clip.video is None or clip.video.joinable
-    if not divisible or (jobs == 1 and not scheduler):
+    jobs = job_count(clip.options, clip.suffix, clip.frame_count)
+    if clip.options.scheduler and is_divisible(clip.suffix):
+        advance(0)
+        with cluster_workers(clip.options.scheduler) as pool:
+            return render_in_pool(clip, pool, folder, advance)
+    if jobs == 1:
         worker = RenderWorker(clip)
         with worker.renderer:
             return worker.write(range(clip.frame_count), folder, loky.cpu_count(), advance)
     advance(0)
-    workers = cluster_workers(scheduler) if scheduler else local_workers(jobs, folder)
-    with workers as pool:
-        return render_in_pool(clip, pool, folder, advance)
-
-
-def render_in_pool(clip: Clip, pool: WorkerPool, folder: Path, advance: Callable[[int], None]) -> list[Path]:
-    """Hand the clip's segments to the pool, and save the files that come back. Returns them in order."""
-    max_frames = MAX_VIDEO_SEGMENT_FRAMES if clip.video else MAX_SERIES_SEGMENT_FRAMES
-    segments = split_frames(clip.frame_count, pool.size, max_frames)
-    clip_id = uuid4().hex
-    pickled = cloudpickle.dumps(clip)  # once, because a long recording is slow to pickle
-    pending = {pool.executor.submit(render_segment, clip_id, pickled, frames): frames for frames in segments}
-    files = []
-    for future in as_completed(pending):
-        frames = pending.pop(future)  # so that its result is freed
-        for name, content in future.result().items():
-            file = folder / name
-            file.write_bytes(content)
-            files.append(file)
-        advance(len(frames))
-    return sorted(files, key=first_frame)
+    with running(workers or start_workers(jobs - 1)) as pool:
+        return render_in_pool(
+            clip, replace(pool, size=min(pool.size, jobs - 1)), folder, advance, draws_too=True
+        )

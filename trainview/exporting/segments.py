@@ -4,8 +4,7 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
-from math import ceil
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +13,7 @@ from trainview.cameras.pacing import Pacing
 from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, write_video
 from trainview.exporting.frames import Frame
 from trainview.exporting.stills import write_png
+from trainview.exporting.workers import delete_if_orphaned
 from trainview.hud.messages import Messages
 from trainview.options.views import ExportOptions
 from trainview.play.live import restore
@@ -58,14 +58,6 @@ class Clip:
 
 def pacing_of(scene: Scene, options: ExportOptions) -> Pacing:
     return ViewState(view=options.view or scene.view).pacing(scene, options.start)
-
-
-def split_frames(frame_count: int, workers: int, max_frames: int) -> list[range]:
-    """Segments of nearly equal length and at most `max_frames`, the same number for each worker."""
-    segments_per_worker = ceil(frame_count / workers / max_frames)
-    segment_count = min(workers * segments_per_worker, frame_count)
-    bounds = [frame_count * index // segment_count for index in range(segment_count + 1)]
-    return [range(start, stop) for start, stop in pairwise(bounds)]
 
 
 def first_frame(file: Path) -> int:
@@ -120,13 +112,19 @@ class RenderWorker:
 _worker_by_clip: dict[str, RenderWorker] = {}  # a process keeps its renderer from one segment to the next
 
 
-def render_segment(clip_id: str, pickled_clip: bytes, frames: range) -> dict[str, bytes]:
-    """The task that a worker process runs. It returns files' contents by name, so it needs no shared disk."""
+def render_segment(
+    clip_id: str, pickled_clip: bytes, frames: range, folder: Path | None
+) -> dict[str, bytes | None]:
+    """The task that a worker runs. It returns its files' names and, if it has no `folder` for them, their contents."""
+    if folder:
+        delete_if_orphaned(folder)
     if clip_id not in _worker_by_clip:
         for earlier in _worker_by_clip.values():
             earlier.renderer.close()
         _worker_by_clip.clear()
         _worker_by_clip[clip_id] = RenderWorker(pickle.loads(pickled_clip))
-    with TemporaryDirectory() as folder:
-        files = _worker_by_clip[clip_id].write(frames, Path(folder), threads=1, on_frame=lambda: None)
-        return {file.name: file.read_bytes() for file in files}
+    write = partial(_worker_by_clip[clip_id].write, frames, threads=1, on_frame=lambda: None)
+    if folder:
+        return {file.name: None for file in write(folder)}
+    with TemporaryDirectory() as own_folder:
+        return {file.name: file.read_bytes() for file in write(Path(own_folder))}
