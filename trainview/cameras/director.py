@@ -16,9 +16,11 @@ import numpy as np
 from trainview.arrays import Array, norm, smoothstep
 from trainview.cameras import overview
 from trainview.cameras.camera import Camera
+from trainview.cameras.coaches import hidden_by_coaches
 from trainview.cameras.paths import CameraPath
 from trainview.cameras.rigs import OVERVIEW
 from trainview.motion.subjects import Subject
+from trainview.motion.trains import Train
 from trainview.options.cameras import Rig
 from trainview.scenery.structures import Scenery
 from trainview.track import polyline
@@ -166,7 +168,11 @@ class Director:
         path = self._path(rig)
         middle = times.mean()
         eyes = np.array([path.at(t, spot_time=middle).position for t in times])
-        return self._scenery.obscures(eyes, positions).mean()
+        is_hidden = self._scenery.obscures(eyes, positions)
+        train = self._subject
+        if isinstance(train, Train) and train.cars > 1 and self._rigs[rig].mount == "trackside":
+            is_hidden |= hidden_by_coaches(train.track, train.car_length, eyes, train.distance(times))
+        return is_hidden.mean()
 
     def _events(self, times: Array, positions: Array) -> set[str]:
         """What happens to the lead car, at `positions` (N, 3) at `times` (N,), in the words of `Rig.suits`."""

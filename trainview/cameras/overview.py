@@ -3,6 +3,7 @@
 from math import radians, tan
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from trainview.arrays import UP, Array, axes_from, norm, smoothstep
 from trainview.cameras.camera import Camera
@@ -11,6 +12,7 @@ from trainview.options.cameras import Rig
 FILL = 0.86  # of the picture's width or height; the rest is room for the marks and the overlay
 MIN_TURN_GAIN = 1.6  # a course is shown as it was drawn, unless a quarter turn makes it this much larger
 MIN_DISTANCE_CARS = 8  # so that the camera stays outside a vehicle on a very short line
+MIN_PITCH_COSINE = 1e-3  # a camera that is steeper cannot take its up vector from the world's
 
 
 def framing(rig: Rig, points: Array, aspect: float, car_length: float) -> Camera:
@@ -59,17 +61,28 @@ def dive(start: Camera, end: Camera, anchor: Array, progress: float, turn: float
     bearing = start.bearing + share * (turn + wrapped(end.bearing - start.bearing - turn))
     pitch = blend(_pitch(start), _pitch(end))
 
-    ahead = np.array([np.cos(bearing), np.sin(bearing), 0])
-    sight = np.cos(pitch) * ahead + np.sin(pitch) * UP
-    axes = axes_from(sight, np.cos(pitch) * UP - np.sin(pitch) * ahead)
+    level = _level_axes(bearing, float(pitch))
+    axes = level @ Rotation.from_rotvec(blend(_lean(start), _lean(end))).as_matrix()
     half_height = depth * tan(radians(fov) / 2)
     eye = anchor - axes @ [depth, -right * half_height, up * half_height]
-    return Camera(eye, eye + depth * sight, UP if sight[:2].any() else ahead, fov)
+    is_vertical = np.cos(pitch) < MIN_PITCH_COSINE
+    return Camera(eye, eye + depth * axes[:, 0], axes[:, 2] if is_vertical else axes @ level.T @ UP, fov)
 
 
 def wrapped(angle: float) -> float:
     """The same direction, from −π to π."""
     return (angle + np.pi) % (2 * np.pi) - np.pi
+
+
+def _level_axes(bearing: float, pitch: float) -> Array:
+    """The columns forward, left and up of a camera whose horizon is level."""
+    return Rotation.from_euler("ZY", [bearing, -pitch]).as_matrix()
+
+
+def _lean(camera: Camera) -> Array:
+    """The rotation vector from a level camera to this one, which may bank with its track."""
+    axes = axes_from(camera.target - camera.position, camera.up)
+    return Rotation.from_matrix(_level_axes(camera.bearing, _pitch(camera)).T @ axes).as_rotvec()
 
 
 def _pitch(camera: Camera) -> float:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trainview.arrays import UP, Array, cross, dot, norm, unit
+from trainview.cameras.coaches import hidden_by_coaches
 from trainview.options.cameras import Spot
 from trainview.scenery.structures import Scenery
 from trainview.track import car
@@ -22,7 +23,7 @@ SECTOR_CARS = 34  # about five seconds at the default speed
 SAMPLES_PER_SECTOR = 48  # places at which the train must be seen
 # A candidate is a share of the sector, then car lengths to the left and up.
 # These stand late in the sector, so that the train mostly comes toward them.
-CANDIDATES = np.array(list(product((0.5, 0.64, 0.78), (-3.2, -1.6, 1.6, 3.2), (0.55, 1.3, 2.8))))
+CANDIDATES = np.array(list(product((0.5, 0.64, 0.78, 0.88), (-3.2, -1.6, 1.6, 3.2), (0.55, 1.3, 2.8))))
 # Where none of those sees everything, the search widens.
 FALLBACK_CANDIDATES = np.array(
     list(product(np.linspace(0.1, 1, 7), (-5, -2.2, -1, 1, 2.2, 5), (0.45, 2, 4.5)))
@@ -33,6 +34,7 @@ MAX_BRIDGE_ANGLE_RAD = 0.3  # a bridge this near the sight line is in the pictur
 
 # The terms of a score. One hidden sample costs more than any one of the bonuses gives.
 VISIBILITY_WEIGHT = 40  # times the share of the sector that is seen
+COACH_WEIGHT = 12  # off, times the share in which the train's own coaches hide its lead car
 DISTANCE_WEIGHT = 0.35  # off, for each car length from the train and above it
 OUTSIDE_WEIGHT = 0.5  # for the outside of a bend
 BRIDGE_WEIGHT = 0.8  # times the share of the sector that has a bridge in the picture
@@ -100,10 +102,12 @@ class SpotPlanner:
         samples = np.linspace(start, start + sector_length, SAMPLES_PER_SECTOR)
         targets = track.position(samples) + track.up(samples) * car.HEIGHT * car_length / 2
         visible_shares = 1 - self._scenery.obscures(spots[:, None], targets).mean(axis=1)
+        behind_coaches = hidden_by_coaches(track, car_length, spots[:, None], samples).mean(axis=1)
         distances = norm(targets - spots[:, None]).min(axis=1) / car_length + aboves
         collides = self._scenery.camera_obstacles.intersects(spots, spots, CLEARANCE_CARS * car_length)
         scores = (
             VISIBILITY_WEIGHT * visible_shares
+            - COACH_WEIGHT * behind_coaches
             - DISTANCE_WEIGHT * distances
             + OUTSIDE_WEIGHT * self._outside_of_bend(s, asides)
             + BRIDGE_WEIGHT * self._bridge_shares(spots, targets, sector_length / 2)

@@ -14,7 +14,7 @@ from trainview.cameras.clearance import Clearance
 from trainview.cameras.director import Director
 from trainview.cameras.dodging import kept_clear
 from trainview.cameras.layouts import LAYOUTS, built_in_panes
-from trainview.cameras.overview import framing
+from trainview.cameras.overview import dive, framing, wrapped
 from trainview.cameras.paths import CameraPath
 from trainview.cameras.rigs import DIRECTOR, OVERVIEW
 from trainview.cameras.spots import SpotPlanner
@@ -144,14 +144,37 @@ class CameraSystem:
         camera = self.shot_camera(shot, t, subject, aspect)
         if t >= shot.at + shot.glide:
             return camera
-        return self._directed(t, subject, index - 1, aspect).glide_to(camera, (t - shot.at) / shot.glide)
+        before = self._directed(t, subject, index - 1, aspect)
+        progress = (t - shot.at) / shot.glide
+        leaves_overview = index > 0 and self._shows_course(self.shots[index - 1])
+        if leaves_overview == self._shows_course(shot):
+            return before.glide_to(camera, progress)
+
+        # Between the whole course and a near view, a straight glide would lose the subject.
+        halfway = shot.at + shot.glide / 2
+        bearing_before = self._directed(halfway, subject, index - 1, aspect).bearing
+        turn = wrapped(self.shot_camera(shot, halfway, subject, aspect).bearing - bearing_before)
+        near_index, near_camera = (index, camera) if leaves_overview else (index - 1, before)
+        return dive(before, camera, self._anchor(near_index, near_camera, t, subject), progress, turn)
+
+    def _anchor(self, index: int, camera: Camera, t: float, subject: int) -> Array:
+        """What a dive holds in the picture: a shot's subject or, if its camera looks elsewhere, that one's target."""
+        if index >= 0:
+            shot = self.shots[index]
+            if shot.camera or self.rigs[shot.rig].mount == "car":
+                return camera.target
+            subject = subject if shot.follow is None else shot.follow
+        return self.subjects[subject].lead_pose(t).positions
+
+    def _shows_course(self, shot: ShotSpec) -> bool:
+        return self._is_overview(shot.rig) and not shot.camera
 
     def _directed_overview_share(self, t: float, subject: int, index: int) -> float:
         """For the listed shot with this index. It changes with the glide, as the camera does."""
         if index < 0:
             return 1 - float(smoothstep(self._director(subject).dive_progress(t) / MARKED_DIVE_SHARE))
         shot = self.shots[index]
-        share = float(self._is_overview(shot.rig) and not shot.camera)
+        share = float(self._shows_course(shot))
         if t >= shot.at + shot.glide:
             return share
         before = self._directed_overview_share(t, subject, index - 1)

@@ -39,7 +39,7 @@ CAMERA_GREY, CAMERA_RIM = 0.08, 0.8
 
 
 class Minimap:
-    """At the bottom right, if the readout leaves room. The subject's line and dot stand out.
+    """At the bottom right, if the readout leaves room and no overview is there. The subject's line and dot stand out.
 
     A click or a drag seeks to when the subject passes that place in its present lap.
     """
@@ -74,7 +74,7 @@ class Minimap:
         side = context.scaled(SIDE_PX)
         readout_width = sum(card.image.width for card in Readout().cards(context))
         room = context.main_width - readout_width - 3 * context.inset
-        if not MIN_SIDE_EM * context.text_size < side < room:
+        if not MIN_SIDE_EM * context.text_size < side < room or _is_over_overview(context):
             return None
         line_index = context.scene.fleet.line_index
         subject = context.view_state.subject
@@ -96,6 +96,15 @@ class Minimap:
         strokes = Image.new("RGBA", view.image_size, "white")
         strokes.putalpha(plotter.finish())
         return view, Image.alpha_composite(text.plate(*view.image_size, CORNER_RADIUS * side), strokes)
+
+
+def _is_over_overview(context: HudContext) -> bool:
+    """There it would only repeat the picture, and could cover a corner of the course."""
+    cameras, subject = context.scene.cameras, context.view_state.subject
+    return any(
+        rectangle[2:] == context.main_area[2:] and cameras.overview_share(pane.rig, context.t, subject) > 0
+        for pane, rectangle in zip(context.panes, context.rectangles)
+    )
 
 
 def _sample_lines(scene: Scene) -> list[Array]:

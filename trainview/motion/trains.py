@@ -45,13 +45,17 @@ class Train:
     def distance(self, t: ArrayLike) -> Array:
         return self.schedule.distance(t)
 
+    def velocity(self, t: float) -> float:
+        """In m/s along the track. It is negative while the train reverses."""
+        before, after = self.distance([t - SPEED_INTERVAL_S / 2, t + SPEED_INTERVAL_S / 2])
+        return float(after - before) / SPEED_INTERVAL_S
+
     def path_frame(self, t: ArrayLike, ahead: float) -> Poses:
         distance = self.distance(t) + ahead
         return Poses(self.track.position(distance), self.track.axes(distance))
 
     def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
-        before, after = self.distance([t - SPEED_INTERVAL_S / 2, t + SPEED_INTERVAL_S / 2])
-        speed = abs(after - before) / SPEED_INTERVAL_S
+        speed = abs(self.velocity(t))
         lap = int(max(t, 0) // self.period) + 1
         return [format_speed(speed, self.cruise_speed, speed_unit), f"lap {lap}"]
 

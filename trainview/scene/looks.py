@@ -34,7 +34,7 @@ class Look:
     lines: bool
     """Whether the tracks themselves are drawn."""
     palette: tuple[str, ...]
-    """Trains take these colours in turn."""
+    """Trains and runs take these colours in turn. All looks have the same hues in the same order."""
 
     def surroundings(self, setting: Setting) -> tuple[str, Light]:
         """The sky's folder and the light. By day, a desk stands in a room."""
@@ -62,7 +62,7 @@ LOOKS = {
         grounded=False,
         trails=True,
         lines=False,
-        palette=("#38b6ff", "#ff5c8a", "#ffb238", "#4de0a8", "#a98bff", "#ff7a45", "#5ce1e6", "#e879f9"),
+        palette=("#ff5c74", "#38b6ff", "#ffb238", "#a98bff", "#4de0c0", "#ff7a45", "#f279d8", "#c4d4ff"),
     ),
     "sunset": replace(_DAY, sky="sunset", light=SUNSET),
     "night": replace(_DAY, sky="night", light=MOONLIGHT, has_stars=True, palette=_BRIGHT_PALETTE),
