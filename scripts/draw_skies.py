@@ -3,6 +3,7 @@
 Each sky is a function from a direction to a colour, so it has no seam. The
 galaxy is layers of light and absorbing dust, shaped by solid noise that the unit sphere cuts through. The day
 sky is a slab of cloud, lit and seen one level at a time. Directions have z up.
+The discs of the sun and the moon are not here, because a scene may move them.
 Give the names of some skies to draw only those.
 """
 
@@ -241,30 +242,24 @@ def sunset(rays: NDArray) -> NDArray:
     haze = (0.95, 0.69, 0.55)
     toward = {3: haze, 7: (1, 0.74, 0.42), 16: (1, 0.72, 0.46), 30: (0.72, 0.56, 0.6), 65: (0.25, 0.3, 0.56)}
     away = {3: haze, 8: (0.9, 0.6, 0.6), 17: (0.62, 0.5, 0.68), 32: (0.36, 0.38, 0.64), 65: (0.2, 0.26, 0.52)}
-    sun = SUNSET.direction * [1, 1, 0.6]  # drawn lower than it shines, so that level cameras see it
-    from_sun = degrees_from(rays, sun / np.linalg.norm(sun))
-    nearness = bell(from_sun / 65)
+    nearness = bell(degrees_from(rays, SUNSET.direction) / 65)
     colours = blend(gradient(rays, away), gradient(rays, toward), nearness)
     opacity, underside = streaks(rays, seed=5)
     lit = mix((1, 0.62, 0.56), (1, 0.86, 0.56), nearness)
     shaded = mix((0.46, 0.37, 0.56), (0.8, 0.47, 0.44), nearness)
-    colours = blend(colours, blend(shaded, lit, underside), 0.85 * opacity)
-    glare = smoothstep(0.5, 5, elevation_of(rays)) / (1 + (from_sun / 6) ** 2)
-    return blend(blend(colours, (1, 0.92, 0.62), glare), (1, 0.99, 0.9), smoothstep(2.1, 1.6, from_sun))
+    return blend(colours, blend(shaded, lit, underside), 0.85 * opacity)
 
 
 def night(rays: NDArray) -> NDArray:
-    """Deep blue, with a full moon and the clouds that it silvers. Stars are drawn over it, as points."""
+    """Deep blue, with clouds that are silver toward the moon. Stars are drawn over it, as points."""
     haze = (0.13, 0.18, 0.32)
     colours = gradient(
         rays, {3: haze, 12: (0.08, 0.12, 0.26), 35: (0.035, 0.06, 0.16), 80: (0.02, 0.03, 0.1)}
     )
     from_moon = degrees_from(rays, MOONLIGHT.direction)
-    glare = smoothstep(1, 10, elevation_of(rays)) / (1 + (from_moon / 5) ** 1.6)
+    glare = smoothstep(1, 10, elevation_of(rays)) / (2 + (from_moon / 9) ** 1.6)
     opacity, _ = streaks(rays, seed=11)
-    colours = blend(colours, mix((0.12, 0.16, 0.29), (0.8, 0.85, 0.95), glare), 0.6 * opacity**2)
-    colours = blend(colours, (0.6, 0.7, 0.92), 0.55 * glare)
-    return blend(colours, (0.98, 0.97, 0.9), smoothstep(1.9, 1.6, from_moon))
+    return blend(colours, mix((0.12, 0.16, 0.29), (0.8, 0.85, 0.95), glare), 0.6 * opacity**2)
 
 
 def indoors(rays: NDArray) -> NDArray:

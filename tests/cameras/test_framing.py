@@ -6,6 +6,8 @@ from trainview.cameras.director import MEAN_SHOT_S
 from trainview.cameras.rigs import RIGS
 from trainview.cli.main import main
 from trainview.geometry.primitives import CUBE
+from trainview.scenery.boxes import Boxes
+from trainview.track import car
 
 OUTSIDE_RIGS = [*(rig for rig in RIGS if rig != "cab"), "director"]
 FPS = 15
@@ -37,6 +39,19 @@ def test_the_lead_car_is_always_in_frame_and_seldom_hidden(course, rig):
     if rig in ("trackside", "director"):
         assert hidden.mean() < 0.02
     assert np.convolve(hidden, np.ones(FPS), "valid").max() < FPS, "hidden for a whole second"
+
+
+@pytest.mark.parametrize("rig", ["trackside", "director"])
+def test_the_engine_is_seldom_hidden_by_its_own_coaches(robotrace, rig):
+    times, cameras = filmed(robotrace, rig)
+    train = robotrace.trains[0]
+    half_car = train.car_length * np.array([1, car.WIDTH, car.HEIGHT]) / 2
+    hidden = []
+    for t, camera in zip(times[::3], cameras[::3]):
+        poses = robotrace.poses(t)
+        coaches = Boxes.from_broadcast(poses.positions[1 : train.cars], poses.axes[1 : train.cars], half_car)
+        hidden.append(coaches.intersects(camera.position, poses.positions[0]))
+    assert np.mean(hidden) < 0.04
 
 
 def test_trackside_zooms_to_hold_the_trains_size(robotrace):

@@ -46,3 +46,22 @@ def test_the_overview_draws_the_line_in_white_and_marks_each_train(eight):
     assert (colours_at(scene.lines[0].track.points).min(axis=1) > 0.8).mean() > 0.8
     for train in scene.trains:
         np.testing.assert_allclose(colours_at(train.lead_pose(1).positions), train.colour, atol=0.02)
+
+
+@pytest.mark.parametrize("rig", ["chase", "lead", "side", "top"])
+@pytest.mark.parametrize("aspect", [9 / 16, 16 / 9])
+def test_a_glide_from_the_overview_and_back_keeps_the_train_in_frame(robotrace, rig, aspect):
+    shots = [ShotSpec(at=0, rig="overview"), ShotSpec(at=1, rig=rig, glide=3)]
+    scene = replace(robotrace, shots=(*shots, ShotSpec(at=5, rig="overview", glide=3)))
+    times = np.arange(0.5, 8.5, 1 / 15)
+    leads = scene.trains[0].lead_pose(times).positions
+    projected = np.array(
+        [scene.camera("director", t, aspect=aspect).project(lead, aspect) for t, lead in zip(times, leads)]
+    )
+    assert np.abs(projected[:, :2]).max() < 0.9 and projected[:, 2].min() > 0
+    for t in (1, 4, 5, 8):
+        before, after = (scene.camera("director", t + step, aspect=aspect) for step in (-1e-4, 1e-4))
+        points = leads[np.searchsorted(times, t)] + scene.lines[0].car_length * np.eye(3) / 4
+        np.testing.assert_allclose(
+            before.project(points, 1)[:, :2], after.project(points, 1)[:, :2], atol=0.01
+        )

@@ -9,8 +9,10 @@ from numpy.testing import assert_allclose
 import trainview as tv
 from trainview.bundled import TRACKS
 from trainview.geometry.indoors.course import curvature_changes
+from trainview.scene.furnishing import bounding_box
 from trainview.scene.looks import LOOKS, Setting
 from trainview.scene.meshes import SceneMeshes
+from trainview.scenery.boxes import Boxes
 
 RUN = TRACKS / "sprint-fast.csv"
 
@@ -83,3 +85,20 @@ def test_one_renderer_steps_through_every_look(options):
             assert renderer.scene.look == LOOKS[look]
             pictures.append(renderer.frame(0).tobytes())
     assert len(set(pictures)) == len(LOOKS)
+
+
+def test_a_low_camera_rises_over_the_onlookers():
+    scene = tv.load_scene("sprint", look="contest", rig={"side": {"aside": -38, "above": 1}})
+    times = np.linspace(0, scene.trains[0].period, 60)
+    eyes = np.array([scene.camera("side", t).position for t in times])
+    solids = Boxes.join(*map(bounding_box, scene.furnishing.solids))
+    leads = scene.trains[0].lead_pose(times).positions
+    unplanned = [scene.cameras.at("side", t, 0, 16 / 9, unplanned=True).position for t in times]
+    assert solids.intersects(eyes, leads).mean() < solids.intersects(np.array(unplanned), leads).mean() / 2
+
+
+def test_a_wobbly_drawing_gets_few_markers():
+    angles = np.linspace(0, 2 * np.pi, 900, endpoint=False)
+    radii = 60 + 0.5 * np.sin(37 * angles) + 0.3 * np.sin(53 * angles)
+    track = tv.Track.from_points(np.c_[radii * np.cos(angles), radii * np.sin(angles)], True)
+    assert len(curvature_changes(track, 1)) < track.length / 15

@@ -1,11 +1,15 @@
 """The light of looks, of a user's sky and of a scene's own sun."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
+from scipy import ndimage
 
 import trainview as tv
+from trainview.options.cameras import FixedCamera, ShotSpec
 from trainview.scene.meshes import SceneMeshes
 
 ANGLES = np.linspace(0, 2 * np.pi, 200, endpoint=False)
@@ -16,9 +20,9 @@ def ring(**options):
     return tv.load_scene(RING, **{"scenery": "none", "closed": True, "trains": [2]} | options)
 
 
-def frame(scene, view):
+def frame(scene, view, t=3):
     with tv.Renderer(scene, size=(240, 136), overlay=False, view=view) as renderer:
-        return renderer.frame(3).astype(float)
+        return renderer.frame(t).astype(float)
 
 
 def panorama(sky, sun):
@@ -116,3 +120,35 @@ def test_a_racing_car_shows_its_lamps_at_night():
         ).sum()
 
     assert white_pixels("night") > white_pixels("sunset") + 10
+
+
+@pytest.mark.parametrize(("look", "sun"), [("sunset", [70, 30]), ("night", [200, 50]), ("day", [10, 8])])
+def test_the_painted_sun_stands_where_the_scene_puts_it(look, sun):
+    scene = ring(look=look, sun=sun)
+    camera = FixedCamera(
+        position=(0, 0, 9), target=tuple(scene.light.direction + np.array([0, 0, 9])), fov=12
+    )
+    picture = frame(replace(scene, shots=(ShotSpec(at=0, rig="top", camera=camera),)), "director")
+    rows, columns = np.nonzero(picture[..., :2].min(axis=-1) > 245)
+    assert len(rows) > 500
+    assert_allclose([np.median(rows), np.median(columns)], [68, 120], atol=8)
+
+
+def test_a_reversing_train_lights_the_way_from_its_tail():
+    line = np.c_[np.linspace(0, 80, 30), np.zeros(30)]
+    scene = tv.load_scene(line, look="night", scenery="none", trains=[2], car_length=1)
+    for share, direction in ((0.25, 1), (0.75, -1)):
+        picture = frame(scene, "top", share * scene.trains[0].period)[..., 1]
+        _, columns = np.nonzero(picture > 1.8 * np.median(picture))
+        assert direction * (np.median(columns) - 120) > 5
+
+
+def test_stars_shine_over_a_sea_and_not_under_it():
+    def stars(height):
+        camera = FixedCamera(position=(0, 0, height), target=(0, 10, height + 10))
+        scene = ring(look="night", sea={"level": -2, "depth": 9})
+        picture = frame(replace(scene, shots=(ShotSpec(at=0, rig="top", camera=camera),)), "director")[..., 0]
+        return (picture > ndimage.median_filter(picture, 5) + 25).sum()
+
+    assert stars(5) > 10
+    assert stars(-4) == 0

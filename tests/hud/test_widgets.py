@@ -40,7 +40,7 @@ def centre(card):
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("view", ["all", "quad1", "director"])
 def test_cards_stay_in_the_picture_and_the_lasting_ones_do_not_overlap(robotrace, size, view):
-    cards = list(Hud().layout(context(robotrace, size, EVERYTHING, view=view)))
+    cards = list(Hud().layout(context(robotrace, size, EVERYTHING, t=8, view=view)))
     assert {Minimap, Readout, PaneLabels, Notice, Help} <= {type(widget) for widget, _ in cards}
     boxes = np.array([box(card) for _, card in cards])
     assert (boxes >= 0).all() and (boxes[:, 2:] <= size).all()
@@ -116,3 +116,8 @@ def test_only_images_that_change_are_uploaded(robotrace, monkeypatch):
             renderer.messages = Messages(status=f"frame {count}")
             renderer.draw(1 + count / 30)
     assert len(uploads) == 10 + 30
+
+
+@pytest.mark.parametrize("choices", [{"view": "overview"}, {"view": "director"}])
+def test_no_minimap_covers_the_overview(robotrace, choices):
+    assert not list(Minimap().cards(context(robotrace, **choices)))

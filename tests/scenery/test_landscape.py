@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 from figures import figure_eight, wander
+from numpy.testing import assert_allclose
 
 import trainview as tv
+from trainview.arrays import as_complex
 from trainview.scene.meshes import SceneMeshes
 from trainview.scenery.landscape.features import Kind
+from trainview.track import car
 
 ROUTE = np.linspace(0, 1, 3000)
 TRACKS = {
@@ -36,8 +39,12 @@ def test_the_land_never_comes_through_a_deck(scene):
 def test_nothing_stands_on_the_track(scene):
     landscape = scene.scenery.landscape
     for features in landscape.features:
-        clearances, _ = landscape.corridor.clearance(features.places)
-        assert (clearances > features.sizes[:, 1] / 2).all(), features.kind
+        clearances, nearest = landscape.corridor.clearance(features.places)
+        if features.kind is Kind.WING_WALL:  # it reaches in under the deck
+            tops = features.feet + features.sizes[:, 2] - landscape.corridor.heights[nearest]
+            assert (clearances > 0).all() and np.median(tops) < car.DECK_DEPTH
+        elif features.kind is not Kind.BUFFER_STOP:
+            assert (clearances > features.sizes[:, 1] / 2).all(), features.kind
 
 
 def test_every_mesh_is_sound(scene):
@@ -73,3 +80,55 @@ def test_the_seed_decides_the_country():
         tv.load_scene("knot.csv", seed=seed).scenery.landscape.terrain.field.heights for seed in (0, 0, 1)
     ]
     assert np.array_equal(heights[0], heights[1]) and not np.allclose(heights[0], heights[2])
+
+
+def of_kind(landscape, kind):
+    return next(features for features in landscape.features if features.kind is kind)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_open_line_ends_on_the_ground_with_a_station_and_a_buffer_stop(seed):
+    scene = tv.load_scene(TRACKS["hill climb"], seed=seed)
+    landscape, track = scene.scenery.landscape, scene.lines[0].track
+    assert landscape.is_embanked[[0, -1]].all()
+    ends = landscape.corridor.ends
+    assert np.abs(of_kind(landscape, Kind.CANOPY).places - ends[:, None]).min(axis=1).max() < 4
+    stops = of_kind(landscape, Kind.BUFFER_STOP)
+    outward = as_complex(track.tangent([0, track.length])) * [-1, 1]
+    beyond = (stops.places - ends) / outward
+    assert_allclose(beyond, stops.sizes[:, 0] / 2, atol=0.01)
+
+
+def test_a_station_moves_along_the_line_if_the_start_is_at_a_crossing():
+    angles = np.linspace(0, 2 * np.pi, 400, endpoint=False)
+    scene = tv.load_scene(np.c_[60 * np.sin(angles), 25 * np.sin(2 * angles)], closed=True, car_length=2)
+    assert Kind.CANOPY in kinds(scene) and not len(scene.scenery.gates)
+
+
+def test_an_embankment_ends_at_a_pier_between_two_wing_walls():
+    landscape = tv.load_scene(TRACKS["crossing"]).scenery.landscape
+    (spans,) = landscape.spans
+    assert len(spans.abutments) and np.isin(spans.abutments, spans.piers).all()
+    assert len(of_kind(landscape, Kind.WING_WALL)) == 2 * len(spans.abutments)
+
+
+def test_animals_graze_on_grass_and_boats_are_on_the_water(robotrace):
+    landscape = robotrace.scenery.landscape
+    for kind in (Kind.SHEEP, Kind.COW):
+        assert landscape.land_use.is_pasture(of_kind(landscape, kind).places).all()
+    assert (landscape.terrain.shore_radii(of_kind(landscape, Kind.BOAT).places) < 1).all()
+
+
+def test_nothing_stands_where_a_run_leaves_the_road(tmp_path):
+    angles = np.linspace(0, 2 * np.pi, 400, endpoint=False)
+    road = tv.Track.from_points(100 * np.c_[np.cos(angles), np.sin(angles)], True, 8)
+    radii = 100 + 14 * np.exp(-(((angles - 1) / 0.5) ** 2))
+    log = np.c_[8 * angles, radii * np.cos(angles), radii * np.sin(angles)]
+    np.savetxt(tmp_path / "run.csv", log, delimiter=",", header="t,x,y", comments="")
+    scene = tv.load_scene(road, run=[tmp_path / "run.csv"], car_length=3)
+    landscape = scene.scenery.landscape
+    driven = landscape.places_of(scene.replays[0].lead_pose(log[:, 0]).positions)
+    assert landscape.corridor.clearance(driven)[0].max() > 2
+    for features in landscape.features:
+        if features.kind is not Kind.WING_WALL:
+            assert (np.abs(features.places - driven[:, None]) > features.radii).all(), features.kind

@@ -35,6 +35,7 @@ CACHED_SHOTS = 64
 OPENING_HOLD_S = 1.5  # long enough to read the course's shape before the dive
 
 SAMPLES_PER_SHOT = 48  # moments at which the train must be seen
+FORGIVEN_SAMPLES = 1  # of those: a pole that flashes by does not spoil a shot
 MIN_HAIRPIN_RAD = np.radians(170)  # turned during the shot
 MAX_MEETING_CARS = 9  # between two trains: near enough for both to be in the picture
 # A rig's score is a random number from 0 to 1, plus these:
@@ -168,11 +169,11 @@ class Director:
         path = self._path(rig)
         middle = times.mean()
         eyes = np.array([path.at(t, spot_time=middle).position for t in times])
-        is_hidden = self._scenery.obscures(eyes, positions)
+        is_hidden = self._scenery.obscures(eyes, positions, self._subject.car_length)
         train = self._subject
-        if isinstance(train, Train) and train.cars > 1 and self._rigs[rig].mount == "trackside":
+        if isinstance(train, Train) and train.cars > 1:
             is_hidden |= hidden_by_coaches(train.track, train.car_length, eyes, train.distance(times))
-        return is_hidden.mean()
+        return max(is_hidden.sum() - FORGIVEN_SAMPLES, 0) / len(times)
 
     def _events(self, times: Array, positions: Array) -> set[str]:
         """What happens to the lead car, at `positions` (N, 3) at `times` (N,), in the words of `Rig.suits`."""

@@ -26,11 +26,12 @@ SAMPLES_PER_SECTOR = 48  # places at which the train must be seen
 CANDIDATES = np.array(list(product((0.5, 0.64, 0.78, 0.88), (-3.2, -1.6, 1.6, 3.2), (0.55, 1.3, 2.8))))
 # Where none of those sees everything, the search widens.
 FALLBACK_CANDIDATES = np.array(
-    list(product(np.linspace(0.1, 1, 7), (-5, -2.2, -1, 1, 2.2, 5), (0.45, 2, 4.5)))
+    list(product(np.linspace(0.1, 1, 7), (-5, -2.2, -1, 1, 2.2, 5), (0.45, 2, 4.5, 8)))
 )
 CLEARANCE_CARS = 0.5  # from the floor and from obstacles, so that nothing fills the picture
 BEND_REACH_CARS = 3  # a bend is measured from this far before a spot to this far after it
 MAX_BRIDGE_ANGLE_RAD = 0.3  # a bridge this near the sight line is in the picture
+GRAZED_LOSS = 0.4  # against a sight line that is blocked
 
 # The terms of a score. One hidden sample costs more than any one of the bonuses gives.
 VISIBILITY_WEIGHT = 40  # times the share of the sector that is seen
@@ -50,7 +51,16 @@ class _ScoredSpot(NamedTuple):
 class SpotPlanner:
     """The spots along one track: the user's, or else chosen when first needed."""
 
-    def __init__(self, track: Track, car_length: float, scenery: Scenery, given: Sequence[Spot] = ()) -> None:
+    def __init__(
+        self,
+        track: Track,
+        car_length: float,
+        scenery: Scenery,
+        given: Sequence[Spot],
+        strays: tuple[Array, Array],
+    ) -> None:
+        """`strays` has the distances (N,) and the positions (N, 3) of places off the track that runs visit."""
+        self._strays = strays
         self._track = track
         self._car_length = car_length
         self._scenery = scenery
@@ -101,7 +111,8 @@ class SpotPlanner:
 
         samples = np.linspace(start, start + sector_length, SAMPLES_PER_SECTOR)
         targets = track.position(samples) + track.up(samples) * car.HEIGHT * car_length / 2
-        visible_shares = 1 - self._scenery.obscures(spots[:, None], targets).mean(axis=1)
+        watched = np.vstack([targets, self._strays_between(start, start + sector_length)])
+        visible_shares = self._visible_shares(spots, watched)
         behind_coaches = hidden_by_coaches(track, car_length, spots[:, None], samples).mean(axis=1)
         distances = norm(targets - spots[:, None]).min(axis=1) / car_length + aboves
         collides = self._scenery.camera_obstacles.intersects(spots, spots, CLEARANCE_CARS * car_length)
@@ -115,6 +126,20 @@ class SpotPlanner:
         )
         best = scores.argmax()
         return _ScoredSpot(spots[best], scores[best], visible_shares[best])
+
+    def _visible_shares(self, spots: Array, targets: Array) -> Array:
+        """For each spot (C, 3), the share of targets (N, 3) that it sees. One that is grazed counts in part."""
+        eyes, targets = np.broadcast_arrays(spots[:, None], targets)
+        is_grazed = self._scenery.obscures(eyes, targets, self._car_length)
+        losses = np.zeros(is_grazed.shape)
+        losses[is_grazed] = np.where(self._scenery.obscures(eyes[is_grazed], targets[is_grazed]), 1, GRAZED_LOSS)
+        return 1 - losses.mean(axis=1)
+
+    def _strays_between(self, start: float, stop: float) -> Array:
+        """No more than the track's own samples."""
+        distances, positions = self._strays
+        own = positions[(start <= distances) & (distances <= stop)]
+        return own[:: len(own) // SAMPLES_PER_SECTOR + 1]
 
     def _spot_positions(self, s: Array, asides: Array, aboves: Array) -> Array:
         """Candidates in the world (C, 3). They move out to allow for a wide road, and up to clear the floor."""

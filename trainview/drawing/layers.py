@@ -57,8 +57,8 @@ class Layers:
             yield SeaBed(canvas, meshes.ground, meshes.underwater_background, space)
         elif meshes.ground:
             yield Ground(canvas, meshes.ground, space, meshes.plank_width)
-        if scene.look.has_stars and not (scene.sky or scene.sea):  # the user's own sky is shown as it is
-            yield Stars(canvas, meshes.sky, scene.sky_turn, has_ground=scene.look.grounded)
+        if scene.look.has_stars and not scene.sky:  # the user's own sky is shown as it is
+            yield Stars(canvas, meshes.sky, scene.sky_turn, has_ground=scene.scenery.ground is not None)
         if meshes.land and meshes.coarse_land and self._ground_map:
             yield Land(canvas, meshes.land, meshes.coarse_land, self._ground_map, space)
         for sheet in meshes.sheets:

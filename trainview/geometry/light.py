@@ -81,9 +81,9 @@ MOONLIGHT = Light(
 HALL_LIGHT = Light(
     azimuth=-38,
     elevation=60,
-    sun=(0.27, 0.26, 0.23),
-    sky=(0.80, 0.80, 0.80),
-    ground=(0.80, 0.75, 0.68),
+    sun=(0.21, 0.20, 0.18),
+    sky=(0.86, 0.86, 0.86),
+    ground=(1.0, 0.96, 0.90),  # a polished floor under many lamps, so that no wall is dingy
     visibility=600,
 )
 

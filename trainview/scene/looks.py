@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from trainview.geometry.heavenly_body import MOON, SETTING_SUN, SUN, HeavenlyBody
 from trainview.geometry.light import DAYLIGHT, HALL_LIGHT, MOONLIGHT, SUNSET, Light
 
 
@@ -53,6 +54,9 @@ _DAY = Look(
     palette=("#d93a2f", "#1f6fd0", "#f2a516", "#7a4cc2", "#0e9c9c", "#e8641b", "#d6458d", "#28406e"),
 )
 _BRIGHT_PALETTE = ("#ff5a48", "#4aa3ff", "#ffc23d", "#b08cff", "#2fd6c8", "#ff8f45", "#ff78b8", "#e8ecf4")
+
+HEAVENLY_BODIES: dict[str, HeavenlyBody] = {"day": SUN, "sunset": SETTING_SUN, "night": MOON}
+"""By the folder of a sky."""
 
 LOOKS = {
     "day": _DAY,

@@ -14,9 +14,7 @@ from trainview.colours import parse_colour
 from trainview.formats.skies import read_sky
 from trainview.geometry import backgrounds, blocks, sea, shadows, shapes, tracks
 from trainview.geometry.indoors import course, desk
-from trainview.geometry.indoors.hall import hall
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.placement import Placement
 from trainview.geometry.rolling_stock import detailed_railcar
 from trainview.geometry.sheet import picture_sheet
 from trainview.geometry.sky import Sky
@@ -25,7 +23,7 @@ from trainview.scene.country.earthworks import earthworks_mesh
 from trainview.scene.country.features import FeatureMesh, feature_mesh
 from trainview.scene.country.ground import ground_mesh
 from trainview.scene.country.ground_map import paint_ground
-from trainview.scene.looks import Setting
+from trainview.scene.looks import HEAVENLY_BODIES, Setting
 from trainview.scene.scene import Scene
 from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
@@ -37,7 +35,6 @@ DESK_PLANK_CM = 7
 TAPE_WIDTH_CARS = 0.2  # of a line that was not traced from a stroke
 MAX_TAPE_WIDTH_CARS = 0.3
 STRIPE_TAPE_SHARE = 0.5  # of the tape's width, so that white shows on both sides of a run's colours
-HALL_OUTLINE_POINTS = 1000  # of each line
 GROUNDS = {
     Setting.OUTDOORS: backgrounds.LAWN,
     Setting.DESK: backgrounds.DESK,
@@ -90,7 +87,16 @@ class SceneMeshes:
 
     @cached_property
     def sky(self) -> Sky:
-        return self.scene.sky or read_sky(SKIES / self.scene.sky_name)
+        """The user's own as it is, or a bundled one with its sun or moon."""
+        scene = self.scene
+        if scene.sky:
+            return scene.sky
+        sky, body = read_sky(SKIES / scene.sky_name), HEAVENLY_BODIES.get(scene.sky_name)
+        elevation = body and (scene.light.elevation if scene.spec.sun else body.usual_elevation)
+        if not body or not elevation:
+            return sky
+        in_sky = replace(scene.light, azimuth=scene.light.azimuth - scene.sky_turn, elevation=elevation)
+        return body.painted_on(sky, in_sky.direction)
 
     @cached_property
     def sky_cube(self) -> Mesh:
@@ -114,21 +120,17 @@ class SceneMeshes:
     @property
     def plank_width(self) -> float:
         """Of a wooden ground."""
-        if self.scene.setting is Setting.DESK:
-            return DESK_PLANK_CM * desk.centimetre(self._placement)
+        if self.scene.paper and self.scene.setting is Setting.DESK:
+            return DESK_PLANK_CM * desk.centimetre(self.scene.paper)
         return FLOOR_PLANK_CARS * self.car_length
 
     @cached_property
     def furniture(self) -> Mesh | None:
         """A hall with all that is in it, or the things on a desk."""
-        scene, level = self.scene, self.scene.scenery.ground
-        if level is None or scene.setting is Setting.OUTDOORS:
+        furnishing = self.scene.furnishing
+        if not furnishing or not self.ground:
             return None
-        if scene.setting is Setting.DESK:
-            return desk.stationery(self._placement, level)
-        shares = np.linspace(0, 1, HALL_OUTLINE_POINTS)
-        points = np.vstack([line.track.position(shares * line.track.length) for line in scene.lines])
-        return hall(points, self.car_length, level, scene.seed, has_board=self._is_on_board)
+        return furnishing.mesh(self._sun, self.ground.material.base_colour[:3])
 
     @cached_property
     def tapes(self) -> list[Mesh]:
@@ -143,7 +145,7 @@ class SceneMeshes:
     @cached_property
     def ground_map(self) -> Image.Image | None:
         landscape = self.scene.scenery.landscape
-        return paint_ground(landscape, self._sun, self.scene.spec.ground) if landscape else None
+        return paint_ground(landscape, self.scene.light, self.scene.spec.ground) if landscape else None
 
     @cached_property
     def land(self) -> Mesh | None:
@@ -288,11 +290,6 @@ class SceneMeshes:
     def _tape_spine(self) -> Spine:
         """In units of the tape's width, since its curves are tighter than a train's."""
         return Spine.from_track(self.scene.lines[0].track, self._tape_width)
-
-    @property
-    def _placement(self) -> Placement:
-        """Of the first picture on a desk."""
-        return next(line.sheet[1] for line in self.scene.lines if line.sheet)
 
     @property
     def _sun(self) -> Array:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from trainview.arrays import Array
 from trainview.cameras.camera import Camera
 from trainview.cameras.clearance import Clearance
 from trainview.cameras.rigs import BUILT_IN_RIGS
@@ -15,6 +16,7 @@ from trainview.cameras.spots import SpotPlanner
 from trainview.cameras.system import CameraSystem
 from trainview.errors import InputError
 from trainview.formats.logs.units import Unit
+from trainview.geometry.indoors.furniture import Furnishing
 from trainview.geometry.light import DAYLIGHT, Light
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.placement import Placement
@@ -30,10 +32,12 @@ from trainview.motion.trains import Train
 from trainview.options.cameras import Pane, Rig, ShotSpec, Spot
 from trainview.options.scenes import PropSpec, SceneSpec, WalkerSpec
 from trainview.plan_view import sketch
+from trainview.scene.furnishing import bounding_box, furnish
 from trainview.scene.instances import InstanceGroup
 from trainview.scene.logs import TimedLog
 from trainview.scene.looks import Look, Setting
 from trainview.scene.replays import Replay
+from trainview.scene.strays import strays
 from trainview.scenery.boxes import Boxes
 from trainview.scenery.landscape.landscape import Landscape
 from trainview.scenery.sea import Sea
@@ -173,10 +177,34 @@ class Scene:
     def scenery(self) -> Scenery:
         lines = [(line.track, line.car_length, line.has_barriers) for line in self.lines]
         tracks = [(line.track, line.car_length) for line in self.lines]
+        strayed = np.vstack([positions for _, positions in self._strays.values()])
         landscape = (
-            Landscape.from_tracks(tracks, self.seed) if self.has_landscape and self.look.grounded else None
+            Landscape.from_tracks(tracks, self.seed, strayed)
+            if self.has_landscape and self.look.grounded
+            else None
         )
-        return Scenery.from_lines(lines, self.look.grounded, self.sea, self.walls, landscape, self._has_gates)
+        scenery = Scenery.from_lines(
+            lines, self.look.grounded, self.sea, self.walls, landscape, self._has_gates
+        )
+        return scenery.with_solids(*map(bounding_box, self.furnishing.solids)) if self.furnishing else scenery
+
+    @cached_property
+    def _strays(self) -> dict[Track, tuple[Array, Array]]:
+        return {
+            line.track: strays([replay for replay in self.replays if replay.track is line.track])
+            for line in self.lines
+        }
+
+    @property
+    def paper(self) -> Placement | None:
+        """Where the first picture that is shown lies."""
+        return next((line.sheet[1] for line in self.lines if line.sheet), None)
+
+    @cached_property
+    def furnishing(self) -> Furnishing | None:
+        """Of a hall or a desk."""
+        tracks = [(line.track, line.car_length) for line in self.lines]
+        return furnish(self.setting, tracks, self.paper, self.seed)
 
     @property
     def _has_gates(self) -> bool:
@@ -196,7 +224,9 @@ class Scene:
             tracks=[line.track for line in self.lines],
             scenery=self.scenery,
             spots={
-                line.track: SpotPlanner(line.track, line.car_length, self.scenery, line.spots)
+                line.track: SpotPlanner(
+                    line.track, line.car_length, self.scenery, line.spots, self._strays[line.track]
+                )
                 for line in self.lines
             },
             car_length=self.lines[0].car_length,

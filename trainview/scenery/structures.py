@@ -1,7 +1,7 @@
 """The decks, pillars and gates that tracks imply, and what they hide from a camera."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
 from trainview.scenery.landscape.features import Kind
 from trainview.scenery.landscape.landscape import Landscape
+from trainview.scenery.landscape.ways import SPAN
 from trainview.scenery.sea import Sea
 from trainview.track import car
 from trainview.track.spline import Track
@@ -18,13 +19,13 @@ from trainview.track.spline import Track
 # In car lengths:
 BOX_LENGTH = 0.7  # a straight box this long follows the tightest curve to within BOX_ERROR
 BOX_ERROR = 0.06  # how far a car or a deck stands outside the straight box that stands for it
-PILLAR_SPACING = 3.0
 SEA_PILLAR_SPACING = 5.0  # wider, because tall pillars close together would hide the sea
 PILLAR_THICKNESS = 0.14  # along the line
 PILLAR_FOOTING = 0.4  # under a landscape's ground
 MIN_PILLAR_HEIGHT = 0.05  # a shorter one could not be seen
 PILLAR_CLEARANCE = 0.18  # from a deck that passes below
 OWN_DECK_DEPTH = 0.42  # this near a pillar's top, a deck is the one that it carries
+SIGHT_MARGIN = 0.06  # a sight line that passes nearer to a thing has part of the car behind it
 GATE_HEADROOM = 0.88  # between the chase camera and the underside of a bridge
 GATE_SETBACK = 0.35  # from the deck's edge to a post, which leaves room for the lead camera
 GATE_POST_HALF_WIDTH = 0.025
@@ -73,19 +74,26 @@ class Scenery:
         gates = Boxes.join(*(_gates(*line) for line in lines[has_station:] if has_gates))
         if not (grounded or sea):
             return cls(None, Boxes.join(), gates, walls, sea, gates, Boxes.join(gates, swept_volumes))
-        ground = sea.bed if sea else min(_underside(track, car_length) for track, car_length in tracks)
+        ground = sea.bed if sea else ground_level(tracks)
         decks = Boxes.join(*(deck_boxes(track, car_length) for track, car_length in tracks))
         supports = []
         for index, (track, car_length) in enumerate(tracks):
-            s = track.stations((SEA_PILLAR_SPACING if sea else PILLAR_SPACING) * car_length)
-            if landscape:
-                s = s[landscape.along(landscape.is_embanked, index, s) < 1]
+            spacing = (SEA_PILLAR_SPACING if sea else SPAN) * car_length
+            s = landscape.spans[index].piers if landscape else track.stations(spacing)
             feet = landscape.floor(track.position(s)) - PILLAR_FOOTING * car_length if landscape else ground
             supports.append(_pillars(track, car_length, s, feet, decks, bool(landscape)))
         pillars = Boxes.join(*supports)
         occluders = Boxes.join(decks, pillars, gates, walls, *([landscape.occluders] if landscape else []))
         return cls(
             ground, pillars, gates, walls, sea, occluders, Boxes.join(occluders, swept_volumes), landscape
+        )
+
+    def with_solids(self, *solids: Boxes) -> Self:
+        """With more things that block a view, and that a camera may not enter."""
+        return replace(
+            self,
+            occluders=Boxes.join(self.occluders, *solids),
+            camera_obstacles=Boxes.join(self.camera_obstacles, *solids),
         )
 
     def floor(self, points: Array) -> Array:
@@ -96,15 +104,15 @@ class Scenery:
             return self.landscape.floor(points)
         return np.full(points.shape[:-1], -np.inf if self.ground is None else self.ground)
 
-    def obscures(self, eyes: Array, targets: Array) -> Array:
-        """Whether each sight line is occluded, or dimmed by crossing the sea's surface."""
+    def obscures(self, eyes: Array, targets: Array, car_length: float = 0) -> Array:
+        """Whether each sight line to a car hits or grazes something, or is dimmed by crossing the sea's surface."""
         level = self.sea.level if self.sea else -np.inf
         crosses_surface = (eyes[..., 2] < level) != (targets[..., 2] < level)
-        return self.occludes(eyes, targets) | crosses_surface
+        return self.occludes(eyes, targets, SIGHT_MARGIN * car_length) | crosses_surface
 
-    def occludes(self, eyes: Array, targets: Array) -> Array:
+    def occludes(self, eyes: Array, targets: Array, margin: float = 0) -> Array:
         """Whether a structure, an island or a hill blocks each sight line: ends (..., 3) give (...)."""
-        is_blocked = self.occluders.intersects(eyes, targets)
+        is_blocked = self.occluders.intersects(eyes, targets, margin)
         if self.landscape or (self.sea and len(self.sea.islands)):
             samples = eyes + np.multiply.outer(ISLAND_SAMPLE_SHARES, targets - eyes)
             is_blocked |= (samples[..., 2] < self.floor(samples)).any(axis=0)
@@ -137,9 +145,9 @@ def _boxes_along(
     return Boxes.from_broadcast(centres, axes, half_extents)
 
 
-def _underside(track: Track, car_length: float) -> float:
-    """The height of the bottom of the deck, where it is lowest."""
-    return track.points[:, 2].min() - car.DECK_DEPTH * car_length
+def ground_level(tracks: Sequence[tuple[Track, float]]) -> float:
+    """The height of the bottom of the decks, where they are lowest."""
+    return min(track.points[:, 2].min() - car.DECK_DEPTH * car_length for track, car_length in tracks)
 
 
 def _pillars(

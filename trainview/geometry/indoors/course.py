@@ -16,6 +16,7 @@ MARKER_OFFSET = 70 / 19  # from the middle of the line to the middle of the mark
 GOAL_TO_START = 1000 / 19
 MAX_GOAL_TO_START_LAPS = 0.1  # on a course that is smaller than the rules allow
 MIN_MARKER_SPACING = 3.5  # the rules' shortest arc is 5 long
+MIN_MEAN_MARKER_SPACING = 16  # a line with more bends is a wobbly drawing, and only its strongest are marked
 MIN_MARKER_CLEARANCE = 2  # from a marker's middle to any part of the line
 HEADING_TOLERANCE = 0.045  # radians by which a traced line may stray from true arcs and straights
 SAMPLE_STEP = 0.5
@@ -76,6 +77,7 @@ def curvature_changes(track: Track, width: float) -> Array:
         before, after = lengths[:-1], lengths[1:]
         bends = np.abs(np.diff(np.diff(headings[knots]) / lengths)) * before * after / (before + after)
         is_needless = (bends < HEADING_TOLERANCE) | (np.minimum(before, after) < MIN_MARKER_SPACING * width)
+        is_needless |= len(bends) * MIN_MEAN_MARKER_SPACING * width > track.length
         if not is_needless.any():
             break
         knots = np.delete(knots, 1 + np.where(is_needless, bends, np.inf).argmin())

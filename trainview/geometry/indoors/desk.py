@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from trainview.geometry.indoors.furniture import box, flat_shaded, paint, placed
+from trainview.geometry.indoors.furniture import Furnishing, box, paint, placed
 from trainview.geometry.lofting import Z, loft, regular_polygon
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.placement import Placement
@@ -18,7 +18,7 @@ def centimetre(placement: Placement) -> float:
     return abs(placement.pixel) * max(placement.size) / PAPER_LENGTH
 
 
-def stationery(placement: Placement, level: float) -> Mesh:
+def stationery(placement: Placement, level: float) -> Furnishing:
     """Pencils and an eraser near the paper, which are too low to hide a train; and tall things well away."""
     right, top = np.array(placement.size) / max(placement.size) * PAPER_LENGTH / 2
     eraser = [box((0, 0, 0), (4.2, 1.8, 0.9), "#f6f3ec"), box((0.7, 0, 0), (3, 1.9, 0.95), "#2b5fb4")]
@@ -32,7 +32,8 @@ def stationery(placement: Placement, level: float) -> Mesh:
         placed(_books(), np.exp(-1.3j), (right + 12, -top - 28, 0)),
     ]
     factor = centimetre(placement) * placement.pixel / abs(placement.pixel)
-    return flat_shaded(placed(parts, factor, (placement.centre.real, placement.centre.imag, level)))
+    origin = placement.centre.real, placement.centre.imag, level
+    return Furnishing([placed([part], factor, origin) for part in parts], level)
 
 
 def _mug() -> Iterator[Mesh]:

@@ -7,11 +7,12 @@ import numpy as np
 from trainview.arrays import Array, as_complex, as_points, norm, unit
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
-from trainview.scene.country.models import model_of, palette_colours
-from trainview.scenery.landscape.features import Features
+from trainview.scene.country.models import model_of, tints_of
+from trainview.scenery.landscape.features import Features, Kind
 from trainview.scenery.landscape.landscape import Landscape
 
 FEATURE = Material("feature")
+FLOODLIT = {Kind.PLATFORM: 0.42}  # how brightly their tops glow at night, where a window is 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +61,16 @@ def feature_mesh(landscape: Landscape) -> FeatureMesh | None:
 
 
 def _placed(landscape: Landscape, features: Features) -> tuple[Array, Array, Array, Array]:
-    """The vertices, normals, colours and window flags of each feature in turn."""
+    """The vertices, normals, colours and glows of each feature in turn."""
     model = model_of(features.kind)
     sizes, headings = features.sizes[:, None], features.headings[:, None]
     local = model.vertices * sizes
-    vertices = landscape.to_world(
-        features.places[:, None] + headings * as_complex(local), features.feet[:, None] + local[..., 2]
-    )
+    heights = features.feet[:, None] + local[..., 2] + features.grades[:, None] * local[..., 0]
+    vertices = landscape.to_world(features.places[:, None] + headings * as_complex(local), heights)
     slants = model.normals / sizes
     normals = unit(np.concatenate([as_points(headings * as_complex(slants)), slants[..., 2:]], axis=-1))
-    tints = palette_colours(features.kind, features.shades)[:, None]
     colours = np.zeros((*vertices.shape[:2], 4), np.float32)
-    colours[..., :3] = model.colours[:, :3] * np.where(model.colours[:, 3:], tints, 1)
-    windows = np.tile(model.is_window, len(features))[:, None]
+    colours[..., :3] = model.colours * tints_of(features.kind, features.shades)[:, model.tints]
+    glows = np.maximum(model.is_window, FLOODLIT.get(features.kind, 0) * (model.normals[:, 2] > 0))
+    windows = np.tile(glows.astype(np.float32), len(features))[:, None]
     return vertices.reshape(-1, 3), normals.reshape(-1, 3), colours.reshape(-1, 4), windows

@@ -1,67 +1,53 @@
 """The corridor: all the tracks as samples, for asking how near a place is to them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from trainview.arrays import Array, as_complex, norm
-from trainview.track import car
-from trainview.track.spline import Track
+from trainview.arrays import Array, norm
+from trainview.scenery.landscape.ways import Sections, Way
 
 STEP = 0.5  # between samples
 MAX_SAMPLES = 20_000  # for each track
 NEIGHBOURS = 6
-MIN_LEVEL_COSINE = 0.7  # a deck that leans further, as in a coaster's loop, rests on nothing
 OVERPASS_HEIGHT = 0.45  # a deck that is this far above another passes over it
 OVERPASS_REACH = 2.0  # from that deck's edge, which keeps an embankment's slope off it
 
 
 @dataclass(frozen=True, eq=False)
-class Corridor:
-    """N samples of the decks, track by track."""
+class Corridor(Sections):
+    """N samples of the decks, way by way."""
 
-    points: Array
-    """(N, 3): the middle of each deck's underside."""
-    lefts: Array
-    """(N,) level unit vectors, as x + iy."""
-    half_widths: Array
     distances: Array
-    """Metres along its track."""
+    """Metres along its way."""
     lines: Array
-    """The index of its track."""
-    is_level: Array
+    """The index of its way."""
+    ways: Sequence[Way]
 
     @classmethod
-    def from_tracks(cls, tracks: Sequence[tuple[Track, float]], origin: Array, unit: float) -> Self:
-        parts = []
-        for index, (track, car_length) in enumerate(tracks):
-            s = track.stations(max(STEP * unit, track.length / MAX_SAMPLES))
-            axes = track.axes(s)
-            middles, half_widths = car.deck_span(track, car_length, s)
-            points = track.position(s) + axes[..., 1] * middles[:, None] - [0, 0, car.DECK_DEPTH * car_length]
-            points[:, 2] -= np.abs(axes[:, 2, 1]) * half_widths  # the lower edge of a banked deck
-            lefts = 1j * np.exp(1j * np.angle(as_complex(axes[..., 0])))
-            is_level = axes[:, 2, 2] > MIN_LEVEL_COSINE
-            parts.append(
-                ((points - origin) / unit, lefts, half_widths / unit, s, np.full(len(s), index), is_level)
-            )
-        return cls(*map(np.concatenate, zip(*parts)))
-
-    def __len__(self) -> int:
-        return len(self.points)
-
-    @cached_property
-    def places(self) -> Array:
-        """(N,) x + iy."""
-        return as_complex(self.points)
+    def from_ways(cls, ways: Sequence[Way]) -> Self:
+        distances = [way.track.stations(max(STEP * way.unit, way.track.length / MAX_SAMPLES)) for way in ways]
+        parts = [way.sections(own) for way, own in zip(ways, distances)]
+        columns = {
+            field.name: np.concatenate([getattr(part, field.name) for part in parts])
+            for field in fields(Sections)
+        }
+        lines = np.repeat(np.arange(len(ways)), list(map(len, distances)))
+        return cls(**columns, distances=np.concatenate(distances), lines=lines, ways=ways)
 
     @property
-    def heights(self) -> Array:
-        return self.points[:, 2]
+    def length(self) -> float:
+        """Of all the ways together."""
+        return sum(way.track.length / way.unit for way in self.ways)
+
+    @cached_property
+    def ends(self) -> Array:
+        """The places (E,) where a way starts, or finishes if it is open."""
+        return np.concatenate([way.sections(way.ends).places for way in self.ways])
 
     @cached_property
     def spacing(self) -> float:

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from trainview.arrays import Array
+from trainview.arrays import Array, as_points
 from trainview.scenery.landscape.corridor import Corridor
 from trainview.scenery.landscape.noise import Noise
 from trainview.scenery.landscape.terrain import Terrain
@@ -19,10 +20,18 @@ PARCEL_JITTER = 0.16  # of those
 MAX_PARCELS_ACROSS = 70
 FIELD_REACH = 45  # beyond the tracks
 VILLAGE_RADIUS = 5.5
+HOUSE_SPACING = 1.7
+VILLAGE_TRIALS = 16  # sites, of which each village takes the roomiest
+VILLAGE_GAP = 1.5  # from the deck
+VILLAGE_SPREAD, STATION_VILLAGE_SPREAD = 40, 4  # of the sites, along the track
+VILLAGE_SHORE_RADII = 1.6
 VILLAGE_SPACING = 330  # of track, for each village
 MAX_VILLAGES = 8
-HEDGE_STEP = 0.36
+HEDGE_STEP = 0.41
 HEDGED_SHARE = 0.3  # of the fields' sides
+MOWN_SHARE = 0.4  # of the fields: those with the lowest `crops`
+FIELD_EDGE = 0.25  # of the cover's noise: a field reaches this far from where its middle is
+FIELD_SHORE_RADII = 1.3
 
 
 class Use(IntEnum):
@@ -74,7 +83,9 @@ class LandUse:
         villages = _villages(corridor, terrain, random)
         parcels = _parcels(corridor, random)
         middles = parcels.mean(axis=1)
-        is_field = (cover(middles) < FIELD_BELOW) & (terrain.shore_radii(parcels).min(axis=1) > 1.3)
+        is_field = (cover(middles) < FIELD_BELOW) & (
+            terrain.shore_radii(parcels).min(axis=1) > FIELD_SHORE_RADII
+        )
         for village in villages:
             is_field &= np.abs(middles - village.centre) > VILLAGE_RADIUS + PARCEL[1] * 0.7
         return cls(cover, conifers, autumn, villages, parcels[is_field], random.random(is_field.sum()))
@@ -82,10 +93,32 @@ class LandUse:
     def at(self, places: Array) -> Array:
         """The `Use` of places (N,) as x + iy."""
         cover = self.cover(places)
-        uses = np.select([cover > WOOD_ABOVE, cover < FIELD_BELOW + 0.25], [Use.WOOD, Use.FIELD], Use.MEADOW)
+        uses = np.select(
+            [cover > WOOD_ABOVE, cover < FIELD_BELOW + FIELD_EDGE], [Use.WOOD, Use.FIELD], Use.MEADOW
+        )
         for village in self.villages:
             uses[np.abs(places - village.centre) < VILLAGE_RADIUS] = Use.VILLAGE
         return uses
+
+    def is_pasture(self, places: Array) -> Array:
+        """Whether places (N,) are on open grass: in no wood, village or field."""
+        is_open = np.isin(self.at(places), (Use.MEADOW, Use.FIELD))
+        if not len(self.parcels):
+            return is_open
+        _, nearest = self._parcel_tree.query(as_points(places))
+        corners = self.parcels[nearest]
+        sides = np.roll(corners, -1, axis=1) - corners
+        is_in_field = (((places[:, None] - corners) * sides.conj()).imag > 0).all(axis=1)
+        return is_open & ~is_in_field
+
+    @property
+    def is_mown(self) -> Array:
+        """For each field."""
+        return self.crops < MOWN_SHARE
+
+    @cached_property
+    def _parcel_tree(self) -> KDTree:
+        return KDTree(as_points(self.parcels.mean(axis=1)), balanced_tree=False)
 
     def hedge_places(self) -> Array:
         hedged = self.parcels[self._has_hedge]
@@ -109,16 +142,24 @@ def _parcels(corridor: Corridor, random: np.random.Generator) -> Array:
 
 
 def _villages(corridor: Corridor, terrain: Terrain, random: np.random.Generator) -> tuple[Village, ...]:
-    """The first is near the start. Each takes the roomiest of a few sites beside its part of the track."""
-    count = min(round(len(corridor) * corridor.spacing / VILLAGE_SPACING + 0.5), MAX_VILLAGES)
-    villages = []
-    for number in range(count):
-        spread = (4 if number == 0 else 40) / corridor.spacing
-        samples = (number * len(corridor) / count + random.normal(0, spread, 16)).astype(int) % len(corridor)
-        aside = (corridor.half_widths[samples] + VILLAGE_RADIUS + 1.5) * random.choice([-1, 1], 16)
+    """One is near each end of the first track. Each takes the roomiest of a few sites beside its part of the track."""
+    is_open = not corridor.ways[0].track.closed
+    count = int(np.clip(round(corridor.length / VILLAGE_SPACING + 0.5), 1 + is_open, MAX_VILLAGES))
+    last = np.flatnonzero(corridor.lines == 0)[-1] if is_open else len(corridor)
+    villages: list[Village] = []
+    for number, middle in enumerate(np.linspace(0, last, count, endpoint=is_open)):
+        has_station = number == 0 or (is_open and number == count - 1)
+        spread = (STATION_VILLAGE_SPREAD if has_station else VILLAGE_SPREAD) / corridor.spacing
+        samples = random.normal(middle, spread, VILLAGE_TRIALS).astype(int)
+        samples = samples.clip(0, last) if is_open else samples % last
+        sides = random.choice([-1, 1], VILLAGE_TRIALS)
+        aside = (corridor.half_widths[samples] + VILLAGE_RADIUS + VILLAGE_GAP) * sides
         sites = corridor.places[samples] + corridor.lefts[samples] * aside
         room = corridor.clearance(sites)[0].round(2)  # many sites tie, and rounding errors must not choose
-        scores = np.where(terrain.shore_radii(sites) > 1.6, room, -np.inf)
+        is_free = terrain.shore_radii(sites) > VILLAGE_SHORE_RADII
+        for other in villages:
+            is_free &= np.abs(sites - other.centre) > 2 * VILLAGE_RADIUS + HOUSE_SPACING
+        scores = np.where(is_free, room, -np.inf)
         if np.isfinite(scores.max()):
             villages.append(Village(sites[scores.argmax()], -1j * corridor.lefts[samples[scores.argmax()]]))
     return tuple(villages)

@@ -1,25 +1,30 @@
 """The whole landscape, and what cameras and pillars need to know of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import ndimage
+from scipy.spatial import KDTree
 
 from trainview.arrays import UP, Array, as_complex, as_points, axes_from
 from trainview.scenery.boxes import Boxes
+from trainview.scenery.landscape import plants, settlements, stations
 from trainview.scenery.landscape.corridor import Corridor
-from trainview.scenery.landscape.features import SIGHT_REACH, TREES, Features, Kind, Planter
+from trainview.scenery.landscape.features import BUILDINGS, PLANTS, Features, Kind, joined_by_kind
 from trainview.scenery.landscape.land_use import LandUse
+from trainview.scenery.landscape.lineside import lineside
+from trainview.scenery.landscape.site import SIGHT_REACH, Site, away_from
 from trainview.scenery.landscape.terrain import Terrain
+from trainview.scenery.landscape.ways import Spans, Way
 from trainview.track.spline import Track
 
 MAX_EMBANKMENT = 1.0  # a higher deck stands on a viaduct
-MIN_EMBANKMENT_LENGTH = 4
 BRIDGED_SHORE_RADII = 1.2
-SOLID_SHARE = 0.7  # of a crown's width, which hides what is behind it
-SEEN_THROUGH = (Kind.BUSH, Kind.POLE, Kind.PLATFORM)  # they are too low or too thin to hide a train
+# The shares of a feature's length and width that hide what is behind it. Other kinds are too low to hide a train.
+SOLID_SHARES = dict.fromkeys(BUILDINGS, (1.0, 1.0)) | dict.fromkeys(PLANTS, (0.7, 0.7))
+SOLID_SHARES |= dict.fromkeys([Kind.POLE, Kind.SIGNAL], (1.0, 0.15))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,31 +36,38 @@ class Landscape:
     corridor: Corridor
     terrain: Terrain
     land_use: LandUse
-    is_embanked: Array
-    """For each of the corridor's samples. Elsewhere the deck is a bridge."""
+    spans: Sequence[Spans]
+    """For each track."""
     features: Sequence[Features]
-    is_road: bool
-    """Whether the first track is."""
 
     @classmethod
-    def from_tracks(cls, tracks: Sequence[tuple[Track, float]], seed: int) -> Self:
-        """For tracks, each with the length of its cars. The first one's cars set the scale."""
+    def from_tracks(cls, tracks: Sequence[tuple[Track, float]], seed: int, strays: Array) -> Self:
+        """For tracks, each with the length of its cars. The first one's cars set the scale.
+
+        Nothing stands at `strays` (N, 3), where runs leave their track.
+        """
         first, unit = tracks[0]
         origin = first.points.mean(axis=0)
         random = np.random.default_rng(seed)
-        corridor = Corridor.from_tracks(tracks, origin, unit)
+        corridor = Corridor.from_ways([Way(*line, origin, unit) for line in tracks])
         terrain = Terrain.from_corridor(corridor, random)
         land_use = LandUse.from_terrain(corridor, terrain, random)
+        spans = _spans(corridor, terrain)
+        site = Site(corridor, spans, terrain, land_use, random, KDTree((strays - origin)[:, :2] / unit))
+        at_ends = stations.stand(site) if corridor.ways[0].is_road else stations.stations(site)
+        for pad in at_ends:
+            if pad.kind in (Kind.PLATFORM, Kind.STAND):
+                terrain = terrain.raised_to(pad.places, pad.feet)
+        terrain = replace(terrain, field=terrain.field.under(corridor))
+        features = _features(replace(site, terrain=terrain), at_ends)
+        return cls(origin, unit, corridor, terrain, land_use, spans, features)
 
-        is_low = corridor.heights - terrain.field(corridor.places) < MAX_EMBANKMENT
-        is_dry = terrain.shore_radii(corridor.places) > BRIDGED_SHORE_RADII
-        window = max(round(MIN_EMBANKMENT_LENGTH / corridor.spacing), 1)
-        is_embanked = is_low & is_dry & corridor.is_level & ~corridor.is_overpass
-        is_embanked = ndimage.grey_opening(is_embanked.view(np.uint8), (window,)) > 0
-
-        is_road = first.width is not None
-        features = Planter(corridor, terrain, land_use, is_embanked, is_road, random).all()
-        return cls(origin, unit, corridor, terrain, land_use, is_embanked, features, is_road)
+    @cached_property
+    def is_embanked(self) -> Array:
+        """For each of the corridor's samples. Elsewhere the deck is a bridge."""
+        corridor = self.corridor
+        own_distances = (corridor.distances[corridor.lines == line] for line in range(len(self.spans)))
+        return np.concatenate(list(map(Spans.is_embanked_at, self.spans, own_distances)))
 
     def floor(self, points: Array) -> Array:
         """The land's height (...) under points (..., 2 or 3)."""
@@ -77,11 +89,34 @@ class Landscape:
         """What stands near enough to a track to come between it and a camera."""
         batches = []
         for features in self.features:
-            if features.kind not in SEEN_THROUGH:
+            if shares := SOLID_SHARES.get(features.kind):
                 near = features[self.corridor.clearance(features.places)[0] < SIGHT_REACH]
-                is_tree = features.kind in TREES
-                sizes = near.sizes * ([SOLID_SHARE, SOLID_SHARE, 1] if is_tree else 1)
+                sizes = near.sizes * [*shares, 1]
                 centres = self.to_world(near.places, near.feet + sizes[:, 2] / 2)
                 axes = axes_from(np.c_[as_points(near.headings), np.zeros(len(near))], UP)
                 batches.append(Boxes.from_broadcast(centres, axes, self.unit * sizes / 2))
         return Boxes.join(*batches)
+
+
+def _spans(corridor: Corridor, terrain: Terrain) -> list[Spans]:
+    """A deck needs a bridge where it is high, steeply banked, or over water or another deck."""
+    is_low = corridor.heights - terrain.field(corridor.places) < MAX_EMBANKMENT
+    is_dry = terrain.shore_radii(corridor.places) > BRIDGED_SHORE_RADII
+    needs_bridge = ~(is_low & is_dry & corridor.is_level) | corridor.is_overpass
+    owns = (corridor.lines == line for line in range(len(corridor.ways)))
+    return [
+        Spans.from_samples(way, corridor.distances[own], needs_bridge[own])
+        for way, own in zip(corridor.ways, owns)
+    ]
+
+
+def _features(site: Site, at_ends: Sequence[Features]) -> list[Features]:
+    """Buildings come first, and everything else keeps away from them."""
+    built = list(at_ends)
+    built += list(settlements.villages(site, built))
+    built += list(settlements.farms(site, built))
+    built.append(away_from(built, settlements.windmills(site)))
+    loose = [*plants.trees(site), plants.bushes(site), *settlements.herds(site), settlements.bales(site)]
+    loose = [away_from(built, features) for features in loose]
+    groups = [*built, *loose, *lineside(site, built), *settlements.boats(site)]
+    return joined_by_kind([group[site.is_undriven(group.places, group.radii)] for group in groups])

@@ -18,6 +18,7 @@ BASE_SIGMAS = (3.5, 14, 60)  # the land follows near tracks closely, and far one
 HILL_HEIGHT, HILL_WAVELENGTH = 1.25, 42
 HILL_BIAS = 0.35  # there are more hills than hollows
 HILL_RAMP = (1.5, 16)  # from the tracks: hills grow over this distance
+PAD_RAMP = (2, 6)  # from a station: the land falls away over this distance
 CUTTING_SLOPE = 0.2  # no steeper than the lowest camera looks down, so that the land never hides the train
 RANGE_HEIGHT, RANGE_WAVELENGTH = 13, 150
 RIDGE_RELIEF, MIN_RIDGE = 0.45, 0.15  # of that height
@@ -29,7 +30,8 @@ LAKE_SPACING = 380  # of track, for each lake
 MAX_LAKES = 6
 VALLEY_RADII = 2.1  # the land falls toward a lake from this far
 MAX_LAKE_CELLS = 1.3  # in its radius: a coarser grid has no room for one
-START_CLEARANCE = 28  # the station is not on a bridge
+END_CLEARANCE = 28  # from the ends of a track, so that no station or buffer stop is on a bridge
+SHORE_WAVELENGTH, SHORE_RELIEF = 2.3, 0.2  # in the lake's radii
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +95,7 @@ class Lake:
         return np.abs(offsets) / self.reach(np.exp(1j * np.angle(offsets)))
 
     def reach(self, directions: Array) -> Array:
-        return LAKE_RADIUS * np.exp(0.2 * self.shore(directions))
+        return LAKE_RADIUS * np.exp(SHORE_RELIEF * self.shore(directions))
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +136,14 @@ class Terrain:
             heights = lake.level + (heights - lake.level) * share
         return cls(HeightField(xs, ys, heights).under(corridor), float(cell), lakes)
 
+    def raised_to(self, places: Array, heights: Array) -> Self:
+        """With a pad of earth up to `heights` (N,) round `places` (N,), for a building that is level with a deck."""
+        nodes = self.field.nodes
+        distances = np.abs(nodes[..., None] - places)
+        rises = np.maximum(heights[distances.argmin(axis=-1)] - self.field.heights, 0)
+        shares = (1 - _ramp(distances.min(axis=-1), PAD_RAMP)) * (self.shore_radii(nodes) > VALLEY_RADII)
+        return replace(self, field=replace(self.field, heights=self.field.heights + shares * rises))
+
     def shore_radii(self, places: Array) -> Array:
         """How far each place is from the nearest lake's centre: under 1 in the water."""
         return np.min([np.full(places.shape, np.inf), *(lake.radii(places) for lake in self.lakes)], axis=0)
@@ -170,7 +180,7 @@ def _base(corridor: Corridor, grid: HeightField, cell: float) -> Array:
 
 def _lakes(corridor: Corridor, land: HeightField, random: np.random.Generator) -> tuple[Lake, ...]:
     """Each reaches under a stretch of track that is alone and high, so that a viaduct crosses it."""
-    count = min(round(len(corridor) * corridor.spacing / LAKE_SPACING + 0.3), MAX_LAKES)
+    count = min(round(corridor.length / LAKE_SPACING + 0.3), MAX_LAKES)
     samples = random.integers(len(corridor), size=60)
     centres = corridor.places[samples] + corridor.lefts[samples] * LAKE_RADIUS * random.choice(
         [-0.55, 0.55], 60
@@ -179,12 +189,12 @@ def _lakes(corridor: Corridor, land: HeightField, random: np.random.Generator) -
     is_within = np.abs(corridor.places[sparse] - centres[:, None]) < VALLEY_RADII * LAKE_RADIUS
     lowest = np.where(is_within, corridor.heights[sparse], np.inf).min(axis=1)
     scores = is_within.sum(axis=1) / is_within.sum(axis=1).mean() + (corridor.heights[samples] - lowest) / 2
-    scores[np.abs(centres - corridor.places[0]) < START_CLEARANCE] = np.inf
+    scores[np.abs(centres[:, None] - corridor.ends).min(axis=1) < END_CLEARANCE] = np.inf
     lakes: list[Lake] = []
     while len(lakes) < count and np.isfinite(scores.min()):
         best = scores.argmin()
         rim = centres[best] + VALLEY_RADII * LAKE_RADIUS * unit_circle(12)
         level = min(corridor.heights[samples[best]] - LAKE_DEPTH, lowest[best] - 0.6, land(rim).min())
-        lakes.append(Lake(centres[best], float(level), Noise.from_random(random, 3.2)))
+        lakes.append(Lake(centres[best], float(level), Noise.from_random(random, SHORE_WAVELENGTH)))
         scores[np.abs(centres - centres[best]) < 2.2 * VALLEY_RADII * LAKE_RADIUS] = np.inf
     return tuple(lakes)
