@@ -31,11 +31,10 @@ FALLBACK_CANDIDATES = np.array(
 CLEARANCE_CARS = 0.5  # from the floor and from obstacles, so that nothing fills the picture
 BEND_REACH_CARS = 3  # a bend is measured from this far before a spot to this far after it
 MAX_BRIDGE_ANGLE_RAD = 0.3  # a bridge this near the sight line is in the picture
-GRAZED_LOSS = 0.4  # against a sight line that is blocked
 
 # The terms of a score. One hidden sample costs more than any one of the bonuses gives.
-VISIBILITY_WEIGHT = 40  # times the share of the sector that is seen
-COACH_WEIGHT = 12  # off, times the share in which the train's own coaches hide its lead car
+VISIBILITY_WEIGHT = 160  # times the share of the sector that is seen
+COACH_WEIGHT = 16  # off, times the share in which the train's own coaches hide its lead car
 DISTANCE_WEIGHT = 0.35  # off, for each car length from the train and above it
 OUTSIDE_WEIGHT = 0.5  # for the outside of a bend
 BRIDGE_WEIGHT = 0.8  # times the share of the sector that has a bridge in the picture
@@ -112,7 +111,7 @@ class SpotPlanner:
         samples = np.linspace(start, start + sector_length, SAMPLES_PER_SECTOR)
         targets = track.position(samples) + track.up(samples) * car.HEIGHT * car_length / 2
         watched = np.vstack([targets, self._strays_between(start, start + sector_length)])
-        visible_shares = self._visible_shares(spots, watched)
+        visible_shares = 1 - self._scenery.obscures(spots[:, None], watched, car_length).mean(axis=1)
         behind_coaches = hidden_by_coaches(track, car_length, spots[:, None], samples).mean(axis=1)
         distances = norm(targets - spots[:, None]).min(axis=1) / car_length + aboves
         collides = self._scenery.camera_obstacles.intersects(spots, spots, CLEARANCE_CARS * car_length)
@@ -126,14 +125,6 @@ class SpotPlanner:
         )
         best = scores.argmax()
         return _ScoredSpot(spots[best], scores[best], visible_shares[best])
-
-    def _visible_shares(self, spots: Array, targets: Array) -> Array:
-        """For each spot (C, 3), the share of targets (N, 3) that it sees. One that is grazed counts in part."""
-        eyes, targets = np.broadcast_arrays(spots[:, None], targets)
-        is_grazed = self._scenery.obscures(eyes, targets, self._car_length)
-        losses = np.zeros(is_grazed.shape)
-        losses[is_grazed] = np.where(self._scenery.obscures(eyes[is_grazed], targets[is_grazed]), 1, GRAZED_LOSS)
-        return 1 - losses.mean(axis=1)
 
     def _strays_between(self, start: float, stop: float) -> Array:
         """No more than the track's own samples."""

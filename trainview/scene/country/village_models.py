@@ -28,7 +28,7 @@ def house() -> Model:
     ]
     doors = [panel(1, y, (-0.06, 0.06), (0, 0.44), DOOR) for y in (-0.51, 0.51)]
     chimney = box((0.2, -0.07, 0.85), (0.3, 0.07, 1.12), BRICK)
-    return flat_model(_gabled(-0.5, 0.5, 0.58, 1, Tint.WALL), windows, doors + chimney)
+    return flat_model(_gabled(-0.5, 0.5, 0.58, 1, Tint.WALL), windows + doors, chimney)
 
 
 def barn() -> Model:
