@@ -187,6 +187,16 @@ def test_among_stars_windows_glow_and_a_trail_follows_each_train(folder, scene, 
         assert np.linalg.norm(joint - tail) < 0.1 * age * train.car_length + 1e-4
 
 
+def test_at_night_houses_glow_and_the_followed_train_has_a_headlight(folder, scene, tmp_path):
+    file = exported(
+        tv.load_scene(folder / "eight.csv", look="night", car_length=1), tmp_path, duration=0.1, follow=1
+    )
+    materials = [file.json["materials"][primitive["material"]] for primitive in file.primitives("features")]
+    glows = [max(material.get("emissiveFactor", [0])) for material in materials]
+    assert (min(glows), max(glows)) == pytest.approx((0, 1))
+    assert file.names.index("headlight") in file.node("train 1 car 0")["children"]
+
+
 def test_fish_swim_where_the_scene_has_them(ocean, tmp_path):
     file = exported(ocean, tmp_path, start=5, duration=0.5, fps=4)
     last_gull = "gulls 23"

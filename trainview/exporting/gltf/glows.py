@@ -68,7 +68,7 @@ def star_primitive(meshes: SceneMeshes) -> Primitive:
         uvs=np.tile(SQUARE_UVS, (STAR_COUNT, 1)),
         colours=rgba.repeat(len(SQUARE), axis=0),
     )
-    is_seen = (directions[:, 2] > 0) | (not scene.look.grounded)
+    is_seen = (directions[:, 2] > 0) | (scene.scenery.ground is None)
     finish = Finish("star", texture=_spot(), is_lit=False, alpha_mode="BLEND", double_sided=True)
     return Primitive(geometry.only(is_seen.repeat(2)), finish)
 

@@ -50,7 +50,7 @@ def scenery(meshes: SceneMeshes, subject: int) -> Iterator[tuple[str, list[Primi
         lift = LIFTS.get(mesh.material.name, 0) * meshes.car_length
         convert = converters.get(mesh.material.name, _plain)
         yield name, list(convert(replace(mesh, vertices=mesh.vertices + UP * lift), meshes))
-    if scene.look.has_stars and not (scene.sky or scene.sea):
+    if scene.look.has_stars and not scene.sky:
         yield "stars", [star_primitive(meshes)]
 
 
@@ -129,13 +129,13 @@ def _land(mesh: Mesh, _meshes: SceneMeshes) -> Iterator[Primitive]:
 
 
 def _features(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
-    geometry, finish = _geometry(mesh), _finish(mesh)
-    glow = meshes.scene.light.windows
-    is_window = mesh.attributes["window"][mesh.faces[:, 0], 0] > 0
-    yield Primitive(geometry.only(~is_window), finish)
-    red, green, blue = (glow * each for each in patterns.HOUSE_LIT_WINDOW)
-    dimmed = (1 - glow, 1 - glow, 1 - glow, 1)
-    yield Primitive(geometry.only(is_window), Finish("window", dimmed, emission=(red, green, blue)))
+    """Windows and floodlit faces have a material for each strength of glow, because emission is a material's."""
+    geometry = _geometry(mesh)
+    glows = meshes.scene.light.windows * mesh.attributes["window"][mesh.faces[:, 0], 0]
+    for glow in np.unique(glows).tolist():
+        red, green, blue = (glow * each for each in patterns.HOUSE_LIT_WINDOW)
+        lit = Finish("lamplight", (1 - glow, 1 - glow, 1 - glow, 1), emission=(red, green, blue))
+        yield Primitive(geometry.only(glows == glow), lit if glow else _finish(mesh))
 
 
 def _blocks(mesh: Mesh, meshes: SceneMeshes) -> Iterator[Primitive]:
