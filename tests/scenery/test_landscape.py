@@ -119,7 +119,7 @@ def test_animals_graze_on_grass_and_boats_are_on_the_water(robotrace):
     assert (landscape.terrain.shore_radii(of_kind(landscape, Kind.BOAT).places) < 1).all()
 
 
-def test_nothing_stands_where_a_run_leaves_the_road(tmp_path):
+def test_where_a_run_leaves_the_road_the_land_is_level_with_it_and_bare(tmp_path):
     angles = np.linspace(0, 2 * np.pi, 400, endpoint=False)
     road = tv.Track.from_points(100 * np.c_[np.cos(angles), np.sin(angles)], True, 8)
     radii = 100 + 14 * np.exp(-(((angles - 1) / 0.5) ** 2))
@@ -127,8 +127,11 @@ def test_nothing_stands_where_a_run_leaves_the_road(tmp_path):
     np.savetxt(tmp_path / "run.csv", log, delimiter=",", header="t,x,y", comments="")
     scene = tv.load_scene(road, run=[tmp_path / "run.csv"], car_length=3)
     landscape = scene.scenery.landscape
-    driven = landscape.places_of(scene.replays[0].lead_pose(log[:, 0]).positions)
-    assert landscape.corridor.clearance(driven)[0].max() > 2
+    positions = scene.replays[0].lead_pose(log[:, 0]).positions
+    driven = landscape.places_of(positions)
+    far_off = positions[landscape.corridor.clearance(driven)[0] > 3]
+    gaps = (far_off[:, 2] - landscape.floor(far_off)) / landscape.unit - car.HEIGHT / 2
+    assert len(gaps) > 5 and np.abs(gaps).max() < 0.1
     for features in landscape.features:
         if features.kind is not Kind.WING_WALL:
             assert (np.abs(features.places - driven[:, None]) > features.radii).all(), features.kind

@@ -87,6 +87,10 @@ HALL_LIGHT = Light(
     visibility=600,
 )
 
+DESK_LIGHT = replace(  # less from below, or pale pillars would be lost against the paper
+    HALL_LIGHT, sun=(0.30, 0.29, 0.26), sky=(0.78, 0.78, 0.78), ground=(0.72, 0.67, 0.60)
+)
+
 
 def lit_by(sky: Sky, light: Light) -> Light:
     """`light` with the sun and the colours that a sky implies. The sun is its brightest part above the horizon."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from trainview.geometry.heavenly_body import MOON, SETTING_SUN, SUN, HeavenlyBody
-from trainview.geometry.light import DAYLIGHT, HALL_LIGHT, MOONLIGHT, SUNSET, Light
+from trainview.geometry.light import DAYLIGHT, DESK_LIGHT, HALL_LIGHT, MOONLIGHT, SUNSET, Light
 
 
 class Setting(Enum):
@@ -40,7 +40,7 @@ class Look:
     def surroundings(self, setting: Setting) -> tuple[str, Light]:
         """The sky's folder and the light. By day, a desk stands in a room."""
         return (
-            ("indoors", HALL_LIGHT)
+            ("indoors", DESK_LIGHT)
             if setting is Setting.DESK and self.sky == "day"
             else (self.sky, self.light)
         )

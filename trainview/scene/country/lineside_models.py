@@ -103,4 +103,4 @@ def buffer_stop() -> Model:
     block = post(0.5, 0.5, -8, 0.4, STONE)
     struts = [quad for y in (-0.17, 0.17) for quad in box((-0.3, y - 0.03, 0.4), (0.3, y + 0.03, 0.85), IRON)]
     beam = box((0.3, -0.3, 0.62), (0.45, 0.3, 0.9), RED, has_underside=True)
-    return flat_model(block + beam, struts + post(0.06, 0.035, 0.85, 1.1, GLASS))
+    return flat_model(block + beam, struts)

@@ -18,6 +18,7 @@ from trainview.scenery.landscape.lineside import lineside
 from trainview.scenery.landscape.site import SIGHT_REACH, Site, away_from
 from trainview.scenery.landscape.terrain import Terrain
 from trainview.scenery.landscape.ways import Spans, Way
+from trainview.track import car
 from trainview.track.spline import Track
 
 MAX_EMBANKMENT = 1.0  # a higher deck stands on a viaduct
@@ -53,12 +54,10 @@ class Landscape:
         terrain = Terrain.from_corridor(corridor, random)
         land_use = LandUse.from_terrain(corridor, terrain, random)
         spans = _spans(corridor, terrain)
-        site = Site(corridor, spans, terrain, land_use, random, KDTree((strays - origin)[:, :2] / unit))
+        strays = (strays - origin) / unit
+        site = Site(corridor, spans, terrain, land_use, random, KDTree(strays[:, :2]))
         at_ends = stations.stand(site) if corridor.ways[0].is_road else stations.stations(site)
-        for pad in at_ends:
-            if pad.kind in (Kind.PLATFORM, Kind.STAND):
-                terrain = terrain.raised_to(pad.places, pad.feet)
-        terrain = replace(terrain, field=terrain.field.under(corridor))
+        terrain = _with_pads(site, at_ends, strays)
         features = _features(replace(site, terrain=terrain), at_ends)
         return cls(origin, unit, corridor, terrain, land_use, spans, features)
 
@@ -108,6 +107,18 @@ def _spans(corridor: Corridor, terrain: Terrain) -> list[Spans]:
         Spans.from_samples(way, corridor.distances[own], needs_bridge[own])
         for way, own in zip(corridor.ways, owns)
     ]
+
+
+def _with_pads(site: Site, at_ends: Sequence[Features], strays: Array) -> Terrain:
+    """The land is brought level with the deck at a station or a stand, and where a run drives beside the road."""
+    places = as_complex(strays)
+    wheels = strays[:, 2] - car.HEIGHT / 2
+    is_near_ground = np.abs(wheels - site.terrain.field(places)) < MAX_EMBANKMENT
+    terrain = site.terrain.levelled_to(places[is_near_ground], wheels[is_near_ground])
+    for pad in at_ends:
+        if pad.kind in (Kind.PLATFORM, Kind.STAND):
+            terrain = terrain.levelled_to(pad.places, pad.feet)
+    return replace(terrain, field=terrain.field.under(site.corridor))
 
 
 def _features(site: Site, at_ends: Sequence[Features]) -> list[Features]:

@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
-from trainview.arrays import Array, smoothstep, unit_circle
+from trainview.arrays import Array, as_points, smoothstep, unit_circle
 from trainview.scenery.landscape.corridor import Corridor
 from trainview.scenery.landscape.noise import Noise
 
@@ -18,7 +19,7 @@ BASE_SIGMAS = (3.5, 14, 60)  # the land follows near tracks closely, and far one
 HILL_HEIGHT, HILL_WAVELENGTH = 1.25, 42
 HILL_BIAS = 0.35  # there are more hills than hollows
 HILL_RAMP = (1.5, 16)  # from the tracks: hills grow over this distance
-PAD_RAMP = (2, 6)  # from a station: the land falls away over this distance
+PAD_RAMP = (2, 6)  # from a pad: it blends into the land over this distance
 CUTTING_SLOPE = 0.2  # no steeper than the lowest camera looks down, so that the land never hides the train
 RANGE_HEIGHT, RANGE_WAVELENGTH = 13, 150
 RIDGE_RELIEF, MIN_RIDGE = 0.45, 0.15  # of that height
@@ -136,13 +137,15 @@ class Terrain:
             heights = lake.level + (heights - lake.level) * share
         return cls(HeightField(xs, ys, heights).under(corridor), float(cell), lakes)
 
-    def raised_to(self, places: Array, heights: Array) -> Self:
-        """With a pad of earth up to `heights` (N,) round `places` (N,), for a building that is level with a deck."""
+    def levelled_to(self, places: Array, heights: Array) -> Self:
+        """With pads of earth at `heights` (N,) round `places` (N,). The valleys of lakes stay as they are."""
+        if not len(places):
+            return self
         nodes = self.field.nodes
-        distances = np.abs(nodes[..., None] - places)
-        rises = np.maximum(heights[distances.argmin(axis=-1)] - self.field.heights, 0)
-        shares = (1 - _ramp(distances.min(axis=-1), PAD_RAMP)) * (self.shore_radii(nodes) > VALLEY_RADII)
-        return replace(self, field=replace(self.field, heights=self.field.heights + shares * rises))
+        distances, nearest = KDTree(as_points(places)).query(as_points(nodes))
+        shares = (1 - _ramp(distances, PAD_RAMP)) * (self.shore_radii(nodes) > VALLEY_RADII)
+        levelled = self.field.heights + shares * (heights[nearest] - self.field.heights)
+        return replace(self, field=replace(self.field, heights=levelled))
 
     def shore_radii(self, places: Array) -> Array:
         """How far each place is from the nearest lake's centre: under 1 in the water."""
