@@ -71,7 +71,7 @@ def test_a_script_needs_no_main_guard(eight):
     assert (done.stdout, len(decode(eight.with_name("a.mp4"))[0])) == ("once\n", 6)
 
 
-COMMAND = [
+COMMAND = "-m trainview render eight.csv -o a.mp4 --duration 600 --jobs 2 --size 64x64".split()  # noqa: SIM905
     "-m",
     "trainview",
     "render",

@@ -86,3 +86,26 @@ def test_swap_exchanges_over_and_under():
 def test_impossible_requests_are_refused(requests, message):
     with pytest.raises(InputError, match=message):
         elevate(EIGHT, 1, hills=False, **requests)
+
+
+def spirograph(loops, turns):
+    a = angles(3000)
+    z = 30 * np.exp(1j * turns * a) + 20 * np.exp(1j * (turns - loops) * a)
+    return Track.from_points(np.c_[z.real, z.imag], True)
+
+
+def test_a_tangle_is_bridged_and_keeps_its_pins_and_swaps():
+    plan = spirograph(13, 7)
+    track = elevate(plan, 0.4, hills=False)
+    assert len(rises(track)) > 70
+    assert_buildable(track, 0.4)
+    changed = elevate(plan, 0.4, hills=False, heights=[(100, 1.5)], swap=[5])
+    assert_buildable(changed, 0.4)
+    assert changed.position(100)[2] == pytest.approx(1.5, abs=0.05)
+    pinned = elevate(plan, 0.4, hills=False, heights=[(100, 1.5)])
+    assert rises(changed)[4] * rises(pinned)[4] < 0
+
+
+def test_a_tangle_with_no_room_for_bridges_is_refused():
+    with pytest.raises(InputError, match="smaller car_length"):
+        elevate(spirograph(17, 11), 3, hills=False)

@@ -1,7 +1,8 @@
 """Which pass of each crossing goes over.
 
 Alternating over and under looks best, but packed crossings leave no room to climb between them. A
-mixed-integer linear program (MILP) keeps as much of the alternation as the grade allows.
+mixed-integer linear program (MILP) keeps as much of the alternation as the grade allows. It can take minutes
+for a tangle, so that gets a greedy search instead.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,9 +14,11 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from trainview.arrays import Array
 from trainview.track import polyline
+from trainview.track.level_search import greedy_levels
 
 EASY_RAMP_RISES = 12  # with this far between two passes, a change of level is an easy ramp
 MAX_STACK_RISES = 6  # between the two passes of one crossing; more decks than this are never stacked
+MAX_EXACT_CROSSINGS = 40  # more than any contest course has, and the MILP takes a fraction of a second
 MAX_SEARCH_NODES = 2000  # branch and bound gives up here, which limits its time repeatably
 
 
@@ -72,6 +75,9 @@ def choose_levels(problem: BridgeProblem, preferred: Array, forced: Mapping[int,
     max_gap = MAX_STACK_RISES + np.abs(fixed_heights).max(initial=0) - floor
 
     climbs, max_climbs = _grade_constraints(problem, pin_distances)
+    if count > MAX_EXACT_CROSSINGS:
+        limits = _climb_limits(climbs, max_climbs, fixed_heights, floor, max_gap)
+        return greedy_levels(limits, preferred, dict(forced))
     # Big-M constraints on the gap, which is the first pass's height minus the second's:
     # choice 1 keeps it between 1 and max_gap, and choice 0 between −max_gap and −1.
     heights = sparse.eye_array(height_count, format="csr")
@@ -98,6 +104,23 @@ def choose_levels(problem: BridgeProblem, preferred: Array, forced: Mapping[int,
         options={"node_limit": MAX_SEARCH_NODES},
     )
     return None if result.x is None else result.x[height_count:] > 0.5
+
+
+def _climb_limits(
+    climbs: sparse.csr_array, max_climbs: Array, fixed_heights: Array, floor: float, max_gap: float
+) -> Array:
+    """The MILP's constraints as how far each place may be above each other one. The last place is at height 0."""
+    place_count = climbs.shape[1]
+    pins = np.arange(place_count - len(fixed_heights), place_count)
+    passes = np.arange(place_count - len(fixed_heights))
+    limits = np.full((place_count + 1, place_count + 1), np.inf)
+    limits[passes, passes ^ 1] = max_gap
+    starts, ends = climbs.argmin(axis=1), climbs.argmax(axis=1)
+    np.minimum.at(limits, (np.r_[starts, ends], np.r_[ends, starts]), np.tile(max_climbs, 2))
+    limits[passes, -1] = -floor
+    limits[-1, pins] = fixed_heights
+    limits[pins, -1] = -fixed_heights
+    return limits
 
 
 def _grade_constraints(problem: BridgeProblem, pin_distances: Array) -> tuple[sparse.csr_array, Array]:
