@@ -143,7 +143,7 @@ class Terrain:
             return self
         nodes = self.field.nodes
         distances, nearest = KDTree(as_points(places)).query(as_points(nodes))
-        shares = (1 - _ramp(distances, PAD_RAMP)) * (self.shore_radii(nodes) > VALLEY_RADII)
+        shares = (1 - _ramp(np.asarray(distances), PAD_RAMP)) * (self.shore_radii(nodes) > VALLEY_RADII)
         levelled = self.field.heights + shares * (heights[nearest] - self.field.heights)
         return replace(self, field=replace(self.field, heights=levelled))
 
