@@ -71,20 +71,8 @@ def test_a_script_needs_no_main_guard(eight):
     assert (done.stdout, len(decode(eight.with_name("a.mp4"))[0])) == ("once\n", 6)
 
 
-COMMAND = "-m trainview render eight.csv -o a.mp4 --duration 600 --jobs 2 --size 64x64".split()  # noqa: SIM905
-    "-m",
-    "trainview",
-    "render",
-    "eight.csv",
-    "-o",
-    "a.mp4",
-    "--duration",
-    "600",
-    "--jobs",
-    "2",
-    "--size",
-    "64x64",
-]
+OPTIONS = ["--duration", "600", "--jobs", "2", "--size", "64x64"]
+COMMAND = ["-m", "trainview", "render", "eight.csv", "-o", "a.mp4", *OPTIONS]
 EXPORT = "tv.export(tv.load_scene('eight.csv'), 'a.mp4', duration=600, jobs=2, size=(64, 64))"
 SCRIPT = ["-c", f"import trainview as tv; {EXPORT}"]
 IN_A_THREAD = f"thread = threading.Thread(target=lambda: {EXPORT}); thread.start(); thread.join()"
