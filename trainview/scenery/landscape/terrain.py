@@ -29,6 +29,12 @@ RANGE_END = (280, 400)
 LAKE_RADIUS, LAKE_DEPTH = 9.0, 1.5
 LAKE_SPACING = 380  # of track, for each lake
 MAX_LAKES = 6
+LAKE_ROUNDING = 0.3  # added to their count, so that a short lap has one
+LAKE_TRIALS = 60  # sites, of which the best are taken
+LAKE_ASIDE_RADII = 0.55  # from the track to a lake's centre
+LAKE_SURVEY_SAMPLES = 1500  # of the corridor, by which a site is judged
+MIN_LAKE_DEPTH = 0.6  # under the lowest deck in its valley
+MIN_LAKE_SEPARATION = 2.2  # in valleys' radii, so that two valleys do not meet
 VALLEY_RADII = 2.1  # the land falls toward a lake from this far
 MAX_LAKE_CELLS = 1.3  # in its radius: a coarser grid has no room for one
 END_CLEARANCE = 28  # from the ends of a track, so that no station or buffer stop is on a bridge
@@ -183,12 +189,11 @@ def _base(corridor: Corridor, grid: HeightField, cell: float) -> Array:
 
 def _lakes(corridor: Corridor, land: HeightField, random: np.random.Generator) -> tuple[Lake, ...]:
     """Each reaches under a stretch of track that is alone and high, so that a viaduct crosses it."""
-    count = min(round(corridor.length / LAKE_SPACING + 0.3), MAX_LAKES)
-    samples = random.integers(len(corridor), size=60)
-    centres = corridor.places[samples] + corridor.lefts[samples] * LAKE_RADIUS * random.choice(
-        [-0.55, 0.55], 60
-    )
-    sparse = slice(None, None, len(corridor) // 1500 + 1)
+    count = min(round(corridor.length / LAKE_SPACING + LAKE_ROUNDING), MAX_LAKES)
+    samples = random.integers(len(corridor), size=LAKE_TRIALS)
+    asides = LAKE_RADIUS * random.choice([-LAKE_ASIDE_RADII, LAKE_ASIDE_RADII], LAKE_TRIALS)
+    centres = corridor.places[samples] + corridor.lefts[samples] * asides
+    sparse = slice(None, None, len(corridor) // LAKE_SURVEY_SAMPLES + 1)
     is_within = np.abs(corridor.places[sparse] - centres[:, None]) < VALLEY_RADII * LAKE_RADIUS
     lowest = np.where(is_within, corridor.heights[sparse], np.inf).min(axis=1)
     scores = is_within.sum(axis=1) / is_within.sum(axis=1).mean() + (corridor.heights[samples] - lowest) / 2
@@ -197,7 +202,9 @@ def _lakes(corridor: Corridor, land: HeightField, random: np.random.Generator) -
     while len(lakes) < count and np.isfinite(scores.min()):
         best = scores.argmin()
         rim = centres[best] + VALLEY_RADII * LAKE_RADIUS * unit_circle(12)
-        level = min(corridor.heights[samples[best]] - LAKE_DEPTH, lowest[best] - 0.6, land(rim).min())
+        level = min(
+            corridor.heights[samples[best]] - LAKE_DEPTH, lowest[best] - MIN_LAKE_DEPTH, land(rim).min()
+        )
         lakes.append(Lake(centres[best], float(level), Noise.from_random(random, SHORE_WAVELENGTH)))
-        scores[np.abs(centres - centres[best]) < 2.2 * VALLEY_RADII * LAKE_RADIUS] = np.inf
+        scores[np.abs(centres - centres[best]) < MIN_LAKE_SEPARATION * VALLEY_RADII * LAKE_RADIUS] = np.inf
     return tuple(lakes)
