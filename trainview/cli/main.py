@@ -1,5 +1,6 @@
 """The entry point: it tidies the arguments, runs a command, and turns a refusal into one line."""
 
+import atexit
 import gc
 import os
 import re
@@ -20,6 +21,7 @@ GC_THRESHOLD = 100_000  # starting up makes many objects and little garbage
 
 def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(GC_THRESHOLD)
+    atexit.register(gc.freeze)  # or Python would search all that the libraries made for garbage, as it ends
     if isinstance(sys.stdout, TextIOWrapper):  # on Windows, a pipe may have no letters for a Japanese name
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

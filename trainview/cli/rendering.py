@@ -37,10 +37,12 @@ def render_clip(load: Callable[[], "Scene"], output: Path, options: ExportOption
 
     options = checked(options)
     with early_workers(options, path_of(output)) as workers:
+        from trainview.cli.starting import load_beside_vtk
         from trainview.exporting.clips import write_clip
         from trainview.exporting.gltf.writer import GLB_SUFFIX, origin_of
 
-        scene = load()
+        is_drawn_here = output.suffix.lower() != GLB_SUFFIX and not options.scheduler
+        scene = load_beside_vtk(load) if is_drawn_here and not workers else load()
         with progress_bar() as progress:
             write_clip(scene, path_of(output), options, progress, workers)
     say(f"Wrote {output}")

@@ -1,18 +1,16 @@
 """What the command does by default: open a window."""
 
-import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from trainview.bundled import SKIES, STAGES, locate
+from trainview.bundled import STAGES, locate
 from trainview.cli.console import say
 from trainview.cli.loading import load
 from trainview.cli.rendering import render_clip
+from trainview.cli.starting import load_beside_vtk
 from trainview.formats.scene_file import is_scene_file
-from trainview.formats.skies import read_sky
 from trainview.options.scenes import SceneOptions
 from trainview.options.tracks import LineOptions
 from trainview.options.views import ExportOptions, ViewOptions
@@ -22,9 +20,6 @@ from trainview.window.stages import Loader, Stages
 from trainview.window.viewer import Viewer
 
 STAND_IN_SECONDS = 5  # of the clip that is made where there is no display
-SWITCH_INTERVAL_S = (
-    0.0005  # by default, the loading thread would wait 5 ms for the imports after each NumPy call
-)
 
 
 def open_window(
@@ -47,12 +42,9 @@ def open_window(
     stages = Stages(
         _loaders(inputs, runs, scene, line), lambda dropped: _loaders(dropped, (), tastes, LineOptions())
     )
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
-    with ThreadPoolExecutor(1) as pool:  # tracing and decoding the sky overlap with loading VTK
-        sky = pool.submit(lambda: stages[0].sky or read_sky(SKIES / stages[0].sky_name))
-        from trainview.drawing.renderer import Renderer
+    load_beside_vtk(lambda: stages[0])
+    from trainview.drawing.renderer import Renderer
 
-        sky.result()
     with Renderer(stages[0], view, on_screen=True, plots=view.plots is not False) as renderer:
         if renderer.canvas.on_screen:
             Viewer(renderer, stages, watch, say).run()

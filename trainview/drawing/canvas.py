@@ -223,6 +223,7 @@ def _open_window(size: tuple[int, int]) -> "DesktopWindow | None":
 def _plotter(size: tuple[int, int], in_window: bool) -> pv.BasePlotter:
     """A plotter that draws with the current OpenGL context, which is the window's; or else with its own."""
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_ERROR)  # falling back from X to EGL is no news
+    os.environ.setdefault("ALLOW_PLOTTING", "true")  # or PyVista opens a whole context, only to see if it can
     theme = pv.themes.Theme()
     theme.anti_aliasing = None
     settings: dict[str, Any] = {

@@ -20,7 +20,7 @@ from trainview.hud.messages import Messages
 from trainview.options.cameras import Pane
 from trainview.options.validation import with_keywords
 from trainview.options.views import ViewOptions
-from trainview.scene.meshes import SceneMeshes
+from trainview.scene.meshes import meshes_of
 from trainview.scene.scene import Scene, require_scene
 from trainview.scene.view_state import ViewState
 
@@ -60,7 +60,7 @@ class Renderer:
 
     def show(self, scene: Scene) -> None:
         """Change to another scene."""
-        meshes = SceneMeshes(scene)
+        meshes = meshes_of(scene)
         sky = meshes.sky  # reading it can fail, so that comes before any change
         if self.view_state.subject >= len(scene.subjects):
             self.view_state = replace(self.view_state, subject=scene.follow)

@@ -315,6 +315,20 @@ class SceneMeshes:
         return build(boxes.centres, boxes.axes, boxes.half_extents, self.car_length) if len(boxes) else None
 
 
+_built_ahead: dict[Scene, SceneMeshes] = {}
+
+
+def build_ahead(scene: Scene) -> None:
+    """Build a scene's meshes now, for the next call of `meshes_of`."""
+    meshes = SceneMeshes(scene)
+    dict(meshes.named())
+    _built_ahead[scene] = meshes
+
+
+def meshes_of(scene: Scene) -> SceneMeshes:
+    return _built_ahead.pop(scene, None) or SceneMeshes(scene)
+
+
 def car_models(scene: Scene) -> dict[Mesh, Array]:
     """Each model, with the indices in the fleet of the cars that have it. All other cars are railcars."""
     fleet = scene.fleet
