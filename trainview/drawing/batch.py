@@ -58,7 +58,9 @@ class Batch:
         What is `in_backdrop`, as is all that has no depth test, has no hard edges and is never supersampled.
         """
         self.uniforms = uniforms
-        self._material = material
+        self._material = replace(
+            material, texture=None
+        )  # `paint` gives the picture, so this copy can be freed
         self._cell_size = 1 if points else 3
         self._state = canvas.window.GetState()
         self._points = vtkPoints()

@@ -130,7 +130,7 @@ class Canvas:
 
     def clear(self) -> None:
         """Remove everything that was drawn, and free its memory."""
-        self._make_current()
+        self.make_current()
         for renderer in (*self.backdrops, *self.panes):
             actors = renderer.GetActors()
             actors.InitTraversal()
@@ -140,7 +140,7 @@ class Canvas:
 
     def render_backdrop(self) -> None:
         """Start a frame. Without a GPU, other threads fill in the backdrop while Python works out the rest."""
-        self._make_current()
+        self.make_current()
         self._render(backdrop=True)
         self._flush()
 
@@ -151,10 +151,12 @@ class Canvas:
             self._blit_to_screen()
             self.desktop.swap_buffers()
 
-    def _make_current(self) -> None:
-        """Another canvas may have drawn since. Off screen, VTK sees to this itself."""
+    def make_current(self) -> None:
+        """Another canvas may have drawn since."""
         if self.desktop:
             self.desktop.make_current()
+        else:
+            self.window.MakeCurrent()
 
     def _blit_to_screen(self) -> None:
         """VTK's own blit is filtered, which without a GPU takes a third of the frame and changes nothing."""
@@ -182,7 +184,7 @@ class Canvas:
 
     def read(self) -> Array:
         """The last frame as (height, width, 4) uint8, bottom row first, which is how OpenGL is quickest."""
-        self._make_current()
+        self.make_current()
         width, height = self.size
         pixels = np.empty((height, width, 4), np.uint8)
         buffer = vtkUnsignedCharArray()

@@ -21,7 +21,7 @@ from trainview.drawing.overlay import Overlay, Resolve
 from trainview.drawing.road_marks import RoadMarks
 from trainview.drawing.sea import Islands, SeaBed, WaterSurface
 from trainview.drawing.shadows import BlobShadows, ContactShadows, DeckShadow, PillarShadows
-from trainview.drawing.sky import Skybox, SkyTextures, Stars
+from trainview.drawing.sky import Skybox, Stars
 from trainview.drawing.space import Space
 from trainview.drawing.sparks import Sparks
 from trainview.drawing.splashes import Splashes
@@ -49,10 +49,15 @@ class Layers:
         image = meshes.ground_map
         self._ground_map = GroundMap(image, is_mipmapped=canvas.supersampled is not None) if image else None
 
-    def backdrop(self, textures: SkyTextures) -> Iterator[Layer]:
+    def backdrop(self) -> Iterator[Layer]:
         """What has no hard edges: the sky, the ground, what lies flat on the ground, and glow."""
         canvas, meshes, space, scene = self._canvas, self._meshes, self._space, self._scene
-        yield Skybox(canvas, meshes.sky_cube, textures)
+        yield Skybox(
+            canvas,
+            meshes.sky_cube,
+            lambda: SceneMeshes(scene).sky,
+            has_ground=scene.scenery.ground is not None,
+        )
         if meshes.ground and meshes.underwater_background:
             yield SeaBed(canvas, meshes.ground, meshes.underwater_background, space)
         elif meshes.ground:

@@ -12,7 +12,6 @@ from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.frame import FrameContext, Layer
 from trainview.drawing.layers import Layers
 from trainview.drawing.lighting import headlight_uniforms, light_constants
-from trainview.drawing.sky import SkyTextures
 from trainview.drawing.space import Space
 from trainview.errors import InputError
 from trainview.hud.context import pane_rectangle
@@ -55,7 +54,6 @@ class Renderer:
         self.canvas = Canvas(view.size, view.quality == "high", on_screen)
         self.messages = Messages()
         self._closed = False
-        self._sky_textures: SkyTextures | None = None
         self.show(scene)
 
     def show(self, scene: Scene) -> None:
@@ -70,10 +68,8 @@ class Renderer:
         self.scene = scene
         self._space = Space(meshes.centre, meshes.car_length)
         self._haze_colour = sky.horizon
-        if self._sky_textures is None or self._sky_textures.sky is not sky:
-            self._sky_textures = SkyTextures(sky)
         layers = Layers(self.canvas, meshes, self._space)
-        self._backdrop: list[Layer] = list(layers.backdrop(self._sky_textures))
+        self._backdrop: list[Layer] = list(layers.backdrop())
         self._layers: list[Layer] = list(layers.foreground())
 
     def frame(self, t: float) -> Array:
@@ -126,7 +122,6 @@ class Renderer:
             self._closed = True
             self._layers = []
             self._backdrop = []
-            self._sky_textures = None
             self.canvas.close()
 
     def __enter__(self) -> Self:

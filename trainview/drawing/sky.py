@@ -1,15 +1,18 @@
 """The sky: a skybox at infinity, and stars as point sprites."""
 
+from collections.abc import Callable
+
 import numpy as np
 from vtkmodules.vtkRenderingCore import vtkTexture
 
 from trainview.drawing.batch import NO_INDICES, Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
-from trainview.drawing.textures import texture
+from trainview.drawing.textures import uploaded_texture
+from trainview.geometry.backgrounds import sky_atlas
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.sky import Sky, turned
+from trainview.geometry.sky import ATLAS_COLUMNS, Sky, turned
 from trainview.geometry.stars import star_field
 
 MIN_TEXELS_PER_PANE_PIXEL = 3  # a reduced face's side, against the pane's height; less would look blurred
@@ -21,26 +24,19 @@ EXTINCTION = 0.4  # the power of that sine by which the air dims a star
 STAR = Material.blended("star")
 
 
-class SkyTextures:
-    """A sky's atlas as a texture, at each reduction that a pane has asked for."""
-
-    def __init__(self, sky: Sky) -> None:
-        self.sky = sky
-        self._textures: dict[int, vtkTexture] = {}
-
-    def reduced(self, reduction: int) -> vtkTexture:
-        if reduction not in self._textures:
-            size = self.sky.size // reduction
-            sky = Sky.from_faces(self.sky.faces(size), size) if reduction > 1 else self.sky
-            self._textures[reduction] = texture(sky.atlas)
-        return self._textures[reduction]
-
-
 class Skybox:
-    """Each pane samples one reduction of the sky, which does what mipmaps would at half the cost."""
+    """Each pane samples one reduction of the sky, which does what mipmaps would at half the cost.
 
-    def __init__(self, canvas: Canvas, mesh: Mesh, textures: SkyTextures) -> None:
-        self._textures = textures
+    The sky's pixels take much memory, so they are not kept. `read_sky` gives them for each new reduction.
+    """
+
+    def __init__(self, canvas: Canvas, mesh: Mesh, read_sky: Callable[[], Sky], *, has_ground: bool) -> None:
+        self._canvas = canvas
+        self._read_sky = read_sky
+        self._has_ground = has_ground
+        assert mesh.material.texture is not None
+        self._face_size = mesh.material.texture.width // ATLAS_COLUMNS
+        self._textures: dict[int, vtkTexture] = {}
         self._faces = mesh.faces
         self._reductions: dict[int, int | None] = {}  # for each pane; None under water, where no sky is seen
         self._batch = Batch(canvas, mesh.material)
@@ -49,11 +45,10 @@ class Skybox:
         )
 
     def update(self, frame: FrameContext) -> None:
-        face_size = self._textures.sky.size
         for pane, height in enumerate(frame.frusta.sizes[:, 1].tolist()):
             reduction = None
             if not frame.frusta.submerged[pane]:
-                reduction = max(face_size // (MIN_TEXELS_PER_PANE_PIXEL * height), 1)
+                reduction = max(self._face_size // (MIN_TEXELS_PER_PANE_PIXEL * height), 1)
             if reduction != self._reductions.get(pane):
                 self._set_reduction(pane, reduction)
 
@@ -62,8 +57,19 @@ class Skybox:
         if reduction is None:
             self._batch.draw(pane, NO_INDICES)
         else:
-            self._batch.paint(pane, self._textures.reduced(reduction))
+            self._batch.paint(pane, self._texture(reduction))
             self._batch.draw(pane, self._faces)
+
+    def _texture(self, reduction: int) -> vtkTexture:
+        if reduction not in self._textures:
+            sky = self._read_sky()
+            if reduction > 1:
+                size = sky.size // reduction
+                sky = Sky.from_faces(sky.faces(size), size)
+            atlas = sky_atlas(sky, has_ground=self._has_ground)
+            self._canvas.make_current()
+            self._textures[reduction] = uploaded_texture(self._canvas.window, atlas)
+        return self._textures[reduction]
 
 
 class Stars:

@@ -13,6 +13,8 @@ from vtkmodules.vtkRenderingOpenGL2 import (
     vtkTextureObject,
 )
 
+from trainview.drawing.textures import smooth_storage
+
 FACTOR = 2  # samples along a pixel's side; one bilinear lookup averages exactly this many
 GL_COLOR_BUFFER_BIT = 0x4000
 GL_DEPTH_BUFFER_BIT = 0x0100
@@ -24,7 +26,7 @@ class SupersampledTarget:
     def __init__(self, window: vtkOpenGLRenderWindow) -> None:
         self._window = window
         self._framebuffer = vtkOpenGLFramebufferObject()
-        self._colours = vtkTextureObject()
+        self._colours = smooth_storage(window)
         self._depths = vtkTextureObject()
         self._size = (0, 0)
         self.texture = vtkOpenGLTexture()
@@ -56,10 +58,6 @@ class SupersampledTarget:
         self._size = (width, height)
         for resource in (self._framebuffer, self._colours, self._depths):
             resource.SetContext(self._window)
-        self._colours.SetMinificationFilter(vtkTextureObject.Linear)
-        self._colours.SetMagnificationFilter(vtkTextureObject.Linear)
-        self._colours.SetWrapS(vtkTextureObject.ClampToEdge)
-        self._colours.SetWrapT(vtkTextureObject.ClampToEdge)
         self._colours.Allocate2D(width, height, 4, VTK_UNSIGNED_CHAR)
         self._depths.AllocateDepth(width, height, vtkTextureObject.Float32)
         self._framebuffer.Bind()

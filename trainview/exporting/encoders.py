@@ -40,7 +40,7 @@ _H264 = VideoFormat(
         "crf": "21",
         "aq-mode": "3",  # spares dark skies from banding
         "bf": "0",  # with no B-frames, segments meet with their timestamps in order
-        "x264-params": "stitchable=1",
+        "x264-params": "stitchable=1:force-cfr=1:weightp=0:scenecut=0",  # the rest save time and memory
     },
     container_options={"movflags": "+faststart"},
 )

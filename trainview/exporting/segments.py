@@ -14,6 +14,7 @@ from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, write_video
 from trainview.exporting.frames import Frame
 from trainview.exporting.stills import write_png
 from trainview.exporting.workers import delete_if_orphaned
+from trainview.formats.skies import forget_sky
 from trainview.hud.messages import Messages
 from trainview.options.views import ExportOptions
 from trainview.play.live import restore
@@ -96,6 +97,7 @@ class RenderWorker:
             else:
                 self.renderer.messages = Messages(title_opacity=self.clip.title_opacity(frame))
                 self.renderer.draw(self.clip.time_of(frame))
+            forget_sky()  # it is in the renderer now, and the encoder needs the room
             yield self.renderer.canvas.read()
             on_frame()
 

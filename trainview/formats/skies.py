@@ -47,6 +47,11 @@ def read_sky(path: Path) -> Sky:
         return _read_files(files, tuple(file.stat().st_mtime_ns for file in files))
 
 
+def forget_sky() -> None:
+    """Free the memory of the cached one."""
+    _read_files.cache_clear()
+
+
 @lru_cache(maxsize=1)
 def _read_files(files: tuple[Path, ...], _modified_ns: tuple[int, ...]) -> Sky:
     first = _read_rgb(files[0])

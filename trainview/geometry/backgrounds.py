@@ -13,10 +13,10 @@ from trainview.arrays import UP, Array, unit
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import LEVEL_SQUARE, SQUARE, quad_faces
-from trainview.geometry.sky import FACES, Sky, turned
+from trainview.geometry.sky import ATLAS_COLUMNS, ATLAS_ROWS, FACES, Sky, turned
 
 HORIZON_OVERLAP = 0.002  # radians by which the sky goes on under the horizon, so that no gap shows
-ATLAS_CELLS = np.array([3, 2])  # across and down
+UPPER_SHARE = 0.52  # of an upright face: what is above the horizon, and a margin for filtering
 
 SKY = Material.background("sky")
 LAWN = Material.background("ground", (0.49, 0.65, 0.39, 1))
@@ -61,15 +61,37 @@ def sky_cube(sky: Sky, centre: Array, half_side: float, turn: float, *, has_grou
     forward, right, up = face_axes.transpose(1, 0, 2, 3)
     directions = turned(forward + right * corners[..., :1] + up * corners[..., 1:], turn)
 
-    rows, columns = np.divmod(np.arange(count), ATLAS_CELLS[0])
-    cell_centres = (np.column_stack([columns, rows])[:, None] + 0.5) / ATLAS_CELLS
-    atlas = Image.frombuffer("RGBX", sky.atlas.shape[1::-1], sky.atlas, "raw", "RGBX", 0, 1)
+    if has_ground:
+        columns, rows = np.divmod(np.arange(count), ATLAS_ROWS)
+        face_size = 1 / np.array([ATLAS_COLUMNS, ATLAS_ROWS * UPPER_SHARE])
+    else:
+        rows, columns = np.divmod(np.arange(count), ATLAS_COLUMNS)
+        face_size = 1 / np.array([ATLAS_COLUMNS, ATLAS_ROWS])
+    cell_centres = np.column_stack([columns / ATLAS_COLUMNS, rows / ATLAS_ROWS])[:, None] + face_size / 2
+    pixels = sky_atlas(sky, has_ground=has_ground)
+    atlas = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
     return Mesh.from_grid(
         centre + half_side * directions,
         quad_faces(count),
         replace(SKY, texture=atlas),
         normals=turned(-forward, turn),
-        uvs=cell_centres + corners * [0.5, -0.5] / ATLAS_CELLS,
+        uvs=cell_centres + corners * [0.5, -0.5] * face_size,
         direction=directions,
         cell_centre=cell_centres,
     )
+
+
+def sky_atlas(sky: Sky, *, has_ground: bool) -> Array:
+    """The texture of `sky_cube`. Over a ground it is half the size: the upright faces' tops in pairs, and then `up`."""
+    if not has_ground:
+        return sky.atlas
+    size = sky.size
+    faces = sky.atlas.reshape(ATLAS_ROWS, size, ATLAS_COLUMNS, size, 4)
+    upper_rows = round(UPPER_SHARE * size)
+    atlas = np.zeros((ATLAS_ROWS * upper_rows, ATLAS_COLUMNS, size, 4), np.uint8)
+    for index in range(len(FACES) - 1):
+        source_row, source_column = divmod(index, ATLAS_COLUMNS)
+        column, row = divmod(index, ATLAS_ROWS)
+        kept = faces[source_row, : upper_rows if index < 4 else size, source_column]
+        atlas[row * upper_rows :][: len(kept), column] = kept
+    return atlas.reshape(len(atlas), -1, 4)
