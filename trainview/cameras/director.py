@@ -9,7 +9,7 @@ It may open on the whole course. The first shot then dives into the second, with
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from math import floor, inf
+from math import floor, hypot, inf
 
 import numpy as np
 
@@ -38,8 +38,10 @@ SAMPLES_PER_SHOT = 48  # moments at which the train must be seen
 FORGIVEN_SAMPLES = 1  # of those: a pole that flashes by does not spoil a shot
 MIN_HAIRPIN_RAD = np.radians(170)  # turned during the shot
 MAX_MEETING_CARS = 9  # between two trains: near enough for both to be in the picture
+MAX_NEAR_CARS = 25  # from a rig to its subject
 # A rig's score is a random number from 0 to 1, plus these:
 EVENT_WEIGHT = 0.7  # for each event that it suits; below 1, so that the choice still varies
+DISTANT_WEIGHT = 0.45  # off, for a rig so far away that the subject is a speck
 OCCLUSION_WEIGHT = 30  # off, times the share of the shot that is hidden; a few samples outweigh the rest
 
 
@@ -143,7 +145,7 @@ class Director:
         positions = self._subject.lead_pose(times).positions
         events = self._events(times, positions)
         upper_bounds = {
-            name: EVENT_WEIGHT * len(events.intersection(rig.suits)) + chance
+            name: _suitability(rig, events) + chance
             for (name, rig), chance in zip(self._rigs.items(), self._randoms(shot)[1:])
             if name not in excluded
         }
@@ -193,3 +195,9 @@ class Director:
         """The crossings in plan, (K, 2)."""
         track = self._subject.track
         return crossing_positions(track)[:, :2] if track else np.empty((0, 2))
+
+
+def _suitability(rig: Rig, events: set[str]) -> float:
+    """The part of a rig's score that needs no sight lines."""
+    is_distant = hypot(rig.ahead, rig.aside, rig.above) > MAX_NEAR_CARS
+    return EVENT_WEIGHT * len(events.intersection(rig.suits)) - DISTANT_WEIGHT * is_distant
