@@ -9,6 +9,7 @@ import numpy as np
 from trainview.analysis.comparison import Comparison
 from trainview.analysis.findings import findings
 from trainview.analysis.laps import Lap, best_lap
+from trainview.analysis.one_way import is_out_and_back
 from trainview.formats.logs.units import Unit
 from trainview.formatting import metres
 
@@ -108,6 +109,10 @@ def _remarks(comparison: Comparison) -> list[str]:
         remarks.append(
             f"Laps are timed over the {metres(line.lap_length)} that the runs cover, "
             f"of the course's {metres(timing.track.length)}."
+        )
+    if is_out_and_back(timing.track):
+        remarks.append(
+            "Each time is for the way out and back. To time one way, give its course with --track."
         )
     for run, found in zip(comparison.runs, timing.runs):
         remarks += [f"{run.name}: {remark}" for remark in found.remarks]

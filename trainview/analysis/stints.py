@@ -1,6 +1,6 @@
 """Stints: the parts of a trajectory that were driven in one go, sampled finely enough to time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -45,6 +45,16 @@ class Stint:
         """Its own points alone, joined by straight lines."""
         is_blind = np.zeros(len(trajectory.times) - 1, bool)
         return cls(trajectory.times, trajectory.points, is_blind, trajectory.origin is not None)
+
+    def part(self, start: int, stop: int) -> "Stint":
+        """Its samples from `start` up to `stop`."""
+        return replace(
+            self,
+            times=self.times[start:stop],
+            points=self.points[start:stop],
+            is_blind=self.is_blind[start : stop - 1],
+            logged_speeds=None if self.logged_speeds is None else self.logged_speeds[start:stop],
+        )
 
     @property
     def plan(self) -> Array:

@@ -16,6 +16,7 @@ from trainview.analysis.guides import find_guide
 from trainview.analysis.lap_splitting import split_laps
 from trainview.analysis.laps import Lap, Reason, best_or_longest
 from trainview.analysis.matching import Match
+from trainview.analysis.one_way import outward_legs
 from trainview.analysis.position_noise import position_noise
 from trainview.analysis.start_line import (
     SAME_LINE,
@@ -70,13 +71,17 @@ def time_runs(
     *,
     start_at: Array | None = None,
     has_start: bool = False,
+    one_way: bool = False,
 ) -> Timing:
     """With no track, one of their own laps serves as one.
 
     `start_at` is the user's start, as x and y. `has_start` says that the track's own start is a start line.
+    With `one_way`, the drives back along an open track are not timed.
     """
     track = track or find_guide(trajectories).track
     stints = [split_stints(trajectory) for trajectory in trajectories]
+    if one_way and not track.closed:
+        stints = [[leg for stint in own for leg in outward_legs(stint, track)] for own in stints]
     matches, usual = without_drift([Match.from_stint(stint, track) for own in stints for stint in own], track)
     bounds = np.cumsum([0, *map(len, stints)])
     by_run = [matches[first:stop] for first, stop in pairwise(bounds)]

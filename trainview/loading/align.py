@@ -75,7 +75,8 @@ def align(spec: LineSpec, course: TrackSource | None, requested: Sequence[Resolv
         [_on(track, run, placed.get(run)) for run in resolved], [run.spec for run in resolved]
     )
     with error_context(name):
-        timing = time_runs(runs, track, start_at=start_at, has_start=course is not None and course.has_start)
+        has_start = course is not None and course.has_start
+        timing = time_runs(runs, track, start_at=start_at, has_start=has_start, one_way=course is not None)
     _require_on_course(resolved, timing, guide_run)
     if course is None:
         assert guide_run
@@ -144,7 +145,7 @@ def _following(course: TrackSource, run: Run, guide: Track) -> TrackSource:
     if course.is_drawing and not _was_driven_on(course.track, run):
         course = _registered(course, run.name, guide)
     along = along_track(course.track, Run(times=guide.nodes, points=guide.points))
-    if along.argmax() < along.argmin():
+    if along[0] - along[-1] > np.ptp(along) / 2:  # a run that comes back leaves the direction as it is
         course = course.reversed()
     knows_heights = run.points.shape[1] == 3 and np.ptp(along) > NEARLY_ALL * course.track.length
     if knows_heights and (run.road or not course.has_heights):
