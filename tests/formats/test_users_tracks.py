@@ -185,3 +185,10 @@ def test_a_typed_last_point_with_fewer_decimals_is_kept(tmp_path, count):
     (tmp_path / "a.csv").write_text("x,y\n" + "".join(f"{n}.5,{n % 2}.5\n" for n in range(count)) + "40,0")
     track = tv.load_track(tmp_path / "a.csv")
     np.testing.assert_allclose(track.position(track.length), [40, 0, 0], atol=1e-9)
+
+
+def test_rounding_for_the_default_car_leaves_a_winding_path_its_length():
+    x = np.arange(0, 12_000, 1.0)
+    points = np.c_[x, 4 * np.sin(x / 4) * (np.sin(x / 150) > 0.5) + 300 * np.sin(x / 900)]
+    line = tv.load_scene(points, scenery="none").lines[0]
+    assert line.track.plan_length == pytest.approx(tv.load_track(points).plan_length, rel=0.02)

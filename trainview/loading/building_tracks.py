@@ -1,6 +1,7 @@
 """From a track as it was given to one that cars can run on: its width, its corners and its elevation."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from trainview.errors import InputError, NoRoomError
@@ -38,14 +39,15 @@ def build_track(source: TrackSource, spec: LineSpec, car_length: float, min_radi
     return elevate(track, car_length, hills=hills, heights=spec.heights, grades=spec.grades, swap=spec.swap)
 
 
-def fit_default_car(car_length: float, build: Callable[[float], Built]) -> Built:
-    """Build with the default car; or with a smaller one, if corners or bridges have no room for it."""
+def fit_default_car(
+    car_length: float, build: Callable[[float], Built], is_good: Callable[[Built], bool] = lambda _: True
+) -> Built:
+    """Build with the default car; or with a smaller one, if it has no room or the result is not good."""
     *first_tries, smallest = SMALLER_CARS
     for factor in first_tries:
-        try:
-            return build(factor * car_length)
-        except NoRoomError:
-            continue
+        with suppress(NoRoomError):
+            if is_good(built := build(factor * car_length)):
+                return built
     return build(smallest * car_length)
 
 

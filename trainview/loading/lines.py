@@ -26,6 +26,7 @@ from trainview.track import car, road_sizing
 from trainview.track.spline import Track
 
 STOREY_CARS = 4  # the clear height between stacked lines
+MAX_LENGTH_LOST = 0.02  # as a share, by rounding: about what a GPS log is sure of
 ROAD_WIDTH_RANGE_CARS = (1.2, 4.0)  # of a road that is laid under runs
 ROAD_MARGIN_CARS = 0.7  # beside the runs, both sides together
 ROAD_PERCENTILE = 95  # of a run's distances from the middle, which the road holds
@@ -123,8 +124,17 @@ def _tracks_and_cars(
         lengths = [line.spec.car_length or shared_length for line in lines]
         return list(map(_track_for, lines, lengths, has_couplings)), lengths
 
+    def keeps_lengths(built: tuple[list[Track], list[float]]) -> bool:
+        return all(map(_keeps_length, lines, built[0]))
+
     defaults = [_default_car(line) for line in lines if line.spec.car_length is None]
-    return fit_default_car(min(defaults), build) if defaults else build(0)
+    return fit_default_car(min(defaults), build, keeps_lengths) if defaults else build(0)
+
+
+def _keeps_length(line: ResolvedLine, track: Track) -> bool:
+    """Whether rounding for the default car left a measured line its length. A drawing or a road may change."""
+    may_change = line.source.picture or line.spec.road or line.spec.car_length or line.source.track.width
+    return bool(may_change) or track.plan_length > (1 - MAX_LENGTH_LOST) * line.source.track.plan_length
 
 
 def _track_for(line: ResolvedLine, car_length: float, has_couplings: bool) -> Track:
