@@ -17,7 +17,7 @@ from trainview.hud.plot_layout import panels_of
 from trainview.hud.plot_list import PlotList
 from trainview.hud.plots import Plots, plotted_laps
 from trainview.scene.corners import corners_of, passings_of
-from trainview.scene.plots import PlotChoices
+from trainview.scene.plots import PlotChoices, plottable
 from trainview.scene.view_state import ViewState
 from trainview.window.events import Event
 from trainview.window.keys import Keymap
@@ -300,3 +300,9 @@ def test_the_lists_button_is_drawn_in_the_window_and_not_in_an_export(race):
 
     assert colours_at_button(Messages()) == 1
     assert colours_at_button(Messages(rig_keys=(("drone", "1"),))) > 1
+
+
+def test_a_quantity_is_listed_once_in_any_letter_case(tmp_path):
+    log = logs.lap()
+    path = logs.write(tmp_path / "a.csv", log, Speed=log["speed"])
+    assert plottable(tv.load_scene(path, scenery="none")) == ["speed", "gap", "x", "y"]

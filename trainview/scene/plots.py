@@ -61,7 +61,10 @@ def plottable(scene: Scene) -> list[str]:
     """All that can be plotted, with what a driver looks at first."""
     logged = [name for log in scene.logs for name in log.run.channels]
     standard = [name for name in scene.plotted_channels if name in logged]
-    return list(dict.fromkeys([SPEED, GAP, *standard, *logged]))
+    spellings: dict[str, str] = {}
+    for name in (SPEED, GAP, *standard, *logged):
+        spellings.setdefault(name.casefold(), name)  # a channel is found in any letter case
+    return list(spellings.values())
 
 
 def with_channels_of(scene: Scene, choices: Iterable[PlotChoices]) -> Scene:
