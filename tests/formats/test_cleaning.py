@@ -119,10 +119,34 @@ def test_a_line_with_a_broken_clock_is_a_track_and_no_run(tmp_path, times, cause
     assert not resolve(SceneRequest(inputs=[path]), [str(path)], Sources()).runs
 
 
-def test_two_vehicles_in_one_file_are_refused(tmp_path):
-    x, y = (np.c_[LOG[axis], np.roll(LOG[axis], 30)].ravel() for axis in "xy")
+@pytest.mark.parametrize(
+    ("rows_behind", "scales"),
+    [((0, 30), (1, 1)), ((0, 2), (1, 1)), ((0, 0), (1, 1.02)), ((0, 1, 3), (1, 1.01, 1))],
+    ids=["far apart", "nose to tail", "side by side", "three"],
+)
+def test_several_vehicles_in_one_file_are_refused(tmp_path, rows_behind, scales):
+    x, y = (
+        np.column_stack(
+            [scale * np.roll(LOG[axis], rows) for rows, scale in zip(rows_behind, scales)]
+        ).ravel()
+        for axis in "xy"
+    )
     with pytest.raises(tv.InputError, match="several vehicles"):
-        tv.load_run(saved(tmp_path, t=np.repeat(LOG["t"], 2), x=x, y=y))
+        tv.load_run(saved(tmp_path, t=np.repeat(LOG["t"], len(scales)), x=x, y=y))
+
+
+@pytest.mark.parametrize(
+    ("name", "turn", "lowest"), [("yaw", 360, 0), ("bearing (deg)", 360, -180), ("psi", 2 * np.pi, -np.pi)]
+)
+def test_a_heading_channel_wraps_the_short_way_round(tmp_path, name, turn, lowest):
+    unwrapped = np.unwrap(LOG["heading"]) / (2 * np.pi) * turn
+    logged = (unwrapped - lowest) % turn + lowest
+    run = tv.load_run(saved(tmp_path, t=LOG["t"], x=LOG["x"], y=LOG["y"], **{name: logged}))
+    between = run.channels[name.split()[0]].at((LOG["t"][1:] + LOG["t"][:-1]) / 2)
+    errors = (between - (unwrapped[1:] + unwrapped[:-1]) / 2 + turn / 2) % turn - turn / 2
+    assert np.abs(np.diff(logged)).max() > turn / 2
+    assert np.abs(errors).max() < 1e-3 * turn
+    assert lowest <= between.min() and between.max() <= lowest + turn
 
 
 @pytest.mark.parametrize(("name", "turn"), [("yaw", 360), ("yaw (deg)", 360), ("yaw", 2 * np.pi)])

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from logs import lap, oval, saved
+from pyproj import Transformer
 
 import trainview as tv
 
@@ -156,3 +157,35 @@ def test_a_run_whose_y_is_up_is_refused_with_the_options_that_turn_it(tmp_path):
         np.testing.assert_allclose(
             tv.load_run(path, columns=option).points[:, 1], sign * KART["y"], atol=1e-6
         )
+
+
+@pytest.mark.parametrize("digits", [0, 2])
+def test_an_untimed_course_that_may_be_in_millimetres_is_refused_unless_its_length_is_given(tmp_path, digits):
+    path = saved(tmp_path, x=(1000 * ROBOT["x"]).round(digits), y=(1000 * ROBOT["y"]).round(digits))
+    with pytest.raises(tv.InputError, match="millimetres or metres") as refusal:
+        tv.load_track(path)
+    options = re.findall(r"--columns (\S+)", str(refusal.value))
+    lengths = [tv.load_track(path, columns=option, elevation="flat").length for option in options]
+    assert lengths == pytest.approx([ROBOT["s"][-1], 1000 * ROBOT["s"][-1]], rel=0.01)
+    assert tv.load_track(path, length=12, elevation="flat").length == pytest.approx(12)
+
+
+def test_a_large_circuit_with_tight_bends_is_in_metres(tmp_path):
+    angles = np.linspace(0, 2 * np.pi, 600)
+    track = tv.load_track(saved(tmp_path, x=900 * np.cos(angles), y=150 * np.sin(angles)), elevation="flat")
+    assert np.ptp(track.points[:, 0]) == pytest.approx(1800, rel=0.01)
+
+
+def test_earth_centred_positions_are_laid_level(tmp_path):
+    to_ecef = Transformer.from_crs("EPSG:4979", "EPSG:4978")
+    x, y, z = to_ecef.transform(KART["lat"], KART["lon"], np.full(len(KART["t"]), 40.0))
+    run = tv.load_run(saved(tmp_path, t=KART["t"], x=x, y=y, z=z, speed=KART["speed"]))
+    assert is_right(run, KART) and "earth-centred" in run.note
+    assert run.points[:, 2] == pytest.approx(40, abs=0.5)
+    assert run.origin == pytest.approx((KART["lat"][0], KART["lon"][0]))
+
+
+def test_a_northing_as_large_as_the_earth_s_radius_is_not_earth_centred(tmp_path):
+    heights = np.full(len(KART["t"]), 40.0)
+    run = tv.load_run(saved(tmp_path, t=KART["t"], x=KART["x"] + 5e5, y=KART["y"] + 6.35e6, z=heights))
+    assert run.origin is None

@@ -29,6 +29,8 @@ def track_from_log(log: Log, options: TrackOptions, course: Course | None = None
         raise InputError("picture_width and line_width scale pictures. Use length for a table.")
     if "x y" not in log and "curvature" not in log:
         raise InputError("it has no positions, so it is not a track. Give it with --run, beside a track.")
+    if log.scale_fault and not options.length:
+        raise InputError(log.scale_fault)
     points = log.stacked("x y z") if "x y" in log else along_arcs(log)
     side = np.ptp(points[:, :2], axis=0).max()
     if (options.length or options.elevation) and not side:

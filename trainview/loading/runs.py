@@ -57,6 +57,8 @@ def run_from_log(log: Log, name: str, course: Track | None = None) -> Run:
         raise InputError(
             "it has no times or speeds, so it is not a run. Name them, such as --columns t=tick:ms."
         )
+    if log.scale_fault:
+        raise InputError(log.scale_fault)
     log = log if "t" in log else _timed_by_speed(log)
     if "x y" in log:
         run = _from_positions(log)
@@ -101,7 +103,7 @@ def _channels(log: Log) -> Channels:
         return Channels()
     is_timed = np.isfinite(log.row_times)
     return Channels(
-        Channel(name, column.unit, log.row_times, column.values, column.name)
+        Channel(name, column.unit, log.row_times, column.values, column.name, column.role == "heading")
         for name, column in log.columns
         if (is_timed & np.isfinite(column.values)).any()
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -159,9 +160,9 @@ def only(parts: Sequence[Part]) -> Part:
 
 def _read_records(content: Content, topic: str | None) -> list[Record]:
     if isinstance(content, np.ndarray):
-        return [record_from_array(content)]
+        return [replace(record_from_array(content), is_from_python=True)]
     if isinstance(content, Frame):
-        return [record_from_frame(content)]
+        return [replace(record_from_frame(content), is_from_python=True)]
     assert isinstance(content, Path)
     if content.suffix.lower() in TRACK_READERS:
         raise InputError("a picture or a map has no times, so it is not a run. Give it as the track.")

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from trainview.arrays import Array, true_spans
 from trainview.formats.logs.names import ROLES
-from trainview.formats.logs.units import spelling_key
+from trainview.formats.logs.units import full_turn, spelling_key
 
 STANDARD_CHANNELS = tuple(name for name, role in ROLES.items() if role.is_channel)
 MAX_OVERHANG_S = 2  # a slow sensor's first and last samples may lie this far inside the log
 MAX_STATES = 12  # a channel of whole numbers with no more values than this is a gear, a switch or a mode
+MAX_WRAPPED_TURNS = 1.01  # the span of a heading that wraps, with its rounding
 # Some loggers fill a sensor's dropout with a straight line. No driver or engine makes one that is:
 MIN_DROPOUT_S = 10  # this long,
 MAX_CREEP = 0.1  # this slow, against the channel's mean rate of change,
@@ -33,6 +34,8 @@ class Channel:
     """NaN in the rows that have none, so each channel keeps its own rate."""
     logged_name: str = ""
     """The log's name for it, where `name` is a standard one."""
+    is_heading: bool = False
+    """It is an angle that starts again after a full turn."""
 
     @property
     def times(self) -> Array:
@@ -46,7 +49,18 @@ class Channel:
         """Its value at one time or many. A gear or a switch holds until its next sample; the rest are interpolated."""
         if self.is_discrete:
             return self.values[np.maximum(np.searchsorted(self.times, t, "right") - 1, 0)]
-        return np.asarray(np.interp(np.asarray(t), self.times, self.values))
+        values = np.asarray(np.interp(np.asarray(t), self.times, self.values))
+        return self._the_short_way_round(np.asarray(t), values) if self.is_heading else values
+
+    def _the_short_way_round(self, t: Array, interpolated: Array) -> Array:
+        """A heading's values, mended between the samples where it wraps, and kept in the range that was logged."""
+        turn = full_turn(self.values, self.unit)
+        if np.ptp(self.values) > MAX_WRAPPED_TURNS * turn:  # its logger counts on past a turn
+            return interpolated
+        wraps = np.interp(t, self.times, np.r_[0, np.cumsum(np.round(np.diff(self.values) / turn))])
+        lowest = 0 if self.values.min() >= 0 else -turn / 2
+        mended = (interpolated - turn * wraps - lowest) % turn + lowest
+        return np.where(wraps % 1, mended, interpolated)
 
     def covers(self, t: ArrayLike) -> Array:
         """Whether it was being logged at each time. A gear or a switch may be logged only when it changes."""

@@ -75,7 +75,7 @@ class LineOptions(TrackOptions):
     """How a track is dressed as a line of a scene."""
 
     model: str | None = None
-    """Draw this glTF, GLB, OBJ or STL file in place of each box car."""
+    """Draw this glTF, GLB, OBJ or STL file in place of each car."""
     head_model: str | None = None
     """Draw this model in place of each train's first car."""
     model_turn: float | None = None

@@ -23,3 +23,13 @@ def local_metres(latitude: Array | float, longitude: Array | float, origin: Orig
             "Give latitude and then longitude, and remove stray points."
         )
     return np.moveaxis(np.array([east, north]), 0, -1)
+
+
+def geodetic_from_ecef(points: Array) -> tuple[Array, Array, Array]:
+    """WGS 84 latitudes, longitudes and heights (N,) for earth-centred, earth-fixed points (N, 3) in metres."""
+    from pyproj import Transformer
+
+    x, y, z = points.T
+    transformer = Transformer.from_pipeline("+proj=cart +ellps=WGS84")
+    longitudes, latitudes, heights = transformer.transform(x, y, z, direction="INVERSE")
+    return latitudes, longitudes, heights

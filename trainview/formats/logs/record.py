@@ -41,5 +41,7 @@ class Record:
     """The rows at which the recording resumes after a pause."""
     is_open: bool = False
     """The file says that the line is no loop."""
+    is_from_python: bool = False
+    """It is an array or a data frame, where lengths are metres by convention."""
     remarks: Sequence[str] = ()
     """What was left out, for the user to read."""

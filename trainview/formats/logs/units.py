@@ -13,6 +13,7 @@ from trainview.arrays import Array
 
 DEGREE = pi / 180
 DAY_S = 86_400
+MAX_SPAN_RAD = 7  # a heading with no unit that spans more than this is in degrees
 # A few Western letters in a file of numbers are also valid Shift-JIS, and are then read as these.
 WESTERN_LETTERS = str.maketrans({"ｰ": "°", "ｵ": "µ", "ｲ": "²", "\ue490": "öh", "舅": "än"})
 
@@ -37,6 +38,13 @@ def spelling_key(text: str) -> str:
     text = text.translate(WESTERN_LETTERS)
     text = unicodedata.normalize("NFKC", text).lower().replace("°", "deg").replace("%", "pct")
     return re.sub(r"[\W_]", "", text)
+
+
+def full_turn(headings: Array, symbol: str) -> float:
+    """360 or 2π, by the headings' unit; or by their span, if that is not known."""
+    unit = ANGLE.get(spelling_key(symbol))
+    in_degrees = unit.symbol == "deg" if unit else np.ptp(headings) > MAX_SPAN_RAD
+    return 360 if in_degrees else 2 * pi
 
 
 def _seconds_from_hhmmss(values: Array) -> Array:

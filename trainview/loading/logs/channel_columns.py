@@ -8,7 +8,7 @@ import numpy as np
 
 from trainview.formats.logs.record import Column
 from trainview.loading.logs.clock import CLOCK_ROLES
-from trainview.loading.logs.roles import Field, standard_channels, written_unit
+from trainview.loading.logs.roles import Field, role_and_rank, standard_channels, written_unit
 from trainview.loading.logs.settling import Units
 
 NOT_NUMBERS = ("date", "N/S", "E/W")
@@ -29,7 +29,8 @@ def channel_columns(
         name = standard_names.get(number) or _free_name(column.name or role or f"column {number}", taken)
         taken.add(name)
         settled = units.get(role) if role and fields[role].factor == 1 else None
-        channels.append((name, replace(column, unit=settled.symbol if settled else written_unit(column))))
+        unit = settled.symbol if settled else written_unit(column)
+        channels.append((name, replace(column, unit=unit, role=role or role_and_rank(column)[0])))
     return channels
 
 

@@ -6,7 +6,7 @@ Nothing here depends on the path's units, except where a name says so.
 import numpy as np
 import scipy
 
-from trainview.arrays import Array, norm, rows_where, side_by_side
+from trainview.arrays import Array, dot, norm, rows_where, side_by_side
 from trainview.errors import InputError
 from trainview.track import polyline
 
@@ -22,6 +22,9 @@ MIN_GAP_EXTENT = 0.02  # a shorter pause is a gap too if it skips this much of t
 MIN_JUMP_EXTENT = 0.02
 MIN_EXTENT_STEPS = 12  # white noise spans about five of its own steps
 MAX_VEHICLES = 6  # that are looked for in one file
+MIN_ZIGZAG_TURN_RAD = 0.5  # from one row to the next
+MIN_ZIGZAG_SHARE = 0.3  # of the rows. Vehicles in single file turn back only at the first and the last
+SMOOTHER = 3  # times, by second differences: one vehicle's rows against those of all
 MAX_SAMPLES = 5000
 MAX_PERCENTILE_SAMPLES = 200_000
 MIN_GPS_EXTENT_M = 15  # a parked receiver wanders over less
@@ -88,15 +91,39 @@ def gaps(points: Array, times_s: Array, breaks: Array) -> Array:
 
 
 def require_one_vehicle(points: Array) -> None:
-    """Where vehicles take turns to write a row, each row is far nearer to a later one than to the next."""
-    starts = np.arange(0, len(points) - MAX_VEHICLES, len(points) // MAX_SAMPLES + 1)
-    if len(starts) < 5 * MIN_SPIKE_ROWS:
-        return
+    """Refuse a log in which vehicles take turns to write a row."""
+    starts = np.arange(0, len(points) - 2 * MAX_VEHICLES, len(points) // MAX_SAMPLES + 1)
+    if len(starts) >= 5 * MIN_SPIKE_ROWS and (_leaps_to_and_fro(points, starts) or _zigzags(points, starts)):
+        raise InputError("its rows go to and fro between several vehicles or sensors. Keep one in each file.")
+
+
+def _leaps_to_and_fro(points: Array, starts: Array) -> bool:
+    """Of vehicles that are far apart, each row is far nearer to a later one than to the next."""
     step, *later = (
         np.median(norm(points[starts + lag] - points[starts])) for lag in range(1, MAX_VEHICLES + 1)
     )
-    if step > MIN_JUMP_EXTENT * norm(np.ptp(points[starts], axis=0)) and 0 < min(later) < step / 3:
-        raise InputError("its rows go to and fro between several vehicles or sensors. Keep one in each file.")
+    return bool(step > MIN_JUMP_EXTENT * norm(np.ptp(points[starts], axis=0)) and 0 < min(later) < step / 3)
+
+
+def _zigzags(points: Array, starts: Array) -> bool:
+    """Of vehicles that are near each other, the rows zigzag, and yet every second or later row is on a smooth path.
+
+    Noise makes a path as rough at any stride. Held or rounded fixes make stairs, whose steps lie along the axes.
+    """
+
+    def steps(stride: int) -> tuple[Array, Array]:
+        first, middle, last = (points[starts + count * stride] for count in range(3))
+        return middle - first, last - middle
+
+    before, after = steps(1)
+    is_sharp = dot(before, after) < np.cos(MIN_ZIGZAG_TURN_RAD) * norm(before) * norm(after)
+    if np.mean(is_sharp & (before * after).all(axis=1)) < MIN_ZIGZAG_SHARE:
+        return False
+    roughness = np.median(norm(after - before))
+    return any(
+        SMOOTHER * np.median(norm(after - before)) < roughness and np.median(norm(before)) > 0
+        for before, after in map(steps, range(2, MAX_VEHICLES + 1))
+    )
 
 
 def require_movement(points_m: Array, is_gps: bool) -> None:

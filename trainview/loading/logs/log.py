@@ -32,6 +32,8 @@ class Log:
     """The middle of the logger's start line, as x and y."""
     run_fault: str = ""
     """A refusal's text, where it is a good track and its times cannot be trusted."""
+    scale_fault: str = ""
+    """A refusal's text, where its shape is known and its size is not."""
     is_open: bool = False
     has_heading_unit: bool = True
     speed_unit: str = "m/s"

@@ -8,11 +8,12 @@ import numpy as np
 from trainview.arrays import Array
 from trainview.errors import InputError
 from trainview.formats.logs.record import Record
-from trainview.loading.logs import cleaning
+from trainview.loading.logs import cleaning, ecef
 from trainview.loading.logs.channel_columns import channel_columns
 from trainview.loading.logs.clock import CLOCK_ROLES, Clock, read_clock
 from trainview.loading.logs.coordinates import with_coordinates_settled
 from trainview.loading.logs.log import Log
+from trainview.loading.logs.millimetres import scale_fault
 from trainview.loading.logs.roles import QUATERNION, Field, Placing, map_roles
 from trainview.loading.logs.rows import good_rows, values_at
 from trainview.loading.logs.settling import Units, settle_units
@@ -26,6 +27,8 @@ MAX_START_LINE_DEGREES = 1  # from the origin. Loggers keep the line of another 
 def log_from_record(record: Record, columns: str | None, origin: Origin | None) -> Log:
     """Map the columns to roles, drop the rows that are wrong, settle the units, and find the gaps."""
     placing = with_coordinates_settled(map_roles(record.columns, columns), record.columns)
+    if geographic := ecef.from_earth_centred(placing):
+        placing, record = geographic, replace(record, remarks=[*record.remarks, ecef.REMARK])
     fields = placing.fields
     clock, clock_fault = _clock_or_fault(placing)
     rows = good_rows(placing, clock)
@@ -73,7 +76,11 @@ def log_from_record(record: Record, columns: str | None, origin: Origin | None) 
         )
     if not columns:
         _require_z_up(log, fields)
-    return _with_gaps(log, record, rows.index) if "t" in log else log
+    if "t" in log:
+        return _with_gaps(log, record, rows.index)
+    return (
+        log if record.is_from_python else replace(log, scale_fault=scale_fault(placing, log.stacked("x y")))
+    )
 
 
 def _clock_or_fault(placing: Placing) -> tuple[Clock | None, str]:

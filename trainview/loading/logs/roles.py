@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from trainview.arrays import Array
-from trainview.errors import InputError, require_known
+from trainview.errors import InputError, require_known, suggestion
 from trainview.formats.logs import units
 from trainview.formats.logs.names import ROLES, meaning_of, split_heading
 from trainview.formats.logs.record import Column, Record
@@ -42,7 +42,7 @@ class Field:
 
     column: Column
     number: int
-    """Its place among the record's columns, from 1."""
+    """Its place among the record's columns, from 1. It is 0 for one that was worked out from them."""
     unit: Unit | None
     """None where nothing states one."""
     factor: float = 1
@@ -113,7 +113,7 @@ def suits(record: Record, option: str) -> bool:
         return False
     if "=" in option:
         return True
-    roles = {field.number: _role_of(field.column)[0] for field in chosen.values()}
+    roles = {field.number: role_and_rank(field.column)[0] for field in chosen.values()}
     agrees = all(roles[field.number] in ("", role) for role, field in chosen.items())
     is_bare_pair = (
         len(record.columns) == 2 and len(chosen) == 2 and not any(column.name for column in record.columns)
@@ -166,7 +166,9 @@ def _number_of(columns: Sequence[Column], reference: str) -> int:
         return number
     keys = [spelling_key(column.name) for column in columns]
     key = spelling_key(split_heading(reference)[0]) or reference
-    require_known("column", key, filter(None, keys))
+    if key not in keys:
+        names = [column.name for column in columns if column.name]
+        raise InputError(f"there is no column called {reference!r}. {suggestion(reference, names)}")
     return keys.index(key) + 1
 
 
@@ -180,7 +182,7 @@ def _by_name(
     """For each role that is not `chosen`, the best column that has values. `channels` says which roles are wanted."""
     candidates: dict[str, list[tuple[tuple[float, ...], Field]]] = {}
     for number, column in enumerate(columns, 1):
-        role, rank = _role_of(column)
+        role, rank = role_and_rank(column)
         if role and role not in chosen and ROLES[role].is_channel == channels and _has_values(role, column):
             order = (-_usefulness(role, column), rank)
             candidates.setdefault(role, []).append((order, Field(column, number, _stated_unit(role, column))))
@@ -196,7 +198,7 @@ def _by_name(
     return fields
 
 
-def _role_of(column: Column) -> tuple[str, float]:
+def role_and_rank(column: Column) -> tuple[str, float]:
     """The column's role, or none, and its rank among others that claim it: the lower the better."""
     if column.role is not None:
         return column.role, -2
@@ -253,7 +255,7 @@ def _is_accelerometer(fields: Mapping[str, Field], chosen: Mapping[str, Field]) 
 
 
 def _is_axis(column: Column) -> bool:
-    return _role_of(column)[0] in ("x", "y") or spelling_key(column.name) == "z"
+    return role_and_rank(column)[0] in ("x", "y") or spelling_key(column.name) == "z"
 
 
 def _require_sound(role: str, field: Field) -> None:
@@ -279,7 +281,7 @@ def _no_placing(columns: Sequence[Column]) -> str:
         (
             column.fault
             for column in columns
-            if column.fault and _role_of(column)[0] in ("x", "y", "lat", "lon")
+            if column.fault and role_and_rank(column)[0] in ("x", "y", "lat", "lon")
         ),
         "",
     )

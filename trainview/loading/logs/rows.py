@@ -6,13 +6,13 @@ import numpy as np
 
 from trainview.arrays import Array, rows_where, side_by_side
 from trainview.errors import InputError
+from trainview.formats.logs.units import full_turn
 from trainview.loading.logs import cleaning
 from trainview.loading.logs.clock import Clock
 from trainview.loading.logs.coordinates import plan_of
 from trainview.loading.logs.roles import Field, Placing
 
 MAX_INCOMPLETE = 0.3  # of the rows: where more lack a position, the log is sparse by design
-MAX_SPAN_RAD = 7  # a heading with no unit that spans more than this is in degrees
 
 
 @dataclass(eq=False)
@@ -68,8 +68,7 @@ def values_at(rows: Array, role: str, field: Field, clock: Clock | None) -> Arra
         return kept
     samples = values[known]
     if role == "heading":
-        in_degrees = field.unit.symbol == "deg" if field.unit else np.ptp(samples) > MAX_SPAN_RAD
-        samples = np.unwrap(samples, period=360 if in_degrees else 2 * np.pi)
+        samples = np.unwrap(samples, period=full_turn(samples, field.unit.symbol if field.unit else ""))
     return np.interp(axis[rows], axis[known], samples)
 
 
