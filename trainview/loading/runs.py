@@ -10,6 +10,7 @@ from trainview.analysis.runs import Run
 from trainview.arrays import Array, as_complex, norm
 from trainview.errors import InputError
 from trainview.loading.arcs import along_arcs
+from trainview.loading.clock_jitter import without_clock_jitter
 from trainview.loading.logs.log import Log
 from trainview.loading.paths import logged_laps, trajectory_from_log
 from trainview.motion.channels import Channel, Channels
@@ -111,11 +112,16 @@ def _channels(log: Log) -> Channels:
 
 def _from_positions(log: Log) -> Run:
     path = trajectory_from_log(log)
+    points = path.points
+    speeds = np.abs(log["speed"]) if "speed" in log else None
+    if log.origin and speeds is not None:
+        pieces = (np.split(values, path.gap_steps + 1) for values in (path.times, points, speeds))
+        points = np.vstack(list(map(without_clock_jitter, *pieces)))
     return Run(
         times=path.times,
-        points=path.points,
-        headings=_headings(log, path.points) if "heading" in log else None,
-        speeds=np.abs(log["speed"]) if "speed" in log else None,
+        points=points,
+        headings=_headings(log, points) if "heading" in log else None,
+        speeds=speeds,
         gaps=path.gaps,
         noise=path.noise,
     )
