@@ -13,13 +13,14 @@ from trainview.fonts import font_for
 from trainview.hud.captions import Caption
 from trainview.hud.context import HudContext, pane_rectangle
 from trainview.hud.display import Hud
+from trainview.hud.grid import fitted_grid
 from trainview.hud.messages import Messages, Transport
 from trainview.hud.minimap import Minimap
 from trainview.hud.shot_cards import MarkLabels, ShotNotes, ShotTable
 from trainview.hud.text import _wrap
 from trainview.hud.text_widgets import Readout
 from trainview.hud.timeline import Timeline
-from trainview.options.cameras import ShotSpec
+from trainview.options.cameras import ShotSpec, TableSpec
 from trainview.options.views import ExportOptions
 from trainview.scene.view_state import ViewState
 from trainview.window.recording import FPS, stretch_frames
@@ -128,6 +129,32 @@ def test_a_caption_is_clear_of_the_minimap_and_a_table_fits_above_it(scene, size
 def test_a_caption_keeps_every_word_and_each_number_with_its_unit(width):
     lines = _wrap(LONG_CAPTION, font_for(LONG_CAPTION, 16), width)
     assert " ".join(lines) == LONG_CAPTION and not any(line[-1].isdigit() for line in lines)
+
+
+@pytest.mark.parametrize("size", [(480, 270), (270, 480)])
+def test_a_marks_label_gives_way_to_the_caption_and_the_notes(scene, size):
+    """The camera is turned each way, so the mark passes under both."""
+    shot = TOP | {
+        "marks": [{"at": 8, "run": 1, "text": "brakes"}],
+        "caption": LONG_CAPTION,
+        "note": LONG_CAPTION,
+    }
+    passing = float(scene.replays[1].best.trace.log_time_at(8))
+    times = (passing + np.linspace(-0.16, 0.16, 32)).tolist()
+    shots = [shot | {"at": t, "turn": 45 * index % 360} for index, t in enumerate(times)]
+    turning = tv.load_scene(run=RUNS, scenery="none", colour_by="none", shot=shots)
+    frames = [cards_of(turning, t, size) for t in times]
+    labelled = [cards for cards in frames if MarkLabels in cards]
+    assert len(labelled) > 10
+    for cards in labelled:
+        assert not cards[MarkLabels].overlaps(cards[Caption])
+        assert not cards[MarkLabels].overlaps(cards[ShotNotes])
+
+
+def test_a_table_folds_its_cells_in_a_tall_room_only():
+    table = TableSpec(rows=(("turn", *["lowest (km/h)"] * 4), *[("1 left", *["101.3 (+4.7)"] * 4)] * 9))
+    wide, tall = (fitted_grid(table, 26, room) for room in [(1250, 600), (690, 1100)])
+    assert wide.width > 690 >= tall.width and 1.5 * wide.height < tall.height <= 1100
 
 
 def test_in_the_window_a_caption_is_above_the_timeline_and_the_readout(scene):

@@ -3,12 +3,15 @@
 The user asked for them, so they stay when the overlay is off.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 from typing import ClassVar
 
 import numpy as np
 
 from trainview import formatting
+from trainview.cameras.layouts import Rectangle
 from trainview.errors import printable
 from trainview.hud import text
 from trainview.hud.captions import Caption
@@ -62,19 +65,27 @@ class ShotNotes:
 
 
 class MarkLabels:
-    """Each mark's text, beside it in every pane that sees it. Two runs' labels are at opposite ends of their bars."""
+    """Each mark's text, beside it in every pane that sees it. Two runs' labels are at opposite ends of their bars.
+
+    A label gives way to the notes, the caption and the labels before it.
+    """
 
     always_shown: ClassVar[bool] = True
     takes_pointer: ClassVar[bool] = False
 
+    def __init__(self) -> None:
+        self._caption = Caption()
+
     def cards(self, context: HudContext) -> Iterator[Card]:
         shot = context.view_state.shot
-        if shot is None or not isinstance(context.subject, Replay):
+        if shot is None or not shot.marks or not isinstance(context.subject, Replay):
             return
-        for mark in shot.marks:
-            if mark.text.strip():
-                for pane in range(len(context.panes)):
-                    yield from _mark_label(context, shot, mark, pane)
+        taken = [*ShotNotes().cards(context), *self._caption.cards(context)]
+        marks = (mark for mark in shot.marks if mark.text.strip())
+        for mark, (pane, area) in product(marks, enumerate(context.rectangles)):
+            for label in _mark_label(context, shot, mark, pane):
+                taken.append(_clear_of(label, taken, area, context.scaled(NOTE_GAP_PX)))
+                yield taken[-1]
 
 
 class ShotTable:
@@ -117,6 +128,23 @@ def _levelling(context: HudContext, shot: ShotSpec) -> str:
         return ""
     words = f"Cars set level at {formatting.metres(shot.level_at)}"
     return f"{words}, where they were {abs(shifts[0]):.2f} s apart" if len(shifts) == 1 else words
+
+
+def _clear_of(card: Card, others: Sequence[Card], area: Rectangle, gap: int) -> Card:
+    """Moved up or down as little as leaves the others clear. With no room in the area, it stays."""
+    if not any(map(card.overlaps, others)):
+        return card
+    _, top, _, bottom = area
+    height = card.size[1]
+    tops = [other.top - gap - height for other in others] + [
+        other.top + other.size[1] + gap for other in others
+    ]
+    moved = (
+        replace(card, top=y)
+        for y in sorted(tops, key=lambda y: abs(y - card.top))
+        if top <= y <= bottom - height
+    )
+    return next((each for each in moved if not any(map(each.overlaps, others))), card)
 
 
 def _mark_label(context: HudContext, shot: ShotSpec, mark: MarkSpec, pane: int) -> Iterator[Card]:
