@@ -39,8 +39,12 @@ def sprints(size):
     return told(*SPRINTS, size=size)
 
 
+def visits_of(scene):
+    return [shot for shot in scene.shots if shot.rig != "overview"]
+
+
 def captions(scene):
-    return list(dict.fromkeys(shot.caption for shot in scene.shots[1:-1]))
+    return list(dict.fromkeys(shot.caption for shot in visits_of(scene)))
 
 
 def straight(name, pace):
@@ -55,7 +59,8 @@ def course():
 
 def test_it_opens_on_the_course_visits_the_printed_findings_and_ends_on_the_table():
     scene, found, unit = sprints(LANDSCAPE)
-    opening, *visits, ending = scene.shots
+    opening, *_, ending = scene.shots
+    visits = visits_of(scene)
     (difference,) = found["differences"]
     assert (opening.at, opening.rig, opening.lap_times) == (0, "overview", True)
     assert len(visits) == 3 and sorted(captions(scene)) == sorted(difference["findings"])
@@ -74,7 +79,7 @@ def test_it_opens_on_the_course_visits_the_printed_findings_and_ends_on_the_tabl
 
 def assert_both_cars_are_seen(scene, size):
     width, height = size
-    for shot in scene.shots[1:-1]:
+    for shot in visits_of(scene):
         for t in np.linspace(shot.at, shot.until, 25)[:-1]:
             view_state = ViewState(view="director").at(scene, t)
             (pane,) = view_state.panes(scene, width / height)
@@ -129,6 +134,16 @@ def test_an_open_course_with_no_corner_gets_its_stretches_and_its_sectors():
         ("quick", "1", "20.000"),
         ("slow", "1", "22.000"),
     ]
+
+
+def test_the_camera_moves_in_an_opening_that_has_no_time_for_the_cars():
+    scene, _, _ = told(straight("quick", 1), straight("slow", 1.1))
+    times = [Pacing(0, scene.shots).scene_time(seconds) for seconds in (1, 2, 3, 4, 4.9)]
+    shown = [ViewState(view="director").at(scene, t) for t in times]
+    assert all(view_state.shot.lap_times for view_state in shown)
+    cameras = [view_state.camera(scene, 0, t, 16 / 9) for view_state, t in zip(shown, times)]
+    distances = np.array([np.linalg.norm(camera.position - camera.target) for camera in cameras])
+    assert (distances[1:] < 0.99 * distances[:-1]).all()
 
 
 def decoded(path):

@@ -11,7 +11,7 @@ from trainview.cameras.layouts import plots_top
 from trainview.cameras.rigs import OVERVIEW
 from trainview.exporting.story.chapters import Chapter, Story, shortened
 from trainview.exporting.story.framing import framed
-from trainview.exporting.story.timing import Cut, story_timing
+from trainview.exporting.story.timing import TICK_DECIMALS, TICK_S, Cut, story_timing
 from trainview.loading.compared_scene import compared_scene
 from trainview.loading.comparing import LoadedComparison
 from trainview.options.cameras import MAX_TABLE_COLUMNS, MarkSpec, ShotSpec, TableSpec
@@ -25,8 +25,11 @@ from trainview.scene.scene import Scene
 REFERENCE_COLOUR, LAP_COLOUR = "#ffb020", "#20b8ff"
 MAX_CHANNELS = 2  # under the speed and the gap. With more, the cameras would have too little room
 MAX_TABLE_CORNERS = 15  # more would be too small to read
+MIN_STRETCH_LAPS = 4 * MIN_SPAN  # so that it can still be plotted when its ends are rounded
 MIN_SHIFT_S = 0.005  # cars that are closer than this are level already
 OPENING_ZOOM = 0.84  # it leaves room for the lap times
+FAR_ZOOM = 0.55  # from which the camera comes closer, if the cars hardly move in the opening
+MIN_OPENING_LAPS = 0.1  # over less of the lap than this, they hardly move
 
 
 def story_scene(loaded: LoadedComparison, look: LookOptions, size: tuple[int, int]) -> Scene:
@@ -76,7 +79,7 @@ class _Edit:
     def shots(self) -> Iterator[ShotSpec]:
         assert self.stage.duration
         timing = story_timing(self.story.chapters, self.followed, self.stage.duration)
-        yield self._opening(timing.opening)
+        yield from self._opening(timing.opening)
         pane_aspect = self.aspect / plots_top(len(self.plots), self.aspect)
         used_rigs: set[str] = set()
         for chapter, cuts in zip(self.story.chapters, timing.chapters):
@@ -86,10 +89,11 @@ class _Edit:
                 yield shot
         yield self._ending(timing.ending)
 
-    def _opening(self, cut: Cut) -> ShotSpec:
+    def _opening(self, cut: Cut) -> list[ShotSpec]:
+        """It ends where the first chapter begins. If that is so soon that it would look still, the camera moves."""
         corners = (chapter.corner for chapter in self.story.chapters if chapter.corner)
         marks = (MarkSpec(at=self._rounded(corner.apex), text=f"Turn {corner.number}") for corner in corners)
-        return replace(
+        shot = replace(
             self._shot(cut),
             rig=OVERVIEW,
             zoom=OPENING_ZOOM,
@@ -98,6 +102,11 @@ class _Edit:
             marks=tuple(marks),
             plots=(GAP if self.story.index else SPEED,),
         )
+        travelled = np.ptp(self.followed.best.trace.distance_at([cut.at, cut.until]))
+        if travelled >= MIN_OPENING_LAPS * self.story.comparison.length:
+            return [shot]
+        far = replace(shot, until=TICK_S, zoom=FAR_ZOOM)
+        return [far, replace(shot, at=TICK_S, glide=round(cut.until - TICK_S, TICK_DECIMALS))]
 
     def _chapter(self, chapter: Chapter, cut: Cut, begin: float) -> ShotSpec:
         """One of its shots, with no camera yet. The chapter begins at the scene's time `begin`."""
@@ -148,7 +157,7 @@ class _Edit:
     def _stretch(self, start: float, stop: float) -> tuple[float, float]:
         """Inside the lap, and long enough to plot."""
         length = self.story.comparison.length
-        shortest = 4 * MIN_SPAN * length
+        shortest = MIN_STRETCH_LAPS * length
         start = min(start, length - shortest)
         return self._rounded(start), self._rounded(max(stop, start + shortest))
 

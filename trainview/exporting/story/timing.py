@@ -19,7 +19,9 @@ MARGIN_SHARE = 0.12  # of a chapter's action, which is shown before it and again
 MIN_MARGIN_CARS = 2.5  # so that the cars are seen to arrive even at a very short corner
 AFTER_CLIMAX_SHARE = 0.15  # of a chapter's time, at least
 FIRST_PART_SHARE = 0.4  # of a chapter that is cut in two
-TICK_S = 0.001  # times are rounded to this, and no shot is shorter
+MIN_OPENING_TICKS = 10  # even if a corner starts at the line, so that the camera has time to move
+TICK_DECIMALS = 3
+TICK_S = 10**-TICK_DECIMALS  # times are rounded to this, and no shot is shorter
 
 
 class Cut(NamedTuple):
@@ -32,8 +34,8 @@ class Cut(NamedTuple):
     @classmethod
     def lasting(cls, seconds: float, at: float, until: float) -> Self:
         """The span in this many seconds of video. Its numbers are rounded, because people will edit them."""
-        at = round(at, 3)
-        until = round(max(until, at + TICK_S), 3)
+        at = round(at, TICK_DECIMALS)
+        until = round(max(until, at + TICK_S), TICK_DECIMALS)
         return cls(at, until, max(float(f"{(until - at) / seconds:.3g}"), MIN_SHOT_SPEED))
 
 
@@ -53,7 +55,7 @@ def story_timing(chapters: Sequence[Chapter], followed: Replay, duration: float)
     for before, after in pairwise(range(len(chapters))):
         if ends[before] > begins[after]:  # neighbours share what lies between them
             ends[before] = begins[after] = max((ends[before] + begins[after]) / 2, climaxes[before])
-    begins[0] = max(begins[0], TICK_S)
+    begins[0] = max(begins[0], MIN_OPENING_TICKS * TICK_S)
     ends[-1] = min(ends[-1], duration - 2 * TICK_S)
 
     cuts = [_cuts(begin, end, seconds) for begin, end in zip(begins, ends)]
