@@ -10,6 +10,7 @@ from fractions import Fraction
 from io import BytesIO
 from math import ceil
 from pathlib import Path
+from typing import Final
 
 import av
 import numpy as np
@@ -25,9 +26,9 @@ from trainview.loading.comparing import LoadedComparison
 from trainview.options.views import ExportOptions
 
 SIZE = (816, 306)  # of all the panes together
-MAX_DRAWN_FRAMES = (
-    3000  # of all the panes together. Longer laps get fewer a second, so none takes longer to draw
-)
+# Of all the panes together. Longer laps get fewer a second, so none takes longer to draw.
+MAX_DRAWN_FRAMES = 3600
+QUALITY: Final = "live"  # it draws in two thirds of the time, and the encoder softens the edges anyway
 MAX_FPS = 30
 MAX_HOURS = 2  # of a lap. By then it has a frame in ten seconds
 KEY_FRAME_INTERVAL = 45  # frames. A seek decodes no more than this
@@ -66,6 +67,7 @@ def film(
         view="report",
         size=(SIZE[0] // count, SIZE[1]),
         overlay=False,
+        quality=QUALITY,
         fps=float(fps),
         duration=float(frame_count / fps),
     )
