@@ -17,6 +17,7 @@ MINOR = 0.1  # of the largest gain or loss: a smaller one does not matter
 MIN_SPEED_SHARE = 0.015  # a smaller difference in speed is not felt, and may not be real
 MIN_DISTANCE_LAPS = 0.0015  # likewise, in a braking point
 SLOW_LAPS = 0.01  # over less of a lap than this, a difference in speed is mostly noise
+FINE_S = 0.02  # a smaller gain or loss needs a third decimal
 SPEED_SIGMAS = 2.5
 BRAKING_SIGMAS = 10  # noise alone makes a top speed and a lowest speed that are 5 apart
 
@@ -28,7 +29,17 @@ class Finding:
     corner: Corner
     seconds: float
     """Lost, or gained if negative."""
-    text: str
+    causes: tuple[str, ...]
+
+    @property
+    def heading(self) -> str:
+        decimals = 3 if abs(self.seconds) < FINE_S else 2
+        change = "lost" if self.seconds > 0 else "gained"
+        return f"Turn {self.corner.number}: {abs(self.seconds):.{decimals}f} s {change}"
+
+    @property
+    def text(self) -> str:
+        return f"{self.heading}; {', '.join(self.causes)}" if self.causes else self.heading
 
 
 def findings(comparison: Comparison, index: int, speed_unit: Unit) -> list[Finding]:
@@ -43,12 +54,8 @@ def findings(comparison: Comparison, index: int, speed_unit: Unit) -> list[Findi
     for corner, own, other in zip(corners, entry.cornering(corners), reference.cornering(corners)):
         seconds, _ = gap.lost_between(corner.start, corner.stop)
         if seconds:
-            decimals = 3 if abs(seconds) < 0.02 else 2
-            change = (
-                f"Turn {corner.number}: {abs(seconds):.{decimals}f} s {'lost' if seconds > 0 else 'gained'}"
-            )
-            causes = ", ".join(_causes(own, other, min_distance, speed_noise, speed_unit))
-            found.append(Finding(corner, seconds, f"{change}; {causes}" if causes else change))
+            causes = _causes(own, other, min_distance, speed_noise, speed_unit)
+            found.append(Finding(corner, seconds, tuple(causes)))
     found.sort(key=lambda finding: -abs(finding.seconds))
     return [
         finding for finding in found[:MAX_FINDINGS] if abs(finding.seconds) > MINOR * abs(found[0].seconds)

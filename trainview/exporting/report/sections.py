@@ -1,6 +1,5 @@
 """The report's sentences and tables. The words are the terminal's; here each is given its place on the course."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -67,7 +66,7 @@ def _difference(comparison: Comparison, results: Results, index: int, speed_unit
         lap=index,
         name=lap_name(comparison, index),
         findings=[
-            Row(cells=re.split("[;,] ", finding.text), span=corners[finding.corner.number - 1].span)
+            Row(cells=[finding.heading, *finding.causes], span=corners[finding.corner.number - 1].span)
             for finding in findings(comparison, index, speed_unit)
         ],
         stretches=[

@@ -15,7 +15,6 @@ from trainview.analysis.wording import NO_DIFFERENCE, Results, distance_decimals
 from trainview.formats.logs.units import Unit
 
 MAX_CHAPTERS = 3
-CAUSE_MARK = ";"  # in a finding, the causes follow it
 MAX_NAME_CHARACTERS = 60  # two names then fit in a caption
 
 
@@ -53,7 +52,7 @@ class Story:
 
         def rank(index: int) -> tuple[bool, float, bool]:
             found = findings(comparison, index, speed_unit)
-            explained = [abs(finding.seconds) for finding in found if CAUSE_MARK in finding.text]
+            explained = [abs(finding.seconds) for finding in found if finding.causes]
             is_of_other_log = entries[index].run_index != entries[0].run_index
             return is_of_other_log, sum(explained), bool(found)
 
