@@ -12,8 +12,7 @@ from scipy.spatial import KDTree
 
 import trainview as tv
 from trainview.geometry import shadows
-from trainview.scene.meshes import SceneMeshes, vehicle_meshes
-from trainview.track import car
+from trainview.scene.meshes import SceneMeshes, car_models
 
 SHADERS = Path(tv.__file__).parent / "drawing" / "shaders"
 SCENES = {  # the input, its options, and meshes that it must have
@@ -74,21 +73,13 @@ def test_every_mesh_has_unit_normals_uvs_faces_and_a_material(name, scene, stati
     assert SCENES[name][2] <= static.keys()
     models = [group.model for group in scene.instance_groups]
     patches = [shadows.contact_shadow(is_racer=True), shadows.blob_shadow()]
-    for mesh in (*static.values(), *vehicle_meshes(scene), *models, *patches):
+    for mesh in (*static.values(), *car_models(scene), *models, *patches):
         assert_complete(mesh)
 
 
 def test_static_faces_wind_anticlockwise_round_their_normals(static):
     for mesh in static.values():
         assert_faces_agree_with_normals(mesh)
-
-
-def test_vehicles_are_in_metres_in_their_own_colours_and_stand_on_their_line(scene):
-    fleet = scene.fleet
-    for mesh, length, colour in zip(vehicle_meshes(scene), fleet.lengths, fleet.colours(), strict=True):
-        assert np.ptp(mesh.vertices[:, 0]) == pytest.approx(length, rel=1e-5)
-        assert mesh.vertices[:, 2].min() == pytest.approx(-car.HEIGHT / 2 * length, abs=0.01 * length)
-        assert np.isclose(mesh.colours[:, :3], colour).all(axis=1).any()
 
 
 def test_a_road_and_its_barriers_lie_along_the_track_in_its_own_coordinates():
@@ -110,11 +101,11 @@ def test_meshes_are_built_without_vtk():
     program = f"""
 import sys
 import trainview as tv
-from trainview.scene.meshes import SceneMeshes, vehicle_meshes
+from trainview.scene.meshes import SceneMeshes, car_models
 
 for source, options, _ in {list(SCENES.values())!r}:
     scene = tv.load_scene(source, **options)
-    for mesh in [*dict(SceneMeshes(scene).named()).values(), *vehicle_meshes(scene)]:
+    for mesh in [*dict(SceneMeshes(scene).named()).values(), *car_models(scene)]:
         assert len(mesh.normals) == len(mesh.uvs)
 print(sorted(name for name in sys.modules if name.startswith(("vtk", "pyvista"))))
 """

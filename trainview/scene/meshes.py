@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from trainview.arrays import UP, Array, norm
+from trainview.arrays import Array, norm
 from trainview.bundled import SKIES
 from trainview.colours import parse_colour
 from trainview.formats.skies import read_sky
 from trainview.geometry import backgrounds, blocks, sea, shadows, shapes, tracks
 from trainview.geometry.indoors import course, desk
 from trainview.geometry.mesh import Mesh
-from trainview.geometry.rolling_stock import detailed_railcar
 from trainview.geometry.sheet import picture_sheet
 from trainview.geometry.sky import Sky
 from trainview.geometry.sweeps import Spine, SweptMesh
@@ -27,7 +26,6 @@ from trainview.scene.looks import HEAVENLY_BODIES, Setting
 from trainview.scene.scene import Scene
 from trainview.scenery import barriers
 from trainview.scenery.boxes import Boxes
-from trainview.track import car
 
 BACKGROUND_MARGIN = 500  # car lengths from the tracks to the ground's edge, where haze hides nine tenths
 FLOOR_PLANK_CARS = 1.6
@@ -340,20 +338,3 @@ def car_models(scene: Scene) -> dict[Mesh, Array]:
         if model is not None:
             cars.setdefault(model, []).append(index)
     return {model: np.array(indices) for model, indices in cars.items()}
-
-
-def vehicle_meshes(scene: Scene) -> list[Mesh]:
-    """Each car's mesh, in metres and in its own colour. `scene.fleet.poses(t)` places them, in this order."""
-    fleet = scene.fleet
-    models = {index: model for model, cars in car_models(scene).items() for index in cars}
-    meshes = []
-    for index, (length, colour) in enumerate(zip(fleet.lengths, fleet.colours())):
-        if index in models:
-            mesh = models[index]
-            vertices = mesh.vertices - UP * car.HEIGHT / 2  # a pose is at the car's centre, not at its feet
-        else:
-            mesh = detailed_railcar(bool(fleet.car_index[index] == 0), bool(fleet.is_last[index]))
-            vertices = mesh.vertices
-        colours = mesh.tinted_colours(np.array([[*colour, 0]]))[0]
-        meshes.append(replace(mesh, vertices=vertices * length, colours=colours, frames=None, parts=()))
-    return meshes
