@@ -15,6 +15,7 @@ from trainview.exporting.audio import mux, write_soundtrack
 from trainview.exporting.durations import default_seconds
 from trainview.exporting.encoders import VIDEO_FORMATS, VideoFormat, join_videos
 from trainview.exporting.gltf.writer import GLB_SUFFIX, write_glb
+from trainview.exporting.progress import Progress
 from trainview.exporting.segments import (
     Clip,
     RenderWorker,
@@ -35,8 +36,6 @@ from trainview.options.validation import validated
 from trainview.options.views import ExportOptions
 from trainview.outputs import atomic_write_all, require_not_input
 from trainview.scene.scene import Scene, require_scene
-
-Progress = Callable[[int, int], object]
 
 
 def export(scene: Scene, path: str | Path, *, progress: Progress | None = None, **options: object) -> None:

@@ -70,9 +70,14 @@ class ColourScale:
             fractions = (np.nan_to_num(values) - self.low) / (self.high - self.low)
         else:
             fractions = np.full_like(values, 0.5)
-        ramp = np.array([parse_colour(colour) for colour in RAMPS[self.ramp]])
-        rgb = polyline.interpolate(fractions, np.linspace(0, 1, len(ramp)), ramp)
+        rgb = ramp_colours(self.ramp, fractions)
         return np.concatenate([rgb, ~np.isnan(values)[..., None]], axis=-1)
+
+
+def ramp_colours(ramp: str, values: Array, low: float = 0, high: float = 1) -> Array:
+    """RGB (..., 3) for values (...), on one of `RAMPS` that runs from `low` to `high`."""
+    stops = np.array([parse_colour(colour) for colour in RAMPS[ramp]])
+    return polyline.interpolate(values, np.linspace(low, high, len(stops)), stops)
 
 
 def _usual_range(values: Array) -> tuple[float, float]:

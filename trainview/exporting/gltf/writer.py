@@ -1,6 +1,5 @@
 """Checking a glTF export, and putting its parts together."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import ceil, floor
 from pathlib import Path
@@ -19,6 +18,7 @@ from trainview.exporting.gltf.mesh_library import MeshLibrary
 from trainview.exporting.gltf.primitives import Primitive
 from trainview.exporting.gltf.scenery import scenery
 from trainview.exporting.gltf.timeline import Timeline
+from trainview.exporting.progress import Progress
 from trainview.options.views import ExportOptions
 from trainview.outputs import atomic_write, require_not_input
 from trainview.scene.meshes import SceneMeshes
@@ -35,9 +35,7 @@ MAX_TRAILS = 500  # each has 40 joints
 MAX_CENTRE_CARS = 5000  # from the origin. Further off, float32 is too coarse to keep tape above its board
 
 
-def write_glb(
-    scene: Scene, path: Path, options: ExportOptions, progress: Callable[[int, int], object] | None = None
-) -> None:
+def write_glb(scene: Scene, path: Path, options: ExportOptions, progress: Progress | None = None) -> None:
     """`progress` is told the work done and its total, in frames. Every refusal comes before the work."""
     subject = scene.follow if options.follow is None else options.follow
     scene.subject(subject)
@@ -59,9 +57,7 @@ def origin_of(scene: Scene) -> Array:
     return meshes.centre.round() + 0 if is_far else np.zeros(3)  # adding 0 turns −0 into 0
 
 
-def _assembled(
-    scene: Scene, options: ExportOptions, subject: int, times: Array, progress: Callable[[int, int], object]
-) -> bytes:
+def _assembled(scene: Scene, options: ExportOptions, subject: int, times: Array, progress: Progress) -> bytes:
     document = Document()
     library = MeshLibrary(document)
     timeline = Timeline(document, options.start, times, origin_of(scene))

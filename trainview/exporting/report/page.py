@@ -4,7 +4,7 @@ from base64 import b64encode
 from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -14,6 +14,7 @@ from trainview.analysis import wording
 from trainview.analysis.comparison import Comparison
 from trainview.analysis.results import results
 from trainview.analysis.wording import Results
+from trainview.exporting.progress import Progress
 from trainview.exporting.report import privacy
 from trainview.exporting.report.plots import MAX_PLOTTED_LAPS, clock_of, drawn, duration_of, plots_of
 from trainview.exporting.report.sections import lap_name, sections_of
@@ -22,9 +23,6 @@ from trainview.loading.comparing import LoadedComparison
 from trainview.outputs import atomic_write
 from trainview.scene.looks import LOOKS
 
-if TYPE_CHECKING:
-    from trainview.exporting.clips import Progress
-
 MAX_BYTES = 14_500_000  # with room for the video's poster under 15 MB, which mail still carries
 BASE64_GROWTH = 4 / 3
 MAX_FILMED_LAPS = 3  # side by side. With more, a pane is too narrow for a phone
@@ -32,7 +30,7 @@ PLOTLY_SCRIPT = "package_data/plotly.min.js"
 
 
 def write_report(
-    loaded: LoadedComparison, path: Path, *, with_video: bool, progress: "Progress | None" = None
+    loaded: LoadedComparison, path: Path, *, with_video: bool, progress: Progress | None = None
 ) -> None:
     """The comparison must have a valid lap. `progress` is told the video's frames done, and their total."""
     with atomic_write(path) as draft:
@@ -52,7 +50,7 @@ def write_report(
         draft.write_bytes(page)
 
 
-def _video(loaded: LoadedComparison, room: int, folder: Path, progress: "Progress | None") -> dict[str, Any]:
+def _video(loaded: LoadedComparison, room: int, folder: Path, progress: Progress | None) -> dict[str, Any]:
     """What the template needs of a video that fills no more than `room` bytes of the page."""
     from trainview.exporting.report.video import film, poster_of  # it loads FFmpeg
 

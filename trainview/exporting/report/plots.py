@@ -18,6 +18,8 @@ GAP_DECIMALS = 3
 READ_FIGURES = 3  # of a plot's range, in the figures that are read out at the cursor
 DRAWN_FIGURES = 5  # so that a line is still smooth when it is zoomed
 CLOCK_SAMPLES = 1001
+MIN_RANGE_SHARE = 0.01  # of their size: values that vary less are given figures as if they varied this much
+MAX_DECIMALS = 12  # more would be rounding errors
 
 Numbers = list[float | None]  # None where a value is not known
 
@@ -104,5 +106,5 @@ def _known(series: Sequence[Array | None]) -> Array:
 
 def _decimals(values: Array, figures: int) -> int:
     """As many as give their range this many significant figures. Values that barely vary go by their size."""
-    width = max(np.ptp(values), np.abs(values).max() / 100) if len(values) else 0
-    return min(max(figures - 1 - floor(log10(width)), 0), 12) if width else 0
+    width = max(np.ptp(values), MIN_RANGE_SHARE * np.abs(values).max()) if len(values) else 0
+    return min(max(figures - 1 - floor(log10(width)), 0), MAX_DECIMALS) if width else 0

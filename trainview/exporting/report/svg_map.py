@@ -8,10 +8,11 @@ import numpy as np
 from trainview import formatting
 from trainview.analysis.comparison import Comparison
 from trainview.arrays import Array, as_points
-from trainview.colours import RAMPS, parse_colour
+from trainview.colours import RAMPS
 from trainview.exporting import course_map
 from trainview.exporting.course_map import MARGIN, Shading
 from trainview.formats.logs.units import Unit
+from trainview.scene.line_colours import ramp_colours
 
 UNITS_PER_INCH = 100
 WIDTH_INCHES = 4.8
@@ -65,9 +66,7 @@ def svg_map(comparison: Comparison, speed_unit: Unit) -> SvgMap:
 
 def _colours(shading: Shading) -> list[str]:
     """For each segment."""
-    stops = 255 * np.array([parse_colour(colour) for colour in RAMPS[shading.ramp]])
-    levels = np.linspace(shading.low, shading.high, len(stops))
-    colours = np.stack([np.interp(shading.values, levels, part) for part in stops.T], axis=1).round()
+    colours = (255 * ramp_colours(shading.ramp, shading.values, shading.low, shading.high)).round()
     return [
         UNKNOWN_COLOUR if np.isnan(colour).any() else f"#{colour.astype(np.uint8).tobytes().hex()}"
         for colour in colours

@@ -18,8 +18,9 @@ import numpy as np
 from trainview.analysis.comparison import Entry
 from trainview.arrays import Array
 from trainview.errors import InputError
-from trainview.exporting.clips import Progress, write_clip
+from trainview.exporting.clips import write_clip
 from trainview.exporting.encoders import VIDEO_FORMATS, write_video
+from trainview.exporting.progress import Progress, as_part
 from trainview.exporting.report.plots import duration_of
 from trainview.loading.compared_scene import compared_scene
 from trainview.loading.comparing import LoadedComparison
@@ -73,7 +74,7 @@ def film(
     )
     panes = [folder / f"pane-{index}.mp4" for index in range(count)]
     for index, pane in enumerate(panes):
-        write_clip(scene, pane, replace(options, follow=index), _as_part(progress, index, count))
+        write_clip(scene, pane, replace(options, follow=index), as_part(progress, index, count))
     path = folder / "panes.mp4"
     encode_within(path, _side_by_side(panes), frame_count, fps, max_bytes)
     return path.read_bytes()
@@ -119,10 +120,3 @@ def _side_by_side(clips: Sequence[Path]) -> Iterator[Array]:
         decoders = [files.enter_context(av.open(str(clip))).decode(video=0) for clip in clips]
         for frames in zip(*decoders, strict=True):
             yield np.hstack([frame.to_ndarray(format="rgba")[::-1] for frame in frames])
-
-
-def _as_part(progress: Progress | None, index: int, count: int) -> Progress | None:
-    """The progress of one of `count` equal clips, told as that of them all."""
-    if progress is None:
-        return None
-    return lambda done, total: progress(index * total + done, count * total)

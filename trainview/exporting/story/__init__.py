@@ -1,4 +1,5 @@
 """The story: a short clip that explains a lap, cut from a comparison and made of ordinary shots.
 
-`chapters` chooses what is told, `framing` chooses each camera, `edit` makes the shots, and `files` writes them.
+`chapters` chooses what is told, `timing` when, and `framing` by which camera. `closing` words the end.
+`edit` makes the shots of these, and `files` writes them.
 """

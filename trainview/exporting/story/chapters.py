@@ -138,19 +138,18 @@ class Story:
 
     def _figures(self, driven: Cornering) -> str:
         """How a lap with no rival drove a corner."""
-        unit = self.speed_unit
-        speeds = {"on the approach": driven.approach_speed, "at the apex": driven.lowest_speed}
-        speeds["at the exit"] = driven.exit_speed
+        unit, decimals = self.speed_unit, distance_decimals(self.comparison.length)
+
+        def speed(value: float | None, where: str) -> str:
+            return "" if value is None else f"{value / unit.size:.3g} {unit.symbol} {where}"
+
         parts = [
-            f"{speed / unit.size:.3g} {unit.symbol} {where}"
-            for where, speed in speeds.items()
-            if speed is not None
+            speed(driven.approach_speed, "on the approach"),
+            "" if driven.braking_point is None else f"brakes at {driven.braking_point:.{decimals}f} m",
+            speed(driven.lowest_speed, "at the apex"),
+            speed(driven.exit_speed, "at the exit"),
         ]
-        if driven.braking_point is not None:
-            parts.insert(
-                -2, f"brakes at {driven.braking_point:.{distance_decimals(self.comparison.length)}f} m"
-            )
-        return ", ".join(parts)
+        return ", ".join(filter(None, parts))
 
 
 def shortened(name: str) -> str:

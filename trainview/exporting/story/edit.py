@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from trainview import formatting
-from trainview.analysis.wording import corner_table, distance_decimals, lap_table
+from trainview.analysis.wording import distance_decimals
 from trainview.cameras.layouts import plots_top
 from trainview.cameras.rigs import OVERVIEW
-from trainview.exporting.story.chapters import Chapter, Story, shortened
+from trainview.exporting.story.chapters import Chapter, Story
+from trainview.exporting.story.closing import with_outcome
 from trainview.exporting.story.framing import framed
 from trainview.exporting.story.timing import TICK_DECIMALS, TICK_S, Cut, story_timing
 from trainview.loading.compared_scene import compared_scene
 from trainview.loading.comparing import LoadedComparison
-from trainview.options.cameras import MAX_TABLE_COLUMNS, MarkSpec, ShotSpec, TableSpec
+from trainview.options.cameras import MarkSpec, ShotSpec
 from trainview.options.overrides import given_values
 from trainview.options.scenes import LookOptions
 from trainview.scene.plots import GAP, MIN_SPAN, SPEED
@@ -24,7 +24,6 @@ from trainview.scene.scene import Scene
 # Both stand out from asphalt, kerbs and a black board, and the colour-blind can tell them apart.
 REFERENCE_COLOUR, LAP_COLOUR = "#ffb020", "#20b8ff"
 MAX_CHANNELS = 2  # under the speed and the gap. With more, the cameras would have too little room
-MAX_TABLE_CORNERS = 15  # more would be too small to read
 MIN_STRETCH_LAPS = 4 * MIN_SPAN  # so that it can still be plotted when its ends are rounded
 MIN_SHIFT_S = 0.005  # cars that are closer than this are level already
 OPENING_ZOOM = 0.84  # it leaves room for the lap times
@@ -131,22 +130,7 @@ class _Edit:
         )
 
     def _ending(self, cut: Cut) -> ShotSpec:
-        story = self.story
-        lap, reference = story.lap.lap, story.comparison.entries[0].lap
-        if not story.index:
-            outcome = formatting.lap_time(lap.time)
-        else:
-            outcome = lap.reason or f"{formatting.gap(lap.time - reference.time)} s"
-        count = len(story.comparison.corners)
-        return replace(
-            self._shot(cut),
-            rig=OVERVIEW,
-            overlay=False,
-            caption=f"{story.heading}: {outcome}",
-            note=f"{MAX_TABLE_CORNERS} of {count} turns" if count > MAX_TABLE_CORNERS else "",
-            table=_corner_table(story) if count else _lap_table(story),
-            plots=(),
-        )
+        return with_outcome(replace(self._shot(cut), rig=OVERVIEW, overlay=False, plots=()), self.story)
 
     def _shot(self, cut: Cut) -> ShotSpec:
         return ShotSpec(at=cut.at, until=cut.until, speed=cut.speed, follow=self.follow)
@@ -165,27 +149,3 @@ class _Edit:
         """On the lap, and with one decimal more than `compare` prints."""
         length = self.story.comparison.length
         return round(min(max(distance, 0.0), length), distance_decimals(length) + 1)
-
-
-def _corner_table(story: Story) -> TableSpec:
-    """The visited corners stand out. Of very many, it has those and the others that gain or lose most."""
-    headings, *rows = corner_table(story.results, story.difference, story.speed_unit)
-    visited = {chapter.corner.number - 1 for chapter in story.chapters if chapter.corner}
-
-    def weight(index: int) -> tuple[bool, float]:
-        seconds = story.difference["corners"][index]["seconds"] if story.difference else 0
-        return index in visited, abs(seconds or 0)
-
-    kept = sorted(sorted(range(len(rows)), key=weight, reverse=True)[:MAX_TABLE_CORNERS])
-    return TableSpec(
-        rows=(tuple(headings), *(tuple(rows[index]) for index in kept)),
-        bright=tuple(number for number, index in enumerate(kept, 1) if index in visited),
-    )
-
-
-def _lap_table(story: Story) -> TableSpec:
-    """For a course with no corner: the laps that were shown, with their first sectors."""
-    headings, *rows = lap_table(story.results)
-    shown = [[entry.run.name, str(entry.lap.number)] for entry in story.entries]
-    kept = [headings, *(row for row in rows if row[:2] in shown)]
-    return TableSpec(rows=tuple(tuple(map(shortened, row[:MAX_TABLE_COLUMNS])) for row in kept))

@@ -1,8 +1,8 @@
 """Writing a story: as a video, or as the scene file that gives that video."""
 
-from collections.abc import Callable
 from pathlib import Path
 
+from trainview.exporting.progress import Progress
 from trainview.exporting.scene_text import scene_text
 from trainview.exporting.story.edit import story_scene
 from trainview.loading.comparing import LoadedComparison
@@ -16,7 +16,7 @@ def write_story_video(
     path: Path,
     look: LookOptions,
     video: VideoOptions,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> None:
     from trainview.exporting.clips import write_clip  # a scene file needs no workers
 
