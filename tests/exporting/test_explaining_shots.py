@@ -166,6 +166,7 @@ def test_in_the_window_a_caption_is_above_the_timeline_and_the_readout(scene):
     ("keys", "message"),
     [
         ({"until": 1}, "ends before it starts"),
+        ({"table": {"rows": [["turn"], ["1"]], "bright": [2]}}, "has no row 2"),
         ({"level_at": 99}, "99 m is not on the lap"),
         ({"stretch": [5, 4]}, "stretch is too short"),
         ({"plots": ["sped"]}, "no channel called 'sped'"),

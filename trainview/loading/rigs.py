@@ -53,6 +53,8 @@ def build_shots(spec: SceneSpec, rigs: Mapping[str, Rig]) -> tuple[ShotSpec, ...
             raise InputError(
                 f"the shot at {shot.at:g} s ends before it starts. Make `until` later than `at`."
             )
+        if shot.table and (row := max(shot.table.bright, default=0)) >= len(shot.table.rows):
+            raise InputError(f"the table at {shot.at:g} s has no row {row}. Take it out of `bright`.")
     return tuple(shots)
 
 
