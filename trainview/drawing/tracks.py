@@ -1,5 +1,7 @@
 """The lines themselves: decks, rails and barriers, or lines of light among stars."""
 
+import numpy as np
+
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
@@ -28,7 +30,10 @@ class TrackSolid:
         self._always_shown = always_shown
         grid = space(mesh.grid)
         longest_lap = mesh.uvs[:, 0].max()
-        self._batch = Batch(canvas, mesh.material, laps=(1 / longest_lap, 0, 0, 0))
+        surfaces = sum(1 << int(surface) for surface in np.unique(mesh.attributes["style"][:, 1]))
+        self._batch = Batch(
+            canvas, mesh.material, define=f"SURFACES={surfaces}", laps=(1 / longest_lap, 0, 0, 0)
+        )
         self._batch.load(grid, normal=mesh.normals, uv=mesh.uvs, **mesh.attributes)
         self._ribbon = Ribbon(self._batch, grid)
 

@@ -19,6 +19,8 @@ void main() {
     gl_Position.z += (uv.x * laps.x) * (4e-6 * gl_Position.w + 2e-4);
 }
 // fragment
+// SURFACES has a bit for each that the mesh has. Without a GPU, a pattern costs as much where it is not shown.
+#define HAS(surface) ((SURFACES & (1 << surface)) != 0)
 const vec3 CONCRETE_COLOUR = vec3(0.87, 0.85, 0.81);
 
 void main() {
@@ -42,8 +44,8 @@ void main() {
     vec3 road = mix(kerb, asphalt, band(across, half_width - 0.09, inset_footprint));
 
     vec3 colour = CONCRETE_COLOUR;
-    if (surface == RAILWAY) colour = railway;
-    if (surface == ROAD) colour = road;
-    if (surface == BARRIER) colour = kerb;
+    if (HAS(RAILWAY) && surface == RAILWAY) colour = railway;
+    if (HAS(ROAD) && surface == ROAD) colour = road;
+    if (HAS(BARRIER) && surface == BARRIER) colour = kerb;
     gl_FragData[0] = vec4(mix(colour * (lighting.rgb + headlights(place)), fog_colour(), lighting.a), 1.0);
 }
