@@ -46,8 +46,19 @@ def load(source: str) -> float:
     return time.perf_counter() - began
 
 
-def frames(source: str, quality: str) -> float:
-    with tv.Renderer(tv.load_scene(source), quality=quality) as renderer:
+def opening(source: str, scenery: str) -> float:
+    """Seconds from a file to its first frame, once the libraries are loaded."""
+    seconds = []
+    for _ in range(4):
+        began = time.perf_counter()
+        with tv.Renderer(tv.load_scene(source, scenery=scenery)) as renderer:
+            renderer.frame(0)
+            seconds.append(time.perf_counter() - began)
+    return median(seconds[1:])
+
+
+def frames(source: str, quality: str, look: str | None = None) -> float:
+    with tv.Renderer(tv.load_scene(source, look=look), quality=quality) as renderer:
         return rate(renderer.frame)
 
 

@@ -30,11 +30,12 @@ def probe(*words: object, **environment: str) -> Any:
     return json.loads(done.stdout)
 
 
-def command(*words: object) -> tuple[float, float]:
+def command(*words: object, folder: Path | None = None) -> tuple[float, float]:
     """Seconds for a whole `trainview` process, and the megabytes of the largest process that it ran."""
     began = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "trainview", *map(str, words)],
+        cwd=folder,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
@@ -57,9 +58,18 @@ def loading(folder: Path) -> Rows:
         ("100,000 points", inputs.long_track(folder)),
     ):
         yield f"`load_scene`, {name}", f"{probe('load', source):.2f} s"
+    for name, source in (("a contest course", "robotrace"), ("a 300 km line", inputs.long_line(folder))):
+        added = probe("opening", source, "landscape") - probe("opening", source, "none")
+        yield f"What the landscape adds before the first frame, on {name}", f"{added:.2f} s"
     log = probe("log", folder)
     yield "`trace`, a million-row log", "{:.1f} s, {:.0f} MB".format(*command("trace", log))
     yield "`compare`, its 100 laps", "{:.1f} s, {:.0f} MB".format(*command("compare", log, "--json"))
+
+
+def bridges(folder: Path) -> Rows:
+    for loops, turns in ((13, 7), (23, 12)):
+        source = inputs.spirograph(folder, loops, turns)
+        yield f"`load_scene`, a tangle of {loops * (turns - 1)} crossings", f"{probe('load', source):.2f} s"
 
 
 def frames(folder: Path) -> Rows:
@@ -67,6 +77,9 @@ def frames(folder: Path) -> Rows:
     yield "Galaxy stage, 220 cars", f"{probe('frames', 'galaxy', 'live'):.0f} fps"
     yield "The same at quality `high`", f"{probe('frames', 'galaxy', 'high'):.0f} fps"
     yield "`day` on a contest course", f"{probe('frames', 'robotrace', 'live'):.0f} fps"
+    yield "The same at quality `high`", f"{probe('frames', 'robotrace', 'high'):.0f} fps"
+    rates = (probe("frames", "robotrace", "live", look) for look in ("sunset", "night", "contest"))
+    yield "`sunset`, `night` and `contest` on it", "{:.0f}, {:.0f} and {:.0f} fps".format(*rates)
     for cars in (2_200, 20_000):
         yield (
             f"Galaxy stage, {cars:,} cars",
@@ -119,15 +132,33 @@ def window(folder: Path) -> Rows:
 
 def export(folder: Path) -> Rows:
     yield "Plain PyVista to MP4, frames alone", f"{probe('plain', folder / 'plain.mp4'):.1f} fps"
-    for source, seconds, jobs in (
-        ("galaxy", 10, ()),
-        ("galaxy", 10, ("--jobs", 1)),
-        ("robotrace", 1, ()),
-        ("robotrace", 30, ()),
+    for words in (
+        "galaxy -o a.mp4 --duration 10",
+        "galaxy -o a.mp4 --duration 10 --jobs 1",
+        "robotrace -o a.mp4 --duration 10",
+        "robotrace -o a.mp4 --duration 10 --size 1920x1080",
+        "robotrace -o a.mp4 --duration 4 --size 3840x2160",
+        "robotrace -o a.webm --duration 10",
+        "robotrace -o a.gif --duration 4 --size 640x360",
     ):
-        taken, memory = command("render", source, "-o", folder / "a.mp4", "--duration", seconds, *jobs)
-        name = f"`render {' '.join(map(str, [source, '--duration', seconds, *jobs]))}`"
-        yield name, f"{taken:.1f} s, {30 * seconds / taken:.0f} fps, {memory:.0f} MB"
+        taken, memory = command("render", *words.split(), "--fps", 30, folder=folder)
+        seconds = int(words.split()[4])
+        yield f"`render {words}`", f"{taken:.1f} s, {30 * seconds / taken:.0f} fps, {memory:.0f} MB"
+    taken = median(command("render", "robotrace", "-o", "a.png", folder=folder)[0] for _ in range(3))
+    yield "`render robotrace -o a.png`", f"{taken:.1f} s"
+
+
+def sharing(folder: Path) -> Rows:
+    logs = "sprint-fast.csv sprint-slow.csv"
+    for words in (
+        f"compare {logs} -o story.mp4",
+        f"compare {logs} -o report.html",
+        f"compare {logs} -o report.html --no-video",
+        "render robotrace -o scene.glb",
+    ):
+        taken, _ = command(*words.split(), folder=folder)
+        output = folder / words.split("-o ")[1].split()[0]
+        yield f"`{words.replace(logs, '…')}`", f"{taken:.1f} s; the file is {output.stat().st_size / 1e6:.1f} MB"
 
 
 def memory(folder: Path) -> Rows:
@@ -137,7 +168,7 @@ def memory(folder: Path) -> Rows:
 if __name__ == "__main__":
     print("| What | Figure |\n|---|---|")
     with TemporaryDirectory() as scratch:
-        for group in (tracing, loading, frames, plots, world, window, export, memory):
+        for group in (tracing, loading, bridges, frames, plots, world, window, export, sharing, memory):
             if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 for row in group(Path(scratch)):
                     print("| {} | {} |".format(*row), flush=True)

@@ -16,6 +16,7 @@ from trainview.errors import InputError
 # FFmpeg's numbers for the colour space and range that players assume of HD video.
 BT709 = 1
 LIMITED_RANGE = 1
+PALETTE_SAMPLE_WIDTH_PX = 320  # a copy of a frame that is this wide has all the colours that matter
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +48,14 @@ _H264 = VideoFormat(
 _VP9 = VideoFormat(
     codec="libvpx-vp9",
     audio_codec="libopus",
-    codec_options={"crf": "28", "b": "0", "deadline": "realtime", "cpu-used": "7", "row-mt": "1"},
+    codec_options={
+        "crf": "28",
+        "b": "0",
+        "deadline": "realtime",
+        "cpu-used": "7",
+        "row-mt": "1",
+        "lag-in-frames": "0",  # at this speed, frames that are held back only take memory
+    },
 )
 _GIF = VideoFormat(
     codec="gif",
@@ -132,10 +140,12 @@ def _filter_graph(video: VideoFormat, size: tuple[int, int], fps: Fraction) -> G
     if video.pixel_format == "pal8":
         # Each frame gets its own palette, and ordered (Bayer) dithering.
         split = graph.add("split")
+        sample = graph.add("scale", f"w='min(iw,{PALETTE_SAMPLE_WIDTH_PX})':h=-1:flags=neighbor")
         palette = graph.add("palettegen", "stats_mode=single:reserve_transparent=0")
         dither = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
         graph.link_nodes(flip, split, dither, sink)
-        split.link_to(palette, output_idx=1)
+        split.link_to(sample, output_idx=1)
+        sample.link_to(palette)
         palette.link_to(dither, input_idx=1)
     else:
         scale = graph.add("scale", "out_color_matrix=bt709:out_range=tv:flags=bilinear")
