@@ -26,6 +26,24 @@ def long_track(folder: Path) -> Path:
     return path
 
 
+def long_line(folder: Path) -> Path:
+    """An open line of about 300 km."""
+    x = np.linspace(0, 280_000, 20_000)
+    y = 4000 * np.sin(x / 9000) + 300 * np.sin(x / 700)
+    np.savetxt(path := folder / "line.csv", np.c_[x, y], "%.2f", ",", header="x,y", comments="")
+    return path
+
+
+def spirograph(folder: Path, loops: int, turns: int) -> Path:
+    """A closed line with loops × (turns − 1) crossings."""
+    turn = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
+    loop = np.exp(1j * np.outer(turn, [turns, turns - loops])) @ [30, 20]
+    np.savetxt(
+        path := folder / "tangle.csv", np.c_[loop.real, loop.imag], "%.4f", ",", header="x,y", comments=""
+    )
+    return path
+
+
 def crowded(folder: Path, cars: int) -> Path:
     """The galaxy stage with longer trains, and with smaller cars if they would not fit."""
     times, text = round(cars / 220), STAGES[0].read_text()

@@ -158,7 +158,10 @@ def sharing(folder: Path) -> Rows:
     ):
         taken, _ = command(*words.split(), folder=folder)
         output = folder / words.split("-o ")[1].split()[0]
-        yield f"`{words.replace(logs, '…')}`", f"{taken:.1f} s; the file is {output.stat().st_size / 1e6:.1f} MB"
+        yield (
+            f"`{words.replace(logs, '…')}`",
+            f"{taken:.1f} s; the file is {output.stat().st_size / 1e6:.1f} MB",
+        )
 
 
 def memory(folder: Path) -> Rows:

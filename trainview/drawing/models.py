@@ -20,7 +20,7 @@ MIN_LENGTHS_PX = np.array([1.8, 12, 36, 90])
 LEVEL_CELLS = (3, 10, 28, 120)
 # A model from a file has its parts in the finest levels. They are left whole if they have at most this many faces.
 WHOLE_PART_FACES = {28: 1500, 120: 20_000}
-SUPERSAMPLED_DETAIL = 2.5  # multisampling shows detail at this many times smaller a size
+SUPERSAMPLED_DETAIL = 2.5  # supersampling shows detail at this many times smaller a size
 MIN_AREA_KEPT = 0.5  # a level that loses more of the surface, as of a palm's fronds, is not used
 BOUNDING_RADIUS = 1.5  # body lengths; this holds wings, and tall things that stand on their origin
 

@@ -30,7 +30,7 @@ class VideoOptions(PictureOptions):
     audio: str | None = None
     """A music file to lay under the video. It is cut to length, and fades out."""
     jobs: Annotated[int, Interval(ge=1, le=256)] | None = None
-    """The number of worker processes. Default: the number that is fastest for this clip."""
+    """The number of processes that draw. Default: the number that is fastest for this clip."""
 
 
 @dataclass(frozen=True, kw_only=True)
