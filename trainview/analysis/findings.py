@@ -13,7 +13,8 @@ from trainview.arrays import Array
 from trainview.formats.logs.units import Unit
 
 MAX_FINDINGS = 3
-MINOR = 0.1  # of the largest gain or loss: a smaller one does not matter
+MINOR = 0.1  # of the largest gain or loss: a smaller one does not matter,
+MAJOR_LAPS = 0.002  # unless it is this share of the lap's time. One big mistake does not hide the rest
 MIN_SPEED_SHARE = 0.015  # a smaller difference in speed is not felt, and may not be real
 MIN_DISTANCE_LAPS = 0.0015  # likewise, in a braking point
 SLOW_LAPS = 0.01  # over less of a lap than this, a difference in speed is mostly noise
@@ -57,9 +58,9 @@ def findings(comparison: Comparison, index: int, speed_unit: Unit) -> list[Findi
             causes = _causes(own, other, min_distance, speed_noise, speed_unit)
             found.append(Finding(corner, seconds, tuple(causes)))
     found.sort(key=lambda finding: -abs(finding.seconds))
-    return [
-        finding for finding in found[:MAX_FINDINGS] if abs(finding.seconds) > MINOR * abs(found[0].seconds)
-    ]
+    largest = abs(found[0].seconds) if found else 0
+    least = min(MINOR * largest, MAJOR_LAPS * reference.lap.time)
+    return [finding for finding in found[:MAX_FINDINGS] if abs(finding.seconds) > least]
 
 
 def _speed_noise(differences: Array) -> float:
