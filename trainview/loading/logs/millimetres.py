@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from trainview.arrays import Array, norm
+from trainview.arrays import Array
 from trainview.formatting import metres
 from trainview.loading.logs.roles import Placing
 from trainview.track import polyline
 
-MIN_EXTENT = 1000  # as millimetres, a smaller course would not hold a robot's lap
+MIN_EXTENT = 1000  # of the longer side. As millimetres, a smaller course would not hold a robot's lap
 MAX_COORDINATE = 50_000  # as millimetres, a hall. Larger ones are a map's metres
 # A circuit has a bend of under 57 m. A robot's course has none under 100 mm. So, between two chords of:
 CHORD = 40  # this length,
@@ -22,7 +22,7 @@ def scale_fault(placing: Placing, points: Array) -> str:
     fields = placing.fields
     if "x" not in placing.needed or "z" in fields or fields["x"].unit or fields["y"].unit:
         return ""
-    extent = float(norm(np.ptp(points, axis=0)))
+    extent = float(np.ptp(points, axis=0).max())
     if extent < MIN_EXTENT or np.abs(points).max() > MAX_COORDINATE:
         return ""
     if (points % 1).any() and _has_circuit_bend(points):
