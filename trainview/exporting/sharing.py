@@ -21,7 +21,7 @@ SEGMENTS_AHEAD = 2.5  # a segment is this small a part of each process's remaini
 
 def split_frames(frame_count: int, processes: int, max_frames: int) -> list[range]:
     """Segments of at most `max_frames`, which shorten toward the end: guided self-scheduling."""
-    min_frames = min(MIN_SEGMENT_FRAMES, ceil(frame_count / processes))
+    min_frames = min(MIN_SEGMENT_FRAMES, ceil(frame_count / processes)) if processes > 1 else max_frames
     segments = []
     start = 0
     while start < frame_count:
