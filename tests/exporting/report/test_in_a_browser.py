@@ -124,6 +124,13 @@ def test_names_stay_text_and_nothing_is_wider_than_the_screen(visit):
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 
+def test_a_hovered_figure_has_the_card_s_colour_which_stands_out_from_every_lap_s(visit):
+    colours = visit.page.locator(".plot").first.evaluate(
+        "plot => plot.data.map(line => line.hoverlabel.font.color)"
+    )
+    assert set(colours) == {"#181c24" if visit.is_touched else "#ffffff"}
+
+
 def test_only_a_mouse_drags_to_zoom_since_a_finger_must_scroll(visit):
     assert visit.page.locator(".plot").first.evaluate("plot => !plot.layout.dragmode") == visit.is_touched
 

@@ -116,6 +116,7 @@ class Plots {
         shape: plot.is_stepped ? "hv" : "linear",
       },
       hoverinfo: isFaint(lap) ? "skip" : "x+y",
+      hoverlabel: { font: { color: themeColour("card") } },
     }));
     return traces.reverse();
   }
