@@ -17,3 +17,12 @@ def test_one_big_mistake_hides_only_what_is_too_small_to_matter(small, named):
     found = tv.compare(run_of(best.logged(random), "best"), run_of(other.logged(random), "other"))
     (difference,) = found["differences"]
     assert [float(text.split()[2]) for text in difference["findings"]] == pytest.approx(named, abs=0.05)
+
+
+def test_a_lap_that_is_braking_at_the_line_is_not_said_to_approach_more_slowly():
+    """Both sprints come down the straight at one speed. The slow one brakes for turn 1 before the line."""
+    (difference,) = tv.compare("sprint-fast.csv", "sprint-slow.csv")["differences"]
+    first = difference["corners"][0]
+    assert first["approach_speed"] is None and first["braking_point"] is None
+    (finding,) = (text for text in difference["findings"] if text.startswith("Turn 1:"))
+    assert "slower at the apex" in finding and "approach" not in finding

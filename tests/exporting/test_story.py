@@ -74,7 +74,7 @@ def test_it_opens_on_the_course_visits_the_printed_findings_and_ends_on_the_tabl
         points = [lap["corners"][number - 1]["braking_point"] for lap in (found, difference)]
         marked = {run: point for run, point in enumerate(points) if point is not None}
         assert {mark.run: mark.at for mark in shot.marks} == pytest.approx(marked, abs=1e-3)
-        assert "judged from the speed" in shot.note
+        assert ("judged from the speed" in shot.note) == bool(marked)
 
 
 def assert_both_cars_are_seen(scene, size):

@@ -17,6 +17,7 @@ VALLEY_SHARE = 0.4  # of the lower peak: where the curvature falls below this, t
 TOP_SPEED_SHARE = 0.98  # of the top speed before a corner: down to this, it has not begun to brake
 APPROACH_SHARE = 0.3  # of the straight before the braking point, which is kept for one who brakes early
 LOOK_BACK_LAPS = 0.003
+AT_LINE_LAPS = 0.003  # a lap that has slowed within this share of the lap was braking at the line
 SLOWING_RATIO = 1.005  # of the speed that far back to the speed here
 MIN_SLOWING = 0.06  # of its speed: a lap that loses less did not brake
 BRAKE_ON = 0.1  # of the pedal's range in that lap
@@ -91,6 +92,8 @@ def measure_cornering(
         None if throttle is None else _throttle_index(_pedal(throttle)[start : stop + 1], slowest - start)
     )
     top_speed = float(speeds[start : slowest + 1].max())
+    if start == 0 and _is_slowing_at_line(speeds, top_speed):
+        top_speed, braking = np.nan, None  # both lie before the line
     return Cornering(
         approach_speed=None if np.isnan(top_speed) else top_speed,
         braking_point=None if braking is None else float(distances[approach.start + braking]),
@@ -142,6 +145,12 @@ def _before_slowing(speeds: Array, start: int) -> int:
     while start > 0 and speeds[max(start - reach, 0)] > speeds[start] * SLOWING_RATIO:
         start = max(start - reach, 0)
     return start
+
+
+def _is_slowing_at_line(speeds: Array, top_speed: float) -> bool:
+    """Whether a lap is at its top speed as it starts, and has begun to brake just after."""
+    just_after = speeds[int(AT_LINE_LAPS * len(speeds))]
+    return bool(speeds[0] >= top_speed and just_after < TOP_SPEED_SHARE * top_speed)
 
 
 def _braking_index(speeds: Array, brake: Array | None) -> int | None:
