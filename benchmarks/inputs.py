@@ -21,7 +21,7 @@ def long_track(folder: Path) -> Path:
     turn = np.linspace(0, 2 * np.pi, 100_000, endpoint=False)
     loop = np.exp(1j * np.outer(turn, [1, -4, 11, 37])) @ [2000, 700, 200, 20]
     np.savetxt(
-        path := folder / "long.csv", np.c_[loop.real, loop.imag], "%.4f", ",", header="x_m,y_m", comments=""
+        path := folder / "long.csv", np.c_[loop.real, loop.imag], "%.4f", ",", header="x,y", comments=""
     )
     return path
 

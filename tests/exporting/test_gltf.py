@@ -272,7 +272,7 @@ def test_what_gltf_cannot_hold_is_refused(scene, tmp_path, options, words):
 
 
 def test_a_crowd_is_refused_with_a_remedy(tmp_path):
-    course = figure_eight(5000)
+    course = write_csv(tmp_path / "long.csv", figure_eight(5000))
     scene = tv.load_scene(course, car_length=1, trains=[20] * 1000, look="galaxy", elevation="flat")
     with pytest.raises(tv.InputError, match=r"20000 bodies .* --duration 3.33 or less, or a lower --fps"):
         tv.export(scene, tmp_path / "a.glb")

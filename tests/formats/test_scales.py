@@ -159,9 +159,8 @@ def test_a_run_whose_y_is_up_is_refused_with_the_options_that_turn_it(tmp_path):
         )
 
 
-@pytest.mark.parametrize("digits", [0, 2])
-def test_an_untimed_course_that_may_be_in_millimetres_is_refused_unless_its_length_is_given(tmp_path, digits):
-    path = saved(tmp_path, x=(1000 * ROBOT["x"]).round(digits), y=(1000 * ROBOT["y"]).round(digits))
+def test_an_untimed_course_in_whole_millimetres_is_refused_unless_its_length_is_given(tmp_path):
+    path = saved(tmp_path, x=(1000 * ROBOT["x"]).round(), y=(1000 * ROBOT["y"]).round())
     with pytest.raises(tv.InputError, match="millimetres or metres") as refusal:
         tv.load_track(path)
     options = re.findall(r"--columns (\S+)", str(refusal.value))
@@ -174,6 +173,15 @@ def test_a_large_circuit_with_tight_bends_is_in_metres(tmp_path):
     angles = np.linspace(0, 2 * np.pi, 600)
     track = tv.load_track(saved(tmp_path, x=900 * np.cos(angles), y=150 * np.sin(angles)), elevation="flat")
     assert np.ptp(track.points[:, 0]) == pytest.approx(1800, rel=0.01)
+
+
+@pytest.mark.parametrize(("count", "digits"), [(2000, 3), (24, 0)])
+def test_a_large_oval_with_no_unit_is_in_metres_and_the_note_says_so(tmp_path, count, digits):
+    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    path = saved(tmp_path, x=(900 * np.cos(angles)).round(digits), y=(500 * np.sin(angles)).round(digits))
+    scene = tv.load_scene(path, scenery="none")
+    assert np.ptp(scene.lines[0].track.points[:, 0]) == pytest.approx(1800, rel=0.01)
+    assert "taken as metres (for millimetres, add --columns x=x:mm,y=y:mm)" in scene.notes[0]
 
 
 def test_earth_centred_positions_are_laid_level(tmp_path):

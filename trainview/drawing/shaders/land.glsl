@@ -22,7 +22,7 @@ void main() {
 }
 // fragment
 void main() {
-    vec4 ground = texture(picture, at.xy);
+    vec4 ground = textureLod(picture, at.xy, 0.0);  // supersampling does the work of a mipmap
     vec3 lit = ground.rgb * scale + added;
 #if HAS_HEADLIGHTS
     lit += mix(ground.rgb, own.rgb, own.a) * headlights(place);

@@ -13,7 +13,7 @@ from trainview.loading.logs.channel_columns import channel_columns
 from trainview.loading.logs.clock import CLOCK_ROLES, Clock, read_clock
 from trainview.loading.logs.coordinates import with_coordinates_settled
 from trainview.loading.logs.log import Log
-from trainview.loading.logs.millimetres import scale_fault
+from trainview.loading.logs.millimetres import scale_doubt
 from trainview.loading.logs.roles import QUATERNION, Field, Placing, map_roles
 from trainview.loading.logs.rows import good_rows, values_at
 from trainview.loading.logs.settling import Units, settle_units
@@ -78,9 +78,10 @@ def log_from_record(record: Record, columns: str | None, origin: Origin | None) 
         _require_z_up(log, fields)
     if "t" in log:
         return _with_gaps(log, record, rows.index)
-    return (
-        log if record.is_from_python else replace(log, scale_fault=scale_fault(placing, log.stacked("x y")))
-    )
+    if record.is_from_python:
+        return log
+    fault, remark = scale_doubt(placing, log.stacked("x y"))
+    return replace(log, scale_fault=fault, note="; ".join(filter(None, [log.note, remark])))
 
 
 def _clock_or_fault(placing: Placing) -> tuple[Clock | None, str]:
