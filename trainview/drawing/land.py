@@ -17,6 +17,7 @@ from trainview.geometry.mesh import Mesh
 
 MIN_FINE_PANE_PX = 300  # the shorter side of a pane that gets the fine ground
 SMALL_PANE_REDUCTION = 2
+HOLDOUT_MARGIN = 15  # car lengths; it holds a tree's crown, and a walker who has left the rest behind
 
 TERRAIN = Material("terrain")
 FIN = Material.blended("terrain")
@@ -45,7 +46,10 @@ class GroundMap:
 class Land:
     """The ground, culled triangle by triangle. Small panes get the coarse one."""
 
-    def __init__(self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: GroundMap, space: Space) -> None:
+    def __init__(
+        self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: GroundMap, space: Space, standing: Array
+    ) -> None:
+        """`standing` (N, 3) are points round which all is that the ground may have to hide."""
         vertices = space(np.vstack([fine.vertices, coarse.vertices]))
         attributes = {"uv": np.vstack([fine.uvs, coarse.uvs])}
         if canvas.supersampled:
@@ -58,7 +62,7 @@ class Land:
         )
         self._batch.load(vertices, **attributes)
         self._levels = [_Cells(faces, vertices) for faces in (fine.faces, len(fine.vertices) + coarse.faces)]
-        self._ridges = _Ridges(canvas, vertices, attributes) if canvas.supersampled else None
+        self._ridges = _Ridges(canvas, vertices, attributes, space(standing)) if canvas.supersampled else None
 
     def update(self, frame: FrameContext) -> None:
         frusta = frame.frusta
@@ -111,7 +115,10 @@ class _Ridges:
     Sander et al., "Discontinuity edge overdraw" (2001).
     """
 
-    def __init__(self, canvas: Canvas, vertices: Array, attributes: dict[str, Array]) -> None:
+    def __init__(
+        self, canvas: Canvas, vertices: Array, attributes: dict[str, Array], standing: Array
+    ) -> None:
+        self._low, self._high = standing[:, :2].min(axis=0), standing[:, :2].max(axis=0)
         self._vertices = vertices
         self._vertex_count = len(vertices)
         self._holdout = Batch(canvas, HOLDOUT)
@@ -122,7 +129,7 @@ class _Ridges:
         self.fins.load(np.tile(vertices, (2, 1)), is_tip=is_tip, **twice)
 
     def draw(self, pane: int, eye: Array, fronts: Array, backs: Array) -> None:
-        self._holdout.draw(pane, backs)
+        self._holdout.draw(pane, self._before_something(eye, backs))
         # A front face and a back face run along their common edge in opposite directions.
         front_edges = self._edge_keys(fronts, fronts[:, [1, 2, 0]])
         back_edges = self._edge_keys(backs[:, [1, 2, 0]], backs)
@@ -135,6 +142,13 @@ class _Ridges:
         starts, ends = starts[is_crest], ends[is_crest]
         start_tips, end_tips = starts + self._vertex_count, ends + self._vertex_count
         self.fins.draw(pane, np.column_stack([starts, ends, end_tips, starts, end_tips, start_tips]))
+
+    def _before_something(self, eye: Array, faces: Array) -> Array:
+        """The faces in the box round the eye and all that stands. The far ranges have nothing behind them."""
+        low = np.minimum(self._low, eye[:2]) - HOLDOUT_MARGIN
+        high = np.maximum(self._high, eye[:2]) + HOLDOUT_MARGIN
+        corners = self._vertices[faces.T, :2]
+        return faces[((corners.max(axis=0) > low) & (corners.min(axis=0) < high)).all(axis=1)]
 
     def _edge_keys(self, starts: Array, ends: Array) -> Array:
         return (starts.astype(np.int64) * self._vertex_count + ends).ravel()

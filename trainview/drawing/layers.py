@@ -65,7 +65,9 @@ class Layers:
         if scene.look.has_stars and not scene.sky:  # the user's own sky is shown as it is
             yield Stars(canvas, meshes.sky, scene.sky_turn, has_ground=scene.scenery.ground is not None)
         if meshes.land and meshes.coarse_land and self._ground_map:
-            yield Land(canvas, meshes.land, meshes.coarse_land, self._ground_map, space)
+            standing = [line.track.points for line in scene.lines]
+            standing += [meshes.features.centres] if meshes.features else []
+            yield Land(canvas, meshes.land, meshes.coarse_land, self._ground_map, space, np.vstack(standing))
         for sheet in meshes.sheets:
             yield Sheet(canvas, sheet, space)
         if meshes.deck_shadow:
