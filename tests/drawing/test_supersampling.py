@@ -49,3 +49,12 @@ def test_a_smooth_picture_follows_a_change_of_size(robotrace):
         renderer.frame(5)
         renderer.canvas.window.SetSize(200, 120)
         np.testing.assert_array_equal(renderer.frame(5), expected)
+
+
+def test_the_end_of_a_lap_does_not_sink_into_the_land_during_the_dive(robotrace):
+    """A deck's depth bias is greatest there. Only a live frame has the land's own depth to lose against."""
+    times = np.arange(2.6, 3.7, 0.2)
+    live, high = (frames(robotrace, quality, ["director"], times) for quality in ("live", "high"))
+    for one, other in zip(live, high, strict=True):
+        differs = np.abs(one - other).max(axis=2) > 30
+        assert ndimage.binary_erosion(differs, np.ones((3, 5))).sum() == 0

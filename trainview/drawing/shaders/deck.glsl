@@ -8,6 +8,7 @@ const int RAILWAY = 0, ROAD = 1, CONCRETE = 2, STEEL = 3, BARRIER = 4;  // as in
 in vec3 normal;
 in vec2 uv;     // along; across, from the deck's middle
 in vec2 style;  // half the deck's width; surface
+const float MAX_SETBACK = 0.05;  // by the depth bias; with more, a far deck would sink into the land
 void main() {
     at = vec4(uv, style);
     place = vertexMC.xyz;
@@ -16,12 +17,14 @@ void main() {
     if (int(style.y + 0.5) == STEEL) lighting.rgb *= polish;
     gl_Position = view_projection * vertexMC;
     // A depth bias: where a line crosses itself on the level, its earlier pass is nearer, so they do not z-fight.
-    gl_Position.z += (uv.x * laps.x) * (4e-6 * gl_Position.w + 2e-4);
+    float z_per_length = (gl_Position.w - gl_Position.z) / max(gl_Position.w, 1e-3);
+    gl_Position.z += (uv.x * laps.x) * min(4e-6 * gl_Position.w + 2e-4, MAX_SETBACK * z_per_length);
 }
 // fragment
 // SURFACES has a bit for each that the mesh has. Without a GPU, a pattern costs as much where it is not shown.
 #define HAS(surface) ((SURFACES & (1 << surface)) != 0)
 const vec3 CONCRETE_COLOUR = vec3(0.87, 0.85, 0.81);
+const float MAX_BEAM_ALBEDO = 0.42;  // a paler surface would burn out in a headlight's beam
 
 void main() {
     int surface = int(at.w + 0.5);
@@ -47,5 +50,6 @@ void main() {
     if (HAS(RAILWAY) && surface == RAILWAY) colour = railway;
     if (HAS(ROAD) && surface == ROAD) colour = road;
     if (HAS(BARRIER) && surface == BARRIER) colour = kerb;
-    gl_FragData[0] = vec4(mix(colour * (lighting.rgb + headlights(place)), fog_colour(), lighting.a), 1.0);
+    vec3 lit = colour * lighting.rgb + min(colour, MAX_BEAM_ALBEDO) * headlights(place);
+    gl_FragData[0] = vec4(mix(lit, fog_colour(), lighting.a), 1.0);
 }
