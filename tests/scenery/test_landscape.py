@@ -135,3 +135,11 @@ def test_where_a_run_leaves_the_road_the_land_is_level_with_it_and_bare(tmp_path
     for features in landscape.features:
         if features.kind is not Kind.WING_WALL:
             assert (np.abs(features.places - driven[:, None]) > features.radii).all(), features.kind
+
+
+def test_a_long_hilly_route_runs_on_the_ground():
+    hills = 200 * np.sin(9 * ROUTE) + 40 * np.sin(70 * ROUTE)
+    scene = tv.load_scene(np.c_[25e3 * ROUTE, 2e3 * np.sin(20 * ROUTE), hills])
+    points = scene.lines[0].track.points
+    assert (points[:, 2] > scene.scenery.floor(points)).all()
+    assert scene.scenery.landscape.is_embanked.mean() > 0.95

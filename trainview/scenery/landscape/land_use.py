@@ -18,6 +18,9 @@ WOOD_ABOVE, FIELD_BELOW = 0.45, -0.15  # of that noise
 PARCEL = (7.0, 4.6)  # a field's length and width
 PARCEL_JITTER = 0.16  # of those
 MAX_PARCELS_ACROSS = 70
+MAX_COVER_SCALE = (
+    3  # larger fields would each fill a patch of the cover, like confetti; so its patches grow too
+)
 FIELD_REACH = 45  # beyond the tracks
 VILLAGE_RADIUS = 5.5
 HOUSE_SPACING = 1.7
@@ -81,11 +84,10 @@ class LandUse:
             Noise.from_random(random, size * COVER_WAVELENGTH) for size in (1, 1.3, 1.1)
         )
         villages = _villages(corridor, terrain, random)
-        parcels = _parcels(corridor, random)
+        parcels, scale = _parcels(corridor, random)
         middles = parcels.mean(axis=1)
-        is_field = (cover(middles) < FIELD_BELOW) & (
-            terrain.shore_radii(parcels).min(axis=1) > FIELD_SHORE_RADII
-        )
+        is_field = cover(middles / scale if scale > MAX_COVER_SCALE else middles) < FIELD_BELOW
+        is_field &= terrain.shore_radii(parcels).min(axis=1) > FIELD_SHORE_RADII
         for village in villages:
             is_field &= np.abs(middles - village.centre) > VILLAGE_RADIUS + PARCEL[1] * 0.7
         return cls(cover, conifers, autumn, villages, parcels[is_field], random.random(is_field.sum()))
@@ -130,15 +132,16 @@ class LandUse:
         return self.crops * 100 % 1 < HEDGED_SHARE
 
 
-def _parcels(corridor: Corridor, random: np.random.Generator) -> Array:
-    """A turned and jittered grid over the tracks. Round a long route its cells are larger."""
+def _parcels(corridor: Corridor, random: np.random.Generator) -> tuple[Array, float]:
+    """A turned and jittered grid over the tracks, and the scale of its cells, which is over 1 round a long route."""
     reach = np.abs(corridor.places - corridor.places.mean()).max() + FIELD_REACH
     scale = max(2 * reach / PARCEL[1] / MAX_PARCELS_ACROSS, 1)
     along, across = (np.arange(-reach, reach, scale * side) for side in PARCEL)
     grid = along + 1j * across[:, None]
     grid += scale * PARCEL_JITTER * (random.uniform(-1, 1, (*grid.shape, 2)) * PARCEL) @ [1, 1j]
     grid = corridor.places.mean() + grid * np.exp(1j * random.uniform(0.2, 1.3))
-    return np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=-1).reshape(-1, 4)
+    corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=-1)
+    return corners.reshape(-1, 4), scale
 
 
 def _villages(corridor: Corridor, terrain: Terrain, random: np.random.Generator) -> tuple[Village, ...]:

@@ -25,6 +25,8 @@ RANGE_HEIGHT, RANGE_WAVELENGTH = 13, 150
 RIDGE_RELIEF, MIN_RIDGE = 0.45, 0.15  # of that height
 RANGE_RAMP = (45, 200)  # beyond the even cells
 RANGE_END = (280, 400)
+FIT_SAMPLES_PER_CELL = 8  # along the tracks
+FIT_LIFT_SHARES = np.linspace(1, 0, 12)  # of the gap, in each round; they dwindle so that the cuts settle
 
 LAKE_RADIUS, LAKE_DEPTH = 9.0, 1.5
 LAKE_SPACING = 380  # of track, for each lake
@@ -61,11 +63,7 @@ class HeightField:
 
     def __call__(self, places: Array) -> Array:
         """The height at places (...), on the two triangles into which each cell is cut."""
-        indices = self.indices(np.asarray(places))
-        row, column = (
-            np.minimum(index.astype(int), size - 2) for index, size in zip(indices, self.heights.shape)
-        )
-        down, across = indices[0] - row, indices[1] - column
+        row, column, down, across = self._cells(np.asarray(places))
         first, last = self.heights[row, column], self.heights[row + 1, column + 1]
         middle = np.where(across > down, self.heights[row, column + 1], self.heights[row + 1, column])
         return (
@@ -83,6 +81,40 @@ class HeightField:
             np.maximum.at(cuts, (rows + row, columns + column), excess)
         field.heights[:] -= cuts
         return field
+
+    def fitted_to(self, corridor: Corridor) -> Self:
+        """Brought up close under the decks, by alternating projections. `under` must follow, to clear them fully.
+
+        Each round lifts the nodes by the mean gap over them, and then cuts away most of what stands too high.
+        """
+        stride = max(int(np.diff(self.xs).min() / corridor.spacing / FIT_SAMPLES_PER_CELL), 1)
+        row, column, down, across = self._cells(corridor.places[::stride])
+        columns = len(self.xs)
+        steps = np.broadcast_arrays(0, np.where(across > down, 1, columns), columns + 1)
+        corners = row * columns + column + np.array(steps)  # (3, samples)
+        weights = np.array([1 - np.maximum(across, down), np.abs(across - down), np.minimum(across, down)])
+        totals = np.bincount(corners.ravel(), weights.ravel(), self.heights.size) + 1
+        beds = corridor.heights[::stride] - EMBANKMENT
+        is_grounded = ~corridor.is_overpass[::stride]
+        heights = self.heights.flatten()
+        for lift_share in FIT_LIFT_SHARES:
+            gaps = (beds - (weights * heights[corners]).sum(axis=0)) * is_grounded
+            heights += (
+                lift_share * np.bincount(corners.ravel(), (weights * gaps).ravel(), heights.size) / totals
+            )
+            excess = (weights * heights[corners]).sum(axis=0) - beds
+            cuts = np.zeros(heights.size)
+            np.maximum.at(cuts, corners.ravel(), (excess * weights / (weights**2).sum(axis=0)).ravel())
+            heights -= cuts
+        return replace(self, heights=heights.reshape(self.heights.shape))
+
+    def _cells(self, places: Array) -> tuple[Array, Array, Array, Array]:
+        """The row and column of each place's cell, and the shares of the way down and across it."""
+        indices = self.indices(places)
+        row, column = (
+            np.minimum(index.astype(int), size - 2) for index, size in zip(indices, self.heights.shape)
+        )
+        return row, column, indices[0] - row, indices[1] - column
 
     def coarsened(self) -> Self:
         return replace(self, xs=self.xs[::2], ys=self.ys[::2], heights=self.heights[::2, ::2])
@@ -133,11 +165,11 @@ class Terrain:
         ceilings = corridor.ceiling(nodes[is_near], CUTTING_SLOPE, cell / 2) - EMBANKMENT / 2
         heights[is_near] = np.minimum(heights[is_near], ceilings)
 
-        lakes = (
-            _lakes(corridor, HeightField(xs, ys, heights), random)
-            if MAX_LAKE_CELLS * cell < LAKE_RADIUS
-            else ()
-        )
+        land = HeightField(xs, ys, heights)
+        if MAX_LAKE_CELLS * cell >= LAKE_RADIUS:
+            # Such wide cells span the line's own ups and downs, and would leave much of it on piers.
+            return cls(land.fitted_to(corridor).under(corridor), float(cell), ())
+        lakes = _lakes(corridor, land, random)
         for lake in lakes:
             share = _ramp(lake.radii(nodes), (1 + cell / LAKE_RADIUS / 2, VALLEY_RADII))
             heights = lake.level + (heights - lake.level) * share
