@@ -27,6 +27,7 @@ MAX_RISE = 0.85
 GIRDER = 0.06  # over another track there is no room for an arch
 WALL_INSET = 0.93  # of the deck's half width
 ABUTMENT_PULL = 0.8  # of the way: under 1, so that the two samples keep their order
+SHADED_BANK_SLOPE = 2 * BANK_SLOPE  # a bank is lit as if it were flatter, or a low sun would make it glare
 
 # Red, green, blue, and the share that these have against the ground's map:
 BALLAST = (0.60, 0.66, 0.38, 0.55)
@@ -86,8 +87,10 @@ def _sections(
     fall += forward * (nose * spread)[..., None, None]
     grid = under_deck + car_length * fall * is_foot[:, None]
 
-    normals = unit(left * sides[:, None] + UP * (BANK_SLOPE * is_bank)[..., None, None])
-    normals[:, :, 4:] = -UP
+    normals = unit(left * sides[:, None] + UP * (SHADED_BANK_SLOPE * is_bank)[..., None, None])
+    # A soffit turns with its arch, so that its light runs into that of the pier.
+    sines = np.where(is_bank | is_girder, 0, np.clip(from_crown, -1, 1))[..., None, None]
+    normals[:, :, 4:] = -forward * sines - UP * np.sqrt(1 - sines**2)
     banks = np.where(is_foot[:, None], GRASS, BALLAST)
     colours = np.select(
         [is_bank[..., None, None], is_steel[..., None, None]], [banks, np.array(STEEL)], np.array(STONE)

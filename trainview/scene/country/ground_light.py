@@ -21,6 +21,9 @@ MIN_SUN_HEIGHT = 0.5  # the sine of its elevation; a lower sun adds no more cont
 MAX_SHADOW_LENGTH = 3  # times a thing's height
 SHADOW_BLUR, OCCLUSION_BLUR = 0.06, 0.22  # car lengths
 MIN_TRACK_SCALE = 0.5  # pixels to a car length; on a coarser map a track's shadow is lost
+FULL_SHADOW_SCALE = (
+    2.5  # likewise; on a coarser map a tree's shadow is drawn too large, so it must be fainter
+)
 
 # Shares of a thing's height, from which its shadow's outline is thrown:
 CROWN_MIDDLE, CROWN_DEPTH = 0.55, 0.5
@@ -46,10 +49,12 @@ def sunlight(landscape: Landscape, canvas: MapCanvas, sun: Array) -> Image.Image
     toward = complex(*sun[:2])
     throw = -toward / max(sun[2], abs(toward) / MAX_SHADOW_LENGTH)  # a shadow's, for each unit of height
     shadows, occlusion = (Image.new("L", canvas.size, value) for value in (0, 255))
+    strength = min(canvas.scale / FULL_SHADOW_SCALE, 1)
+    shadow, occluded = round(255 * strength), round(255 - (255 - OCCLUSION) * strength)
     for features in landscape.features:
         if features.kind in (*PLANTS, *BUILDINGS):
-            canvas.fill(shadows, _shadows(features, canvas.field(features.places), throw), 255)
-            canvas.fill(occlusion, _footprints(features), OCCLUSION)
+            canvas.fill(shadows, _shadows(features, canvas.field(features.places), throw), shadow)
+            canvas.fill(occlusion, _footprints(features), occluded)
         elif features.kind in SMALL_KINDS and features.sizes[0, 0] * canvas.scale > 1 / 2:
             canvas.fill(occlusion, _footprints(features), SMALL_OCCLUSION)
     if canvas.scale > MIN_TRACK_SCALE:

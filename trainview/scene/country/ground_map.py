@@ -31,13 +31,16 @@ VERGE = 1.0  # of grass on each side of a deck, so that no crop climbs an embank
 VERGE_STRIDE = 2  # of the corridor's samples
 
 STREET, STREET_WIDTH = "#cfc6b2", 0.42
+MIN_STREET_SCALE = 1.2  # pixels to a car length; on a coarser map, streets run together into mud
 RUN_OFF = "#d8c79a"
 RUN_OFF_RADIUS = 14  # a tighter bend of a road has gravel outside it
 BEND_SAMPLES = 4  # on each side of a place, over which its bend is measured; a shorter bend has no gravel
 RUN_OFF_SHARE, MAX_RUN_OFF = 0.16, 2.6  # the gravel's depth, against the bend's length
 RUN_OFF_FULLNESS = 0.6  # an exponent under 1, which rounds its ends
 
-BEACH, SHALLOWS, WATER = "#d9cfa4", "#6fb6c4", "#3f8fbd"
+BEACH = "#d9cfa4"
+WATER = ("#6fb6c4", "#3f8fbd")  # shallow and deep
+NIGHT_WATER = ("#7c9c92", "#54767c")  # moonlight is so blue that it would make the day's water glow
 BEACH_RADII, DEEP_RADII = 1.07, 0.7  # of the shore's
 SHORE_POINTS, DEPTH_BANDS = 120, 12
 
@@ -48,14 +51,15 @@ def paint_ground(landscape: Landscape, light: Light, meadow: str | None = None) 
     grass = _grass(landscape, canvas, np.array(ImageColor.getrgb(meadow or MEADOW)[:3]))
     colours = grass.copy()
     _paint_fields(landscape, canvas, colours)
-    for village in landscape.land_use.villages:
-        canvas.stroke(colours, village.streets(HOUSE_SPACING), STREET, STREET_WIDTH)
+    if canvas.scale > MIN_STREET_SCALE:
+        for village in landscape.land_use.villages:
+            canvas.stroke(colours, village.streets(HOUSE_SPACING), STREET, STREET_WIDTH)
     colours.paste(grass, mask=_verges(landscape, canvas))
     if landscape.corridor.ways[0].is_road:
         _paint_run_off(landscape, canvas, colours)
     colours = ImageChops.add(colours, _grain(canvas), offset=-GRAIN // 2)
     dryness = Image.new("L", canvas.size, 255)
-    _paint_lakes(landscape, canvas, colours, dryness)
+    _paint_lakes(landscape, canvas, colours, dryness, NIGHT_WATER if light.has_headlights else WATER)
     lit = ImageChops.multiply(colours, sunlight(landscape, canvas, light.direction))
     if light.has_headlights:
         add_lamplight(landscape, canvas, lit)
@@ -126,11 +130,16 @@ def _paint_run_off(landscape: Landscape, canvas: MapCanvas, colours: Image.Image
                 canvas.fill(colours, np.r_[inner, outer[::-1]][None], RUN_OFF)
 
 
-def _paint_lakes(landscape: Landscape, canvas: MapCanvas, colours: Image.Image, dryness: Image.Image) -> None:
+def _paint_lakes(
+    landscape: Landscape,
+    canvas: MapCanvas,
+    colours: Image.Image,
+    dryness: Image.Image,
+    water: tuple[str, str],
+) -> None:
     directions = unit_circle(SHORE_POINTS)
-    blues = (
-        np.linspace(ImageColor.getrgb(SHALLOWS), ImageColor.getrgb(WATER), DEPTH_BANDS).round().astype(int)
-    )
+    shallow, deep = map(ImageColor.getrgb, water)
+    blues = np.linspace(shallow, deep, DEPTH_BANDS).round().astype(int)
     for lake in landscape.terrain.lakes:
         shore = directions[None] * lake.reach(directions)
         canvas.fill(colours, lake.centre + BEACH_RADII * shore, BEACH)

@@ -76,18 +76,15 @@ def signal() -> Model:
 
 
 def fence() -> Model:
-    """A panel of two rails. Far off they would be thinner than a pixel, so there it has nothing."""
-
-    def board(x0: float, x1: float, z0: float, z1: float) -> list[Quad]:
-        return sheet([(x0, 0, z0), (x1, 0, z0), (x1, 0, z1), (x0, 0, z1)], Tint.MAIN)
-
-    rails = board(-0.5, 0.5, 0.3, 0.44) + board(-0.5, 0.5, 0.7, 0.84)
+    """A panel of two rails, of which the upper is solid so that it shows edge on. Far off it has nothing."""
+    right, _, left, _, top = box((-0.5, -0.5, 0.72), (0.5, 0.5, 0.88), Tint.MAIN)
+    lower_rail = sheet([(-0.5, 0, 0.3), (0.5, 0, 0.3), (0.5, 0, 0.46), (-0.5, 0, 0.46)], Tint.MAIN)
     posts = [
         quad
-        for x in (-0.33, 0, 0.33)
-        for quad in box((x - 0.012, -0.5, -0.4), (x + 0.012, 0.5, 1), Tint.MAIN)[:4]
+        for x in (-0.25, 0.25)
+        for quad in box((x - 0.016, -0.7, -0.4), (x + 0.016, 0.7, 1), Tint.MAIN)[:4]
     ]
-    return flat_model([], rails + posts[::2], posts[1::2])
+    return flat_model([], [right, left, top, *lower_rail, *posts[::2]], posts[1::2])
 
 
 def wing_wall() -> Model:
