@@ -7,7 +7,7 @@ from trainview.track import car
 from trainview.track.spline import Track
 
 # The coaches stand in for a row of spheres. In car lengths:
-SPHERE_OFFSETS = np.array([0.75, 1.05, 1.4, 1.9, 2.5, 3.2, 4, 5])  # behind the lead car's centre
+SPHERE_OFFSETS = np.array([0.67, 1.05, 1.4, 1.9, 2.5, 3.2, 4, 5])  # behind the lead car's centre
 SPHERE_RADIUS = 0.17  # it reaches a coach's corners
 
 

@@ -225,7 +225,12 @@ class Scene:
             scenery=self.scenery,
             spots={
                 line.track: SpotPlanner(
-                    line.track, line.car_length, self.scenery, line.spots, self._strays[line.track]
+                    line.track,
+                    line.car_length,
+                    self.scenery,
+                    line.spots,
+                    self._strays[line.track],
+                    is_on_board=self.setting is Setting.BOARD,
                 )
                 for line in self.lines
             },
