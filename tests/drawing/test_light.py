@@ -152,3 +152,17 @@ def test_stars_shine_over_a_sea_and_not_under_it():
 
     assert stars(5) > 10
     assert stars(-4) == 0
+
+
+def test_tail_lamps_are_red_only_while_a_train_goes_forward():
+    line = np.c_[np.linspace(0, 80, 30), np.zeros(30)]
+    scene = tv.load_scene(
+        line, look="night", scenery="none", trains=[{"cars": 2, "colour": "blue"}], car_length=1
+    )
+    forward, reversing = (frame(scene, "chase", share * scene.trains[0].period) for share in (0.25, 0.75))
+
+    def red_pixels(picture):
+        return ((picture[..., 0] > 200) & (picture[..., 1] < 70)).sum()
+
+    assert red_pixels(forward) > 4
+    assert red_pixels(reversing) == 0

@@ -86,3 +86,9 @@ def test_a_skinned_model_moves_in_rendered_frames_and_members_differ(slab):
     flock = ring(0, flock=[{"kind": "birds", "count": 5, "model": str(slab)}]).subjects[1]
     rates = flock.phases(1, 0) - flock.phases(0, 0)
     assert len({*flock.sizes}) == len({*flock.phases(0, 0) % 1}) == 5 and np.ptp(rates) > 0
+
+
+def test_a_train_under_water_keeps_its_hue_from_above():
+    with tv.Renderer(tv.load_scene("ocean"), size=(480, 270), view="top", overlay=False) as renderer:
+        picture = renderer.frame(20).astype(int)
+    assert (picture[..., 0] > picture[..., 1] + 10).sum() > 20

@@ -6,11 +6,13 @@ from trainview.arrays import Array
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
+from trainview.drawing.lighting import beam
 from trainview.geometry.material import Material
 from trainview.geometry.mesh import Mesh
 from trainview.geometry.primitives import SQUARE, SQUARE_TRIANGLES, rotated, transformed
-from trainview.geometry.railcar import RAILCAR, railcar
+from trainview.geometry.railcar import RAILCAR, Surface, railcar
 from trainview.geometry.rolling_stock import coupled_railcar
+from trainview.motion.trains import Train
 from trainview.scene.scene import Scene
 
 MIN_LENGTH_PX = 0.5
@@ -48,14 +50,20 @@ class Railcars:
         self._vertices = np.array([body.vertices for body in bodies], np.float32)
         self._normals = np.array([body.normals for body in bodies], np.float32)
         # Each attribute is uploaded in every frame, so these two share one.
-        self._uv_surfaces = np.array(
-            [np.hstack([body.uvs, body.attributes["surface"]]) for body in bodies], np.float32
-        )
+        self._uv_surfaces = np.stack([_uv_surfaces(body) for body in bodies], axis=1)
+        self._shuttles = [
+            (vehicle, fleet.vehicle_index == index)
+            for index, vehicle in enumerate(fleet.vehicles)
+            if isinstance(vehicle, Train) and not vehicle.track.closed
+        ]
 
     def update(self, frame: FrameContext) -> None:
+        is_reversing = np.zeros(len(self._colours), bool)
+        for train, is_own in self._shuttles:
+            is_reversing[is_own] = beam(train, frame.t) < 0
         is_near = frame.car_pixels > self._near_lengths_px
         for index, body in self._near_bodies.items():
-            body.draw(frame, is_near & (self._body_indices == index), self._colours)
+            body.draw(frame, is_near & (self._body_indices == index), self._colours, is_reversing)
 
         visible = (frame.car_pixels > self._min_lengths_px) & ~is_near
         cars = np.flatnonzero(visible.any(axis=0))
@@ -65,7 +73,7 @@ class Railcars:
         self._batch.load(
             transformed(self._vertices[bodies], frame.cars.positions[cars], axes),
             normal=rotated(self._normals[bodies], axes),
-            uv_surface=self._uv_surfaces[bodies],
+            uv_surface=self._uv_surfaces[is_reversing[cars].astype(int), bodies],
             colour=self._colours[cars].repeat(vertex_count, axis=0),
         )
         self._batch.draw_instances(visible[:, cars], self._faces, vertex_count)
@@ -79,10 +87,10 @@ class _NearBody:
         self._batch = Batch(canvas, RAILCAR, define="NEAR")
         self._vertices = mesh.vertices.astype(np.float32)
         self._normals = mesh.normals.astype(np.float32)
-        self._uv_surfaces = np.hstack([mesh.uvs, mesh.attributes["surface"]], dtype=np.float32)
+        self._uv_surfaces = _uv_surfaces(mesh)
 
-    def draw(self, frame: FrameContext, visible: Array, colours: Array) -> None:
-        """`visible` (panes, cars) and `colours` (cars, 3) are of the whole fleet."""
+    def draw(self, frame: FrameContext, visible: Array, colours: Array, is_reversing: Array) -> None:
+        """`visible` (panes, cars), `colours` (cars, 3) and `is_reversing` (cars,) are of the whole fleet."""
         cars = np.flatnonzero(visible.any(axis=0))
         if not len(cars):
             self._batch.hide()
@@ -92,10 +100,21 @@ class _NearBody:
         self._batch.load(
             transformed(self._vertices, frame.cars.positions[cars], axes),
             normal=rotated(self._normals, axes),
-            uv_surface=np.tile(self._uv_surfaces, (len(cars), 1)),
+            uv_surface=self._uv_surfaces[is_reversing[cars].astype(int)],
             colour=self._mesh.tinted_colours(tints)[..., :3],
         )
         self._batch.draw_instances(visible[:, cars], self._mesh.faces, len(self._vertices))
+
+
+def _uv_surfaces(body: Mesh) -> Array:
+    """(2, V, 3): for going forward, and for reversing, when the tail lamps turn white and the head's are red or out."""
+    surfaces = body.attributes["surface"]
+    swapped = np.select(
+        [surfaces == Surface.NOSE, surfaces == Surface.TAIL, surfaces == Surface.LAMP],
+        [Surface.TAIL, Surface.NOSE, Surface.PLAIN],
+        surfaces,
+    )
+    return np.array([np.hstack([body.uvs, own]) for own in (surfaces, swapped)], np.float32)
 
 
 class Glow:

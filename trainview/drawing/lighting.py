@@ -39,7 +39,7 @@ def headlight_uniforms(frame: FrameContext, pane: int) -> dict[str, Uniform]:
     fleet = frame.scene.fleet
     distances = norm(frame.cars.positions[fleet.lead_cars] - frame.frusta.eyes[pane])
     vehicles = np.argsort(distances)[:HEADLIGHTS]
-    beams = np.array([_beam(fleet.vehicles[index], frame.t) for index in vehicles])
+    beams = np.array([beam(fleet.vehicles[index], frame.t) for index in vehicles])
     is_reversing = beams < 0
     cars = np.where(is_reversing, np.flatnonzero(fleet.is_last)[vehicles], fleet.lead_cars[vehicles])
     forward = frame.cars.axes[cars, :, 0] * np.where(is_reversing, -1, 1)[:, None]
@@ -54,7 +54,7 @@ def headlight_uniforms(frame: FrameContext, pane: int) -> dict[str, Uniform]:
     return uniforms
 
 
-def _beam(vehicle: Subject, t: float) -> float:
+def beam(vehicle: Subject, t: float) -> float:
     """From 1, at full strength ahead, to −1 behind. It dims as a train stops to change direction."""
     if not isinstance(vehicle, Train) or vehicle.track.closed:
         return 1

@@ -9,10 +9,12 @@ PASS vec4 lighting;       // light; fog
 in vec3 normal;
 in vec3 uv_surface;
 in vec3 colour;
+const float MIN_LIGHT = 0.45;  // of that on level ground, so that a train deep under water keeps its hue from above
 void main() {
     at = 2.0 * uv_surface.xy - 1.0;
     livery = vec4(colour, uv_surface.z);
-    lighting = vec4(diffuse_light(normalize(normal), vertexMC.xyz), fog_amount(vertexMC.xyz));
+    vec3 light = max(diffuse_light(normalize(normal), vertexMC.xyz), MIN_LIGHT * LEVEL_LIGHT);
+    lighting = vec4(light, fog_amount(vertexMC.xyz));
     gl_Position = view_projection * vertexMC;
 }
 // fragment
