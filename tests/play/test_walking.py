@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import pi
 
 import numpy as np
@@ -7,6 +8,7 @@ from figures import circle
 import trainview as tv
 from trainview.play.character import FLOAT_DEPTH, HEIGHT
 from trainview.play.walking import Walk
+from trainview.scenery.boxes import Boxes
 from trainview.window.games import WALKING_KEYS
 from trainview.window.keys import Keymap
 
@@ -107,3 +109,13 @@ def test_it_wades_ashore_and_picks_items_up(ocean):
     assert in_turn(go(game, 12, "back", bearing=pi / 2)[1])[-1] == "afloat"
     assert go(game, 10, "forward", bearing=pi / 2)[1][-1] == "on the ground"
     assert Walk(ocean).headline.endswith("0 of 8")
+
+
+def test_it_does_not_start_behind_a_pillar():
+    raised_ring = np.c_[circle(90), 9 + 9 * np.cos(np.linspace(0, 2 * pi, 200, endpoint=False))]
+    scene = tv.load_scene(raised_ring, car_length=SIZE, scenery="none")
+    usual = Walk(scene).walker.centre
+    pillar = Boxes.from_broadcast(usual[None], np.eye(3), SIZE * np.array([0.1, 0.1, 9]))
+    game_scene = replace(scene)
+    vars(game_scene)["scenery"] = replace(scene.scenery, pillars=pillar)
+    assert np.linalg.norm(Walk(game_scene).walker.centre - usual) > 0.5 * SIZE

@@ -29,6 +29,9 @@ FLOOR = 6
 HISTORY_S = 20  # more than any camera looks back
 
 START_MARGIN = 0.8  # car lengths behind the start line, and to the right of the deck's edge
+START_DETOURS = np.arange(0, 2, 0.25)  # car lengths further to the right, which it tries to avoid a pillar
+START_LANE = (-2.0, 1.0)  # car lengths behind and ahead of it, where its cameras stand
+START_LANE_HALF_WIDTH = 0.5  # car lengths
 FOCUS_HEIGHT = 0.8  # of its height; cameras aim here
 
 STRIDE = 3.4  # units covered in one gait cycle of two steps
@@ -63,7 +66,7 @@ class Walker(Animator, Live):
         self.car_length = WALKER_HEIGHT * line.car_length
         self.unit = self.car_length / HEIGHT
         self.cruise_speed = WALK_SPEED * self.car_length / HEIGHT
-        x, y = scene.walker.at or _beside_start(line)[:2]
+        x, y = scene.walker.at or _beside_start(line, scene.scenery.pillars)[:2]
         self.origin = np.array([x, y, 0.0])
         self._bearing = _start_bearing(scene)
 
@@ -163,11 +166,15 @@ class Walker(Animator, Live):
             self.world.add_block((length, width), (x, y), heading, level=z - height / 2, height=height)
 
 
-def _beside_start(line: Line) -> Array:
-    """A point (3,) just off the deck, behind the line's start and to its right."""
+def _beside_start(line: Line, pillars: Boxes) -> Array:
+    """A point (3,) just off the deck, behind the line's start and to its right. No pillar hides it, if that can be."""
     _, right_edge = car.deck_edges(line.track, line.car_length, 0) / line.car_length
-    offset = [-START_MARGIN, -START_MARGIN - right_edge, 0]
-    return line.track.position(0) + line.track.axes(0) @ offset * line.car_length
+    forward, left, _ = line.track.axes(0).T * line.car_length
+    asides = START_MARGIN + right_edge + START_DETOURS
+    points = line.track.position(0) - START_MARGIN * forward - np.outer(asides, left)
+    behind, ahead = (points + reach * forward for reach in START_LANE)
+    is_hidden = pillars.intersects(behind, ahead, START_LANE_HALF_WIDTH * line.car_length)
+    return np.asarray(points[is_hidden.argmin()])
 
 
 def _start_bearing(scene: Scene) -> float:
