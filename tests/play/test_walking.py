@@ -119,3 +119,13 @@ def test_it_does_not_start_behind_a_pillar():
     game_scene = replace(scene)
     vars(game_scene)["scenery"] = replace(scene.scenery, pillars=pillar)
     assert np.linalg.norm(Walk(game_scene).walker.centre - usual) > 0.5 * SIZE
+
+
+@pytest.mark.parametrize("bearing", np.arange(6))
+def test_it_walks_into_no_embankment_or_building(robotrace, bearing):
+    game = Walk(robotrace)
+    landscape = robotrace.scenery.landscape
+    positions, _ = go(game, 5, "forward", bearing=bearing)
+    chests = game.walker.origin + game.walker.unit * (positions + [0, 0, HEIGHT / 2])
+    assert (chests[:, 2] > landscape.surface(chests)).all()
+    assert not landscape.masonry.intersects(chests, chests).any()

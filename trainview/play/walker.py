@@ -153,7 +153,8 @@ class Walker(Animator, Live):
 
     def _terrain(self, point: complex) -> float:
         in_scene = self._to_metres(np.array([point.real, point.imag, 0]))
-        return float(self._scenery.floor(in_scene)) / self.unit
+        landscape = self._scenery.landscape
+        return float(landscape.surface(in_scene) if landscape else self._scenery.floor(in_scene)) / self.unit
 
     def _add_blocks(self, boxes: Boxes) -> None:
         """Add each box to the world as an upright block."""
@@ -189,7 +190,9 @@ def _obstacles(scene: Scene) -> list[Boxes]:
     """Everything that the walker can bump into or stand on, except the land."""
     decks = [_deck(line) for line in scene.lines]
     trunks = [_trunks(group) for group in scene.instance_groups if group.name == "palms"]
-    return [scene.scenery.pillars, scene.scenery.gates, scene.scenery.walls, *decks, *trunks]
+    scenery = scene.scenery
+    masonry = [scenery.landscape.masonry] if scenery.landscape else []
+    return [scenery.pillars, scenery.gates, scenery.walls, *decks, *trunks, *masonry]
 
 
 def _deck(line: Line) -> Boxes:

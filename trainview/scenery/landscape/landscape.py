@@ -17,7 +17,7 @@ from trainview.scenery.landscape.land_use import LandUse
 from trainview.scenery.landscape.lineside import lineside
 from trainview.scenery.landscape.site import SIGHT_REACH, Site, away_from
 from trainview.scenery.landscape.terrain import Terrain
-from trainview.scenery.landscape.ways import Spans, Way
+from trainview.scenery.landscape.ways import BANK_SLOPE, Spans, Way
 from trainview.track import car
 from trainview.track.spline import Track
 
@@ -26,6 +26,7 @@ BRIDGED_SHORE_RADII = 1.2
 # The shares of a feature's length and width that hide what is behind it. Other kinds are too low to hide a train.
 SOLID_SHARES = dict.fromkeys(BUILDINGS, (1.0, 1.0)) | dict.fromkeys(PLANTS, (0.7, 0.7))
 SOLID_SHARES |= dict.fromkeys([Kind.POLE, Kind.SIGNAL], (1.0, 0.15))
+MASONRY = (Kind.HOUSE, Kind.BARN, Kind.CHURCH, Kind.WINDMILL, Kind.STAND, Kind.PLATFORM, Kind.BUFFER_STOP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,14 @@ class Landscape:
         """The land's height (...) under points (..., 2 or 3)."""
         return self.origin[2] + self.unit * self.terrain.field(self.places_of(points))
 
+    def surface(self, points: Array) -> Array:
+        """The height (...) of the land, or of an embankment on it, under points (..., 2 or 3)."""
+        places = self.places_of(points)
+        clearances, nearest = self.corridor.clearance(places)
+        banks = self.corridor.heights[nearest] - car.DECK_DEPTH / 2 - np.maximum(clearances, 0) / BANK_SLOPE
+        heights = np.maximum(self.terrain.field(places), np.where(self.is_embanked[nearest], banks, -np.inf))
+        return self.origin[2] + self.unit * heights
+
     def places_of(self, points: Array) -> Array:
         return (as_complex(points) - as_complex(self.origin)) / self.unit
 
@@ -90,11 +99,21 @@ class Landscape:
         for features in self.features:
             if shares := SOLID_SHARES.get(features.kind):
                 near = features[self.corridor.clearance(features.places)[0] < SIGHT_REACH]
-                sizes = near.sizes * [*shares, 1]
-                centres = self.to_world(near.places, near.feet + sizes[:, 2] / 2)
-                axes = axes_from(np.c_[as_points(near.headings), np.zeros(len(near))], UP)
-                batches.append(Boxes.from_broadcast(centres, axes, self.unit * sizes / 2))
+                batches.append(self._boxes(near, near.sizes * [*shares, 1]))
         return Boxes.join(*batches)
+
+    @property
+    def masonry(self) -> Boxes:
+        """What a walker cannot pass through, each down to the foot of the highest embankment."""
+        solids = (features for features in self.features if features.kind in MASONRY)
+        return Boxes.join(*(self._boxes(own, own.sizes + UP * MAX_EMBANKMENT) for own in solids))
+
+    def _boxes(self, features: Features, sizes: Array) -> Boxes:
+        """Of these sizes (N, 3), with the features' own tops."""
+        tops = features.feet + features.sizes[:, 2]
+        centres = self.to_world(features.places, tops - sizes[:, 2] / 2)
+        axes = axes_from(np.c_[as_points(features.headings), np.zeros(len(features))], UP)
+        return Boxes.from_broadcast(centres, axes, self.unit * sizes / 2)
 
 
 def _spans(corridor: Corridor, terrain: Terrain) -> list[Spans]:
