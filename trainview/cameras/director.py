@@ -36,7 +36,6 @@ OPENING_HOLD_S = 1.5  # long enough to read the course's shape before the dive
 
 SAMPLES_PER_SHOT = 48  # moments at which the train must be seen
 FORGIVEN_SAMPLES = 1  # of those: a pole that flashes by does not spoil a shot
-COACH_SHARE = 0.2  # what a sample counts if only the coaches hide the engine: the train is still seen
 MIN_HAIRPIN_RAD = np.radians(170)  # turned during the shot
 MAX_MEETING_CARS = 9  # between two trains: near enough for both to be in the picture
 MAX_NEAR_CARS = 25  # from a rig to its subject
@@ -173,12 +172,10 @@ class Director:
         middle = times.mean()
         eyes = np.array([path.at(t, spot_time=middle).position for t in times])
         is_hidden = self._scenery.obscures(eyes, positions, self._subject.car_length)
-        hidden = is_hidden.astype(float)
         train = self._subject
         if isinstance(train, Train) and train.cars > 1:
-            is_behind = hidden_by_coaches(train.track, train.car_length, eyes, train.distance(times))
-            hidden = np.maximum(hidden, COACH_SHARE * is_behind)
-        return max(hidden.sum() - FORGIVEN_SAMPLES, 0) / len(times)
+            is_hidden |= hidden_by_coaches(train.track, train.car_length, eyes, train.distance(times))
+        return max(is_hidden.sum() - FORGIVEN_SAMPLES, 0) / len(times)
 
     def _events(self, times: Array, positions: Array) -> set[str]:
         """What happens to the lead car, at `positions` (N, 3) at `times` (N,), in the words of `Rig.suits`."""
