@@ -16,7 +16,7 @@ SIGNAL_SIZE, SIGNAL_GAP = (0.03, 0.2, 0.66), 0.36
 POLES_PER_SIGNAL = 9
 FENCE_SECTION = (0.022, 0.15)
 FENCE_GAP = 1.05  # beyond the foot of a usual embankment
-FENCE_PANEL, MAX_FENCE_PANELS = 0.9, 2500
+FENCE_PANEL, MAX_FENCE_PANELS = 0.9, 1400
 MAX_FENCE_DROP = 0.6  # under the deck; lower down, it would be inside the embankment
 MIN_FENCE_PANELS = 5  # in a row
 
