@@ -2,10 +2,7 @@
 
 import os
 import re
-import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from ctypes import CDLL
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +14,7 @@ from vtkmodules.vtkRenderingOpenGL2 import vtkGenericOpenGLRenderWindow, vtkOpen
 
 from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
+from trainview.drawing.rasteriser import Rasteriser
 from trainview.drawing.signals import deferred_signals
 from trainview.drawing.supersampling import SupersampledTarget
 from trainview.errors import InputError
@@ -69,7 +67,7 @@ class Canvas:
         """What every shader is told about each pane."""
         self.viewports: list[tuple[int, int, int, int]] = []
         """The left, bottom, width and height of each pane that is shown, in pixels."""
-        self._flush = _flush_function()
+        self._flush = Rasteriser().flush
         self._configure_renderers()
         self.fit_to_window()
 
@@ -107,10 +105,6 @@ class Canvas:
         if target := self.supersampled:
             self.panes[0].AddObserver(vtkCommand.StartEvent, lambda *_: target.begin())
             self.panes[OVERLAY].AddObserver(vtkCommand.StartEvent, lambda *_: target.end())
-        flush = self._flush
-        # Flushing after every other pane keeps the rasteriser's threads busy while VTK prepares the next.
-        for renderer in (*self.backdrops[:OVERLAY:2], *self.panes[:OVERLAY:2]):
-            renderer.AddObserver(vtkCommand.EndEvent, lambda *_: flush())
         self.plotter.renderers.shadow_renderer.SetDraw(False)
         for renderer in (self._eraser, *self.backdrops, *self.panes):
             renderer.SetViewport(0, 0, 1, 1)
@@ -202,18 +196,6 @@ class Canvas:
         self.plotter.close()
         if self.desktop:
             self.desktop.close()
-
-
-def _flush_function() -> Callable[[], None]:
-    """Mesa's software rasteriser waits for a flush before it starts, and VTK offers none.
-
-    With no threads it does best with a whole frame at once, so then the function does nothing.
-    """
-    has_threads = sys.platform == "linux" and os.environ.get("LP_NUM_THREADS") != "0"
-    if has_threads:
-        with suppress(OSError):
-            return CDLL("libGL.so.1").glFlush
-    return lambda: None
 
 
 def _open_window(size: tuple[int, int]) -> "DesktopWindow | None":
