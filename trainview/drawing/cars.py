@@ -19,6 +19,7 @@ MIN_LENGTH_PX = 0.5
 MIN_GLOWING_LENGTH_PX = 2.5  # among stars, a shorter car is drawn by its glow alone
 MIN_ENGINE_LENGTH_PX = 32  # from here on the first car is an engine, whose outline is not a box's
 MIN_COACH_LENGTH_PX = 76  # from here on a coach's wheels are 5 pixels across
+MIN_SUPERSAMPLED_COACH_LENGTH_PX = 42  # and from here on, as many samples
 MAX_GLOW_FOCAL_LENGTHS = 1.5  # a car that looks longer is so near that its glow has faded out
 
 GLOW = Material.blended("glow")
@@ -37,7 +38,8 @@ class Railcars:
         is_detailed = is_railcar & (
             scene.scenery.ground is not None
         )  # among stars there are no rails for wheels
-        near_lengths_px = np.where(is_first, MIN_ENGINE_LENGTH_PX, MIN_COACH_LENGTH_PX)
+        min_coach_px = MIN_SUPERSAMPLED_COACH_LENGTH_PX if canvas.supersampled else MIN_COACH_LENGTH_PX
+        near_lengths_px = np.where(is_first, MIN_ENGINE_LENGTH_PX, min_coach_px)
         self._near_lengths_px = np.where(is_detailed, near_lengths_px, np.inf)
 
         bodies = [railcar(is_first, is_last) for is_last in (False, True) for is_first in (False, True)]

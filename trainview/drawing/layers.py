@@ -50,7 +50,7 @@ class Layers:
         self._ground_map = GroundMap(image, is_mipmapped=canvas.supersampled is not None) if image else None
 
     def backdrop(self) -> Iterator[Layer]:
-        """What has no hard edges: the sky, the ground, what lies flat on the ground, and glow."""
+        """What has no hard edges: the sky, the ground, a picture on the ground, and glow."""
         canvas, meshes, space, scene = self._canvas, self._meshes, self._space, self._scene
         yield Skybox(
             canvas,
@@ -70,10 +70,6 @@ class Layers:
             yield Land(canvas, meshes.land, meshes.coarse_land, self._ground_map, space, np.vstack(standing))
         for sheet in meshes.sheets:
             yield Sheet(canvas, sheet, space)
-        if meshes.deck_shadow:
-            yield DeckShadow(canvas, meshes.deck_shadow, space)
-        if meshes.pillar_shadows:
-            yield PillarShadows(canvas, meshes.pillar_shadows, space)
         if meshes.light_lines:
             yield Glow(canvas)
 
@@ -139,7 +135,7 @@ class Layers:
         return replace(mesh, material=replace(mesh.material, is_clipped=True), attributes=attributes)
 
     def _decals(self) -> Iterator[Layer]:
-        """What lies flat on a board or on a deck."""
+        """Thin things that lie flat on the ground, a board or a deck."""
         canvas, meshes, space = self._canvas, self._meshes, self._space
         for tape in meshes.tapes:
             yield Tape(canvas, tape, space)
@@ -147,6 +143,10 @@ class Layers:
             yield Stripe(canvas, meshes.stripe, space)
         if any(shot.stretch or shot.marks for shot in self._scene.shots):
             yield RoadMarks(canvas)
+        if meshes.deck_shadow:
+            yield DeckShadow(canvas, meshes.deck_shadow, space)
+        if meshes.pillar_shadows:
+            yield PillarShadows(canvas, meshes.pillar_shadows, space)
         if meshes.ground or meshes.land:
             yield ContactShadows(canvas)
 

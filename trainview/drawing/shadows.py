@@ -96,4 +96,4 @@ class BlobShadows:
 
 def _shadow_batch(canvas: Canvas, mesh: Mesh, *, on_ground: bool) -> Batch:
     opacity = mesh.material.base_colour[3]
-    return Batch(canvas, mesh.material, in_backdrop=on_ground, shadow=(opacity, on_ground, 0, 0))
+    return Batch(canvas, mesh.material, shadow=(opacity, on_ground, 0, 0))
