@@ -67,7 +67,7 @@ class Canvas:
         """What every shader is told about each pane."""
         self.viewports: list[tuple[int, int, int, int]] = []
         """The left, bottom, width and height of each pane that is shown, in pixels."""
-        self._flush = Rasteriser().flush
+        self._rasteriser = Rasteriser()
         self._configure_renderers()
         self.fit_to_window()
 
@@ -136,11 +136,12 @@ class Canvas:
         """Start a frame. Without a GPU, other threads fill in the backdrop while Python works out the rest."""
         self.make_current()
         self._render(backdrop=True)
-        self._flush()
+        self._rasteriser.start()
 
     def render(self) -> None:
         """Finish the frame that `render_backdrop` started."""
         self._render(backdrop=False)
+        self._rasteriser.take_all_cores()
         if self.desktop:
             self._blit_to_screen()
             self.desktop.swap_buffers()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from trainview.arrays import Array, as_complex, cross, norm
+from trainview.arrays import Array, as_complex, cross, dot, norm
 from trainview.drawing.batch import Batch
 from trainview.drawing.canvas import Canvas
 from trainview.drawing.frame import FrameContext
@@ -74,37 +74,40 @@ class Land:
             panes = np.flatnonzero(is_small == level)
             if not len(panes):
                 continue
-            for pane, is_seen in zip(panes.tolist(), frusta.see(cells.centres, cells.radii, panes)):
-                fronts, backs = cells.by_facing(is_seen, frusta.eyes[pane])
+            faces, facings, bounds = cells.seen_from(frusta, panes)
+            for pane, start, stop in zip(panes.tolist(), bounds, bounds[1:]):
+                fronts = faces[start:stop].compress(facings[start:stop] > 0, axis=0)
                 self._batch.draw(pane, fronts)
                 if self._ridges:
+                    backs = faces[start:stop].compress(facings[start:stop] < 0, axis=0)
                     self._ridges.draw(pane, frusta.eyes[pane], fronts, backs)
 
 
 class _Cells:
-    """The two triangles of each cell of a ground, with their planes and their bounding sphere."""
+    """The two triangles of each cell of a ground, with their normals and their bounding sphere."""
 
     def __init__(self, faces: Array, vertices: Array) -> None:
         first, second, third = vertices[faces.T]
         normals = cross(second - first, third - first)
-        offsets = -(normals * first).sum(axis=1)
-        self._planes = np.column_stack([normals, offsets]).reshape(-1, 2, 4)
+        self._normals = normals.reshape(-1, 2, 3)
         self._faces = faces.reshape(-1, 2, 3).astype(np.int32)
         corners = vertices[faces.reshape(-1, 6)]
-        self.centres = corners.mean(axis=1).astype(np.float32)
-        self.radii = norm(corners - self.centres[:, None]).max(axis=1).astype(np.float32)
+        self._origins = corners[:, 0]  # both triangles have this corner
+        self._centres = corners.mean(axis=1).astype(np.float32)
+        self._radii = norm(corners - self._centres[:, None]).max(axis=1).astype(np.float32)
 
-    def by_facing(self, is_seen: Array, eye: Array) -> tuple[Array, Array]:
-        """Those triangles (N, 3) of the seen cells that face the eye, and those that face away.
+    def seen_from(self, frusta: Frusta, panes: Array) -> tuple[Array, Array, list[int]]:
+        """The triangles (N, 3) that each pane sees, the nearest first, so that what they hide is never shaded.
 
-        The nearest come first, so that what they hide is never shaded.
+        Also their facings (N,), positive toward the eye; and where each pane's rows start and the last end.
         """
-        seen = np.flatnonzero(is_seen)
-        offsets = self.centres.take(seen, axis=0) - eye
-        seen = seen[np.einsum("ij,ij->i", offsets, offsets).argsort()]
-        faces = self._faces.take(seen, axis=0).reshape(-1, 3)
-        is_front = self._planes.take(seen, axis=0).reshape(-1, 4) @ (*eye, 1) > 0
-        return faces.compress(is_front, axis=0), faces.compress(~is_front, axis=0)
+        owners, cells = np.nonzero(frusta.see(self._centres, self._radii, panes))
+        to_eyes = frusta.eyes[panes].take(owners, axis=0) - self._origins.take(cells, axis=0)
+        facings = np.einsum("nij,nj->ni", self._normals.take(cells, axis=0), to_eyes)
+        order = (owners - 1 / (2 + dot(to_eyes, to_eyes))).argsort()
+        bounds = 2 * np.searchsorted(owners, np.arange(len(panes) + 1))
+        faces = self._faces.take(cells[order], axis=0)
+        return faces.reshape(-1, 3), facings.take(order, axis=0).ravel(), bounds.tolist()
 
 
 class _Ridges:
@@ -158,10 +161,10 @@ def _texels(ground: Mesh, map_size: tuple[int, int], space: Space) -> Array:
     """(V, 4): the normal at each vertex, and the side of a texel there, as a mean over the vertex's faces."""
     first, second, third = as_complex(ground.uvs * map_size)[ground.faces.T]
     texel_counts = np.abs(((third - first) * (second - first).conj()).imag) / 2
-    corners = ground.faces.ravel()
-    sides = np.sqrt(
-        np.bincount(corners, ground.areas.repeat(3)) / np.bincount(corners, texel_counts.repeat(3))
+    areas, counts = (
+        np.bincount(ground.faces.ravel(), each.repeat(3)) for each in (ground.areas, texel_counts)
     )
+    sides = np.sqrt(areas / counts)
     return np.column_stack([replace(ground, given_normals=None).normals, sides / space.unit])
 
 

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from ctypes import CDLL
 from pathlib import Path
@@ -11,26 +10,46 @@ THREAD_NAME = "llvmpipe-"
 
 
 class Rasteriser:
-    """Make it once OpenGL has started."""
+    """Make it once OpenGL has started.
+
+    Left alone, the scheduler often puts two of the threads on one core and none on another, or lets one take the
+    core that Python needs. So each thread has its own core, and leaves it while Python is at work there.
+    """
 
     def __init__(self) -> None:
-        self.flush: Callable[[], None] = lambda: None
-        """Start on what has been drawn so far. With no threads, a whole frame at once is quicker."""
+        self._opengl: CDLL | None = None
+        self._thread_by_core: dict[int, int] = {}
+        self._displaced: list[int] = []  # the cores whose threads are elsewhere
         if sys.platform == "linux":
             with suppress(OSError):
-                if threads := _threads():
-                    self.flush = CDLL("libGL.so.1").glFlush  # VTK offers none
-                    _give_each_a_core(threads)
+                threads, cores = _threads(), sorted(os.sched_getaffinity(0))
+                if threads:  # with none, a whole frame at once is quickest
+                    self._opengl = CDLL("libGL.so.1")
+                if len(threads) == len(cores) > 1:
+                    self._libc = CDLL(None)
+                    self._thread_by_core = dict(zip(cores, threads))
+                    self._displaced = cores
+
+    def start(self) -> None:
+        """Start on what has been drawn so far, beside Python."""
+        if self._thread_by_core and (core := self._libc.sched_getcpu()) in self._thread_by_core:
+            self._move(core, self._thread_by_core.keys() - {core})
+            self._displaced.append(core)
+        if self._opengl:
+            self._opengl.glFlush()  # VTK offers none
+
+    def take_all_cores(self) -> None:
+        """Call it when Python has only to wait."""
+        while self._displaced:
+            core = self._displaced.pop()
+            self._move(core, {core})
+
+    def _move(self, own_core: int, cores: set[int]) -> None:
+        if sys.platform == "linux":
+            with suppress(OSError):  # the process may have lost a core since
+                os.sched_setaffinity(self._thread_by_core[own_core], cores)
 
 
 def _threads() -> list[int]:
     names = Path("/proc/self/task").glob("*/comm")
     return sorted(int(file.parent.name) for file in names if file.read_text().startswith(THREAD_NAME))
-
-
-def _give_each_a_core(threads: list[int]) -> None:
-    """They wake only briefly, and the scheduler often leaves two on one core and none on another."""
-    cores = sorted(os.sched_getaffinity(0))
-    if len(threads) == len(cores):
-        for thread, core in zip(threads, cores):
-            os.sched_setaffinity(thread, {core})

@@ -16,6 +16,9 @@ from trainview.geometry.sky import ATLAS_COLUMNS, Sky, turned
 from trainview.geometry.stars import star_field
 
 MIN_TEXELS_PER_PANE_PIXEL = 3  # a reduced face's side, against the pane's height; less would look blurred
+MAX_UNFILTERED_TEXEL_PX = (
+    1.25  # in a live frame, the nearest texel does as well as a blend of four that are this small
+)
 STARS_PER_FOCAL_PX = 12  # in the whole sky; so a small pane shows only the brightest
 BRIGHTEST_RANK = 12  # a star's brightness falls with its rank, as in nature; this limits the first
 MIN_STAR_HEIGHT = 0.03  # the sine of its elevation; lower down, the haze over a ground hides a star
@@ -38,27 +41,31 @@ class Skybox:
         self._face_size = mesh.material.texture.width // ATLAS_COLUMNS
         self._textures: dict[int, vtkTexture] = {}
         self._faces = mesh.faces
-        self._reductions: dict[int, int | None] = {}  # for each pane; None under water, where no sky is seen
-        self._batch = Batch(canvas, mesh.material)
-        self._batch.load(
-            mesh.attributes["direction"], uv=mesh.uvs, cell_centre=mesh.attributes["cell_centre"]
-        )
+        self._samplings: dict[int, tuple[int, bool] | None] = {}  # for each pane; None under water
+        self._filtered = Batch(canvas, mesh.material)
+        self._unfiltered = Batch(canvas, mesh.material, define="NEAREST")
+        for batch in (self._filtered, self._unfiltered):
+            batch.load(mesh.attributes["direction"], uv=mesh.uvs, cell_centre=mesh.attributes["cell_centre"])
 
     def update(self, frame: FrameContext) -> None:
-        for pane, height in enumerate(frame.frusta.sizes[:, 1].tolist()):
-            reduction = None
-            if not frame.frusta.submerged[pane]:
-                reduction = max(self._face_size // (MIN_TEXELS_PER_PANE_PIXEL * height), 1)
-            if reduction != self._reductions.get(pane):
-                self._set_reduction(pane, reduction)
+        frusta = frame.frusta
+        for pane, (height, focal) in enumerate(zip(frusta.sizes[:, 1].tolist(), frusta.focal.tolist())):
+            reduction = max(self._face_size // (MIN_TEXELS_PER_PANE_PIXEL * height), 1)
+            texel_px = 2 * focal * reduction / self._face_size
+            is_filtered = texel_px > MAX_UNFILTERED_TEXEL_PX or self._canvas.supersampled is not None
+            sampling = None if frusta.submerged[pane] else (reduction, is_filtered)
+            if sampling != self._samplings.get(pane):
+                self._set_sampling(pane, sampling)
 
-    def _set_reduction(self, pane: int, reduction: int | None) -> None:
-        self._reductions[pane] = reduction
-        if reduction is None:
-            self._batch.draw(pane, NO_INDICES)
-        else:
-            self._batch.paint(pane, self._texture(reduction))
-            self._batch.draw(pane, self._faces)
+    def _set_sampling(self, pane: int, sampling: tuple[int, bool] | None) -> None:
+        self._samplings[pane] = sampling
+        for batch in (self._filtered, self._unfiltered):
+            batch.draw(pane, NO_INDICES)
+        if sampling:
+            reduction, is_filtered = sampling
+            batch = self._filtered if is_filtered else self._unfiltered
+            batch.paint(pane, self._texture(reduction))
+            batch.draw(pane, self._faces)
 
     def _texture(self, reduction: int) -> vtkTexture:
         if reduction not in self._textures:

@@ -17,11 +17,11 @@ from trainview.geometry.mesh import Mesh
 from trainview.track import car
 from trainview.track.spline import Track
 
-CHUNK_STEPS = 32
+CHUNK_STEPS = 16
 CHUNK_SAMPLES = CHUNK_STEPS + 1  # neighbouring chunks each have the sample between them
 STEP = 0.25  # car lengths between samples; a chord is then 0.004 off the tightest curve
-MIN_CHUNKS = 2
-MAX_CHUNKS = 4000  # for each track, which bounds the memory
+MIN_CHUNKS = 4
+MAX_CHUNKS = 8000  # for each track, which bounds the memory
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,16 @@ void main() {
     // Up to two texels in from each edge, or filtering would read the next face in the atlas.
     float inset = clamp(face_size / 150.0, 1.0, 4.0) / face_size;
     atlas_uv = mix(uv, cell_centre, inset);
+#ifdef NEAREST
+    atlas_uv *= vec2(textureSize(picture, 0));
+#endif
     gl_Position = at_far_plane(view_projection * vec4(vertexMC.xyz, 0.0));
 }
 // fragment
 void main() {
+#ifdef NEAREST
+    gl_FragData[0] = vec4(texelFetch(picture, ivec2(atlas_uv), 0).rgb, 1.0);
+#else
     gl_FragData[0] = vec4(texture(picture, atlas_uv).rgb, 1.0);
+#endif
 }
