@@ -29,10 +29,12 @@ class Rasteriser:
                     self._libc = CDLL(None)
                     self._thread_by_core = dict(zip(cores, threads))
                     self._displaced = cores
+                    self.take_all_cores()
 
     def start(self) -> None:
         """Start on what has been drawn so far, beside Python."""
-        if self._thread_by_core and (core := self._libc.sched_getcpu()) in self._thread_by_core:
+        core = self._libc.sched_getcpu() if self._thread_by_core else None
+        if core in self._thread_by_core and core not in self._displaced:
             self._move(core, self._thread_by_core.keys() - {core})
             self._displaced.append(core)
         if self._opengl:
