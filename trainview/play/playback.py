@@ -46,15 +46,18 @@ class DrivenCar(Racer, Live):
         self.best_time = inf
         self.best_owner = ""
         self._history = RingBuffer(self._state(), CAR_HISTORY_S)
+        self._last_motion: tuple[Array, Motion] | None = None  # a rig asks several times about the same times
 
     def record(self) -> None:
         """Call it after each step of the race."""
         self._history.append(self._state())
+        self._last_motion = None
         self._speed = self._race.car.velocity.length * self._course.unit
 
     def forget_past(self) -> None:
         """Call it after the car has jumped, so that cameras cut to it instead of flying there."""
         self._history.fill(self._state())
+        self._last_motion = None
         self._speed = self._race.car.velocity.length * self._course.unit
 
     def opacity(self, t: float, followed: bool) -> float:
@@ -62,9 +65,13 @@ class DrivenCar(Racer, Live):
 
     def motion(self, t: ArrayLike) -> Motion:
         """The past is recorded. Cameras also ask about the future, which is extrapolated."""
-        recorded = _motion_from(self._course, self._history.at(t))
-        seconds_ahead = np.maximum(np.asarray(t) - self._history.now, 0)
-        return self._extrapolated(recorded, seconds_ahead) if seconds_ahead.any() else recorded
+        times = np.asarray(t, float)
+        if self._last_motion is None or not np.array_equal(times, self._last_motion[0]):
+            recorded = _motion_from(self._course, self._history.at(times))
+            seconds_ahead = np.maximum(times - self._history.now, 0)
+            motion = self._extrapolated(recorded, seconds_ahead) if seconds_ahead.any() else recorded
+            self._last_motion = (times, motion)
+        return self._last_motion[1]
 
     def readout(self, t: float, speed_unit: Unit = METRES_PER_SECOND) -> list[str]:
         best = f"{self.best_owner} best {formatting.lap_time(self.best_time)}" if self.best_time < inf else ""
