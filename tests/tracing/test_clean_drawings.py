@@ -3,6 +3,7 @@ import pytest
 from courses import COURSES
 from draw_tracks import Course, broken_rules, centre_line
 from figures import errors, figure_eight, length, painted, stroke, wave
+from PIL import Image, ImageDraw
 
 import trainview as tv
 from trainview.bundled import TRACKS
@@ -40,3 +41,19 @@ def test_an_open_line_reaches_both_its_ends(tmp_path):
     trace = tv.trace_image(tmp_path / "a.png")
     assert not trace.closed
     np.testing.assert_allclose(sorted(trace.pixels[[0, -1]].tolist()), truth[[0, -1]], atol=2)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_stroke_with_pinholes_along_its_edges_is_traced(tmp_path, seed):
+    """As a program leaves when it draws a thick line in many short pieces."""
+    random = np.random.default_rng(seed)
+    waves = np.exp(1j * np.outer(np.arange(-3, 4), np.linspace(0, 2 * np.pi, 1500)))
+    loop = (random.normal(size=7) + 1j * random.normal(size=7)) @ waves
+    truth = np.c_[loop.real, loop.imag]
+    truth = (truth - truth.min(axis=0)) / np.ptp(truth, axis=0) * (800, 400) + 50
+    picture = Image.new("L", (900, 500), 255)
+    ImageDraw.Draw(picture).line([tuple(point) for point in truth], 0, 8)
+    picture.save(tmp_path / "a.png")
+    trace = tv.trace_image(tmp_path / "a.png")
+    assert trace.closed
+    assert length(trace.pixels, True) == pytest.approx(length(truth, True), rel=0.03)

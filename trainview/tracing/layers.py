@@ -20,6 +20,7 @@ from trainview.tracing.morphology import (
     erode,
     opening,
     remove_small_components,
+    without_pinholes,
 )
 from trainview.tracing.sampling import sample_nearest
 from trainview.tracing.segmentation import EDGE_COVERAGE, Foreground
@@ -109,6 +110,8 @@ def _band_mask(foreground: Foreground, band: WidthBand) -> Array:
     if band.min_radius:
         mask = ski.morphology.remove_small_holes(mask, max_size=MAX_HOLE_CELLS)
         mask = opening(mask, band.min_radius)
+    else:
+        mask = without_pinholes(mask)
     blot_cores = erode(mask, band.max_radius)
     if blot_cores.any():
         mask = mask & ~dilate(blot_cores, band.max_radius + BLOT_MARGIN_CELLS)

@@ -63,6 +63,13 @@ def closing(mask: Array, radius: int) -> Array:
     return erode(dilate(mask, radius), radius)
 
 
+def without_pinholes(mask: Array) -> Array:
+    """Fill each lone cell that has foreground on all four sides. A skeleton would make a loop round it."""
+    filled = mask.copy()
+    filled[1:-1, 1:-1] |= mask[:-2, 1:-1] & mask[2:, 1:-1] & mask[1:-1, :-2] & mask[1:-1, 2:]
+    return filled
+
+
 def closing_by_disc(mask: Array, radius: float) -> Array:
     """Fill the gaps that a disc does not fit in. Two distance transforms take the same time at any radius."""
     margin = int(radius) + 2
