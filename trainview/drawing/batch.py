@@ -75,9 +75,9 @@ class Batch:
         in_backdrop |= not (on_overlay or material.depth_test)
         self._canvas = canvas
         self._is_supersampled = bool(canvas.supersampled) and not (in_backdrop or on_overlay)
-        constants = (
-            f"{canvas.constants}const float SUPERSAMPLING = {FACTOR if self._is_supersampled else 1}.0;\n"
-        )
+        self.samples_per_px = FACTOR if self._is_supersampled else 1
+        """Along a pixel's side."""
+        constants = f"{canvas.constants}const float SUPERSAMPLING = {self.samples_per_px}.0;\n"
         sources = shader_sources(material.name, canvas.medium, define, constants, material.is_clipped)
         renderers = canvas.backdrops if in_backdrop else canvas.panes
         for index in [OVERLAY] if on_overlay else range(OVERLAY):

@@ -30,6 +30,7 @@ class Ribbon:
         radii = norm(first_strip - self._centres[:, None, None]).max(axis=(1, 2))
         self._radii = radii.astype(np.float32) + BOUNDS_MARGIN
         errors = np.maximum.accumulate([_chord_errors(first_strip, stride) for stride in STRIDES[1:]])
+        max_error_px /= batch.samples_per_px
         self._max_scales = (max_error_px / np.maximum(errors, 1e-9)).T.astype(np.float32)
         """(chunks, strides after the first): the pixels to a unit up to which each stride is good enough."""
 
