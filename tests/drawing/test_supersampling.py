@@ -5,6 +5,7 @@ import pytest
 from scipy import ndimage
 
 import trainview as tv
+from trainview.drawing import cars
 from trainview.geometry.sky import Sky
 
 SIZE = (480, 320)
@@ -18,8 +19,9 @@ def frames(scene, quality, views, times, size=SIZE):
 
 
 @pytest.mark.parametrize("source", ["robotrace", "ocean", "galaxy"])
-def test_smooth_frames_show_and_hide_the_same_things_as_live_ones(source):
+def test_smooth_frames_show_and_hide_the_same_things_as_live_ones(source, monkeypatch):
     """The land is not in the supersampled picture, yet it must hide footings, and trees behind a hill."""
+    monkeypatch.setattr(cars, "MIN_SUPERSAMPLED_COACH_LENGTH_PX", cars.MIN_COACH_LENGTH_PX)  # the same bodies
     scene = tv.load_scene(source)
     live, high = (frames(scene, quality, ("chase", "drone", "side"), (0, 31)) for quality in ("live", "high"))
     for one, other in zip(live, high, strict=True):

@@ -1,5 +1,6 @@
 """One material and one set of vertices, drawn in each pane with one draw call."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -129,9 +130,10 @@ class Batch:
         panes, instances = np.divmod(np.flatnonzero(visible), instance_count or 1)
         self.draw_rows(instances[:, None] * vertex_count + faces.ravel(), panes, pane_count)
 
-    def hide(self) -> None:
-        while self._visible_panes:
-            self._panes[self._visible_panes.pop()].actor.SetVisibility(False)
+    def hide(self, but: Collection[int] = ()) -> None:
+        """In all panes, or all but these."""
+        for pane in self._visible_panes.difference(but):
+            self.draw(pane, NO_INDICES)
 
     def _lend(self, key: str | int, array: vtkFloatArray | vtkTypeInt32Array, values: Array) -> None:
         """Let VTK read `values` with no copy."""

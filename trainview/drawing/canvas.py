@@ -106,7 +106,8 @@ class Canvas:
             self.panes[0].AddObserver(vtkCommand.StartEvent, lambda *_: target.begin())
             self.panes[OVERLAY].AddObserver(vtkCommand.StartEvent, lambda *_: target.end())
         start = self._rasteriser.start  # the first pane is the largest
-        self.backdrops[0].AddObserver(vtkCommand.EndEvent, lambda *_: start())
+        for renderer in (self.backdrops[0], self.panes[0]):
+            renderer.AddObserver(vtkCommand.EndEvent, lambda *_: start())
         self.plotter.renderers.shadow_renderer.SetDraw(False)
         for renderer in (self._eraser, *self.backdrops, *self.panes):
             renderer.SetViewport(0, 0, 1, 1)

@@ -44,43 +44,51 @@ class GroundMap:
 
 
 class Land:
-    """The ground, culled triangle by triangle. Small panes get the coarse one."""
+    """The ground, culled triangle by triangle: the fine one in large panes, or the coarse one in small panes.
+
+    `standing` (N, 3) are points round which all is that the ground may have to hide.
+    """
 
     def __init__(
-        self, canvas: Canvas, fine: Mesh, coarse: Mesh, ground_map: GroundMap, space: Space, standing: Array
+        self,
+        canvas: Canvas,
+        mesh: Mesh,
+        ground_map: GroundMap,
+        space: Space,
+        standing: Array,
+        *,
+        is_coarse: bool,
+        in_backdrop: bool,
     ) -> None:
-        """`standing` (N, 3) are points round which all is that the ground may have to hide."""
-        vertices = space(np.vstack([fine.vertices, coarse.vertices]))
-        attributes = {"uv": np.vstack([fine.uvs, coarse.uvs])}
+        vertices = space(mesh.vertices)
+        attributes = {"uv": mesh.uvs}
         if canvas.supersampled:
-            attributes["texel"] = np.vstack(
-                [_texels(mesh, ground_map.size, space) for mesh in (fine, coarse)]
-            )
+            attributes["texel"] = _texels(mesh, ground_map.size, space)
+        self._is_coarse = is_coarse
         self._ground_map = ground_map
-        self._batch = Batch(
-            canvas, TERRAIN, in_backdrop=True, define="MIPMAPPED" if canvas.supersampled else ""
-        )
+        define = "MIPMAPPED" if canvas.supersampled else ""
+        self._batch = Batch(canvas, TERRAIN, in_backdrop=in_backdrop, define=define)
         self._batch.load(vertices, **attributes)
-        self._levels = [_Cells(faces, vertices) for faces in (fine.faces, len(fine.vertices) + coarse.faces)]
+        self._cells = _Cells(mesh.faces, vertices)
         self._ridges = _Ridges(canvas, vertices, attributes, space(standing)) if canvas.supersampled else None
 
     def update(self, frame: FrameContext) -> None:
         frusta = frame.frusta
-        is_small = _are_small(frusta)
-        self._ground_map.paint(self._batch, frusta)
-        if self._ridges:
-            self._ground_map.paint(self._ridges.fins, frusta)
-        for level, cells in enumerate(self._levels):
-            panes = np.flatnonzero(is_small == level)
-            if not len(panes):
-                continue
-            faces, facings, bounds = cells.seen_from(frusta, panes)
-            for pane, start, stop in zip(panes.tolist(), bounds, bounds[1:]):
-                fronts = faces[start:stop].compress(facings[start:stop] > 0, axis=0)
-                self._batch.draw(pane, fronts)
-                if self._ridges:
-                    backs = faces[start:stop].compress(facings[start:stop] < 0, axis=0)
-                    self._ridges.draw(pane, frusta.eyes[pane], fronts, backs)
+        panes = np.flatnonzero(_are_small(frusta) == self._is_coarse)
+        painted = [self._batch, *([self._ridges.fins] if self._ridges else [])]
+        for batch in (*painted, *([self._ridges.holdout] if self._ridges else [])):
+            batch.hide(but=panes.tolist())
+        if not len(panes):
+            return
+        for batch in painted:
+            self._ground_map.paint(batch, frusta)
+        faces, facings, bounds = self._cells.seen_from(frusta, panes)
+        for pane, start, stop in zip(panes.tolist(), bounds, bounds[1:]):
+            fronts = faces[start:stop].compress(facings[start:stop] > 0, axis=0)
+            self._batch.draw(pane, fronts)
+            if self._ridges:
+                backs = faces[start:stop].compress(facings[start:stop] < 0, axis=0)
+                self._ridges.draw(pane, frusta.eyes[pane], fronts, backs)
 
 
 class _Cells:
@@ -124,15 +132,15 @@ class _Ridges:
         self._low, self._high = standing[:, :2].min(axis=0), standing[:, :2].max(axis=0)
         self._vertices = vertices
         self._vertex_count = len(vertices)
-        self._holdout = Batch(canvas, HOLDOUT)
-        self._holdout.load(vertices)
+        self.holdout = Batch(canvas, HOLDOUT)
+        self.holdout.load(vertices)
         self.fins = Batch(canvas, FIN, in_backdrop=True, define="FIN MIPMAPPED")
         is_tip = np.repeat([[0], [1]], len(vertices), axis=0)
         twice = {name: np.tile(values, (2, 1)) for name, values in attributes.items()}
         self.fins.load(np.tile(vertices, (2, 1)), is_tip=is_tip, **twice)
 
     def draw(self, pane: int, eye: Array, fronts: Array, backs: Array) -> None:
-        self._holdout.draw(pane, self._before_something(eye, backs))
+        self.holdout.draw(pane, self._before_something(eye, backs))
         # A front face and a back face run along their common edge in opposite directions.
         front_edges = self._edge_keys(fronts, fronts[:, [1, 2, 0]])
         back_edges = self._edge_keys(backs[:, [1, 2, 0]], backs)

@@ -64,10 +64,7 @@ class Layers:
             yield Ground(canvas, meshes.ground, space, meshes.plank_width)
         if scene.look.has_stars and not scene.sky:  # the user's own sky is shown as it is
             yield Stars(canvas, meshes.sky, scene.sky_turn, has_ground=scene.scenery.ground is not None)
-        if meshes.land and meshes.coarse_land and self._ground_map:
-            standing = [line.track.points for line in scene.lines]
-            standing += [meshes.features.centres] if meshes.features else []
-            yield Land(canvas, meshes.land, meshes.coarse_land, self._ground_map, space, np.vstack(standing))
+        yield from self._land(in_backdrop=True)
         for sheet in meshes.sheets:
             yield Sheet(canvas, sheet, space)
         if meshes.light_lines:
@@ -77,6 +74,7 @@ class Layers:
         canvas, meshes, space, scene = self._canvas, self._meshes, self._space, self._scene
         yield from self._opaque_bodies()
         yield from self._opaque_scenery()
+        yield from self._land(in_backdrop=False)
         if meshes.light_lines:
             yield LightLines(canvas, meshes.light_lines, space)
             yield Streaks(canvas, scene)
@@ -125,6 +123,29 @@ class Layers:
             yield Earthworks(canvas, self._above_ground(meshes.earthworks), self._ground_map, space)
         if meshes.islands and self._scene.sea:
             yield Islands(canvas, meshes.islands, self._scene.sea, space)
+
+    def _land(self, in_backdrop: bool) -> Iterator[Layer]:
+        """In a live frame, the large panes' land is enough to keep the rasteriser busy while Python works.
+
+        So the small panes' comes late, when what stands on it spares the pixels that it covers.
+        """
+        canvas, meshes = self._canvas, self._meshes
+        if not (meshes.land and meshes.coarse_land and self._ground_map):
+            return
+        features = [meshes.features.centres] if meshes.features else []
+        standing = np.vstack([*(line.track.points for line in self._scene.lines), *features])
+        for mesh, is_coarse in ((meshes.land, False), (meshes.coarse_land, True)):
+            is_late = is_coarse and not canvas.supersampled
+            if is_late != in_backdrop:
+                yield Land(
+                    canvas,
+                    mesh,
+                    self._ground_map,
+                    self._space,
+                    standing,
+                    is_coarse=is_coarse,
+                    in_backdrop=in_backdrop,
+                )
 
     def _above_ground(self, mesh: AnyMesh) -> AnyMesh:
         """Supersampled things are laid over the land, which then cannot hide what is buried in it."""
