@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from ctypes import CDLL
 from pathlib import Path
@@ -18,6 +19,7 @@ class Rasteriser:
 
     def __init__(self) -> None:
         self._opengl: CDLL | None = None
+        self._current_core: Callable[[], int | None] = lambda: None
         self._thread_by_core: dict[int, int] = {}
         self._displaced: list[int] = []  # the cores whose threads are elsewhere
         if sys.platform == "linux":
@@ -26,14 +28,14 @@ class Rasteriser:
                 if threads:  # with none, a whole frame at once is quickest
                     self._opengl = CDLL("libGL.so.1")
                 if len(threads) == len(cores) > 1:
-                    self._libc = CDLL(None)
+                    self._current_core = CDLL(None).sched_getcpu
                     self._thread_by_core = dict(zip(cores, threads))
                     self._displaced = cores
                     self.take_all_cores()
 
     def start(self) -> None:
         """Start on what has been drawn so far, beside Python."""
-        core = self._libc.sched_getcpu() if self._thread_by_core else None
+        core = self._current_core()
         if core in self._thread_by_core and core not in self._displaced:
             self._move(core, self._thread_by_core.keys() - {core})
             self._displaced.append(core)

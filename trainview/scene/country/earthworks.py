@@ -27,6 +27,7 @@ MAX_RISE = 0.85
 GIRDER = 0.06  # over another track there is no room for an arch
 WALL_INSET = 0.93  # of the deck's half width
 ABUTMENT_PULL = 0.8  # of the way: under 1, so that the two samples keep their order
+MAX_SOFFIT_SINE = 0.7  # of a normal's tilt; with more, a face that crosses a pier would be lit from behind
 SHADED_BANK_SLOPE = 2 * BANK_SLOPE  # a bank is lit as if it were flatter, or a low sun would make it glare
 
 # Red, green, blue, and the share that these have against the ground's map:
@@ -89,7 +90,7 @@ def _sections(
 
     normals = unit(left * sides[:, None] + UP * (SHADED_BANK_SLOPE * is_bank)[..., None, None])
     # A soffit turns with its arch, so that its light runs into that of the pier.
-    sines = np.where(is_bank | is_girder, 0, np.clip(from_crown, -1, 1))[..., None, None]
+    sines = np.where(is_bank | is_girder, 0, MAX_SOFFIT_SINE * np.clip(from_crown, -1, 1))[..., None, None]
     normals[:, :, 4:] = -forward * sines - UP * np.sqrt(1 - sines**2)
     banks = np.where(is_foot[:, None], GRASS, BALLAST)
     colours = np.select(
