@@ -60,3 +60,11 @@ def test_the_end_of_a_lap_does_not_sink_into_the_land_during_the_dive(robotrace)
     for one, other in zip(live, high, strict=True):
         differs = np.abs(one - other).max(axis=2) > 30
         assert ndimage.binary_erosion(differs, np.ones((3, 5))).sum() == 0
+
+
+def test_a_smooth_picture_follows_a_change_of_scene(robotrace, ocean):
+    (expected,) = frames(ocean, "high", ["chase"], [5], size=(200, 120))
+    with tv.Renderer(robotrace, size=(200, 120), quality="high", view="chase", overlay=False) as renderer:
+        renderer.frame(5)
+        renderer.show(ocean)
+        np.testing.assert_array_equal(renderer.frame(5), expected)

@@ -134,6 +134,8 @@ class Canvas:
             for actor in iter(actors.GetNextActor, None):
                 actor.GetMapper().RemoveAllObservers()
             renderer.RemoveAllViewProps()
+        if self.supersampled:  # its texture has gone with the actor that showed it
+            self.supersampled.release()
 
     def render_backdrop(self) -> None:
         """Start a frame. Without a GPU, other threads fill in the backdrop while Python works out the rest."""
@@ -194,7 +196,6 @@ class Canvas:
     def close(self) -> None:
         self.clear()
         if self.supersampled:
-            self.supersampled.release()
             for renderer in self.panes:
                 renderer.RemoveObservers(vtkCommand.StartEvent)
         self.plotter.close()

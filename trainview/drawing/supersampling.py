@@ -50,6 +50,8 @@ class SupersampledTarget:
         self._window.GetState().PopFramebufferBindings()
 
     def release(self) -> None:
+        """Free its memory. `begin` takes it again."""
+        self._size = (0, 0)
         for resource in (self._framebuffer, self._colours, self._depths):
             resource.ReleaseGraphicsResources(self._window)
 
