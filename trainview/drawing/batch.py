@@ -59,9 +59,7 @@ class Batch:
         What is `in_backdrop`, as is all that has no depth test, has no hard edges and is never supersampled.
         """
         self.uniforms = uniforms
-        self._material = replace(
-            material, texture=None
-        )  # `paint` gives the picture, so this copy can be freed
+        self._material = replace(material, texture=None)  # `paint` gives it, so this can be freed
         self._cell_size = 1 if points else 3
         self._state = canvas.window.GetState()
         self._points = vtkPoints()
@@ -75,8 +73,7 @@ class Batch:
 
         in_backdrop |= not (on_overlay or material.depth_test)
         self._canvas = canvas
-        self._is_supersampled = bool(canvas.supersampled) and not (in_backdrop or on_overlay)
-        self.samples_per_px = FACTOR if self._is_supersampled else 1
+        self.samples_per_px = FACTOR if canvas.supersampled and not (in_backdrop or on_overlay) else 1
         """Along a pixel's side."""
         constants = f"{canvas.constants}const float SUPERSAMPLING = {self.samples_per_px}.0;\n"
         sources = shader_sources(material.name, canvas.medium, define, constants, material.is_clipped)
@@ -192,8 +189,8 @@ class Batch:
         state.vtkglDepthMask(material.depth_write)
         if self._canvas.supersampled:  # nothing else is clipped
             state.SetEnumState(GL_CLIP_DISTANCE0, material.is_clipped)
-        if self._is_supersampled:  # VTK knows only of the window's own pixels
-            viewport = [FACTOR * pixels for pixels in self._canvas.viewports[pane]]
+        if self.samples_per_px > 1:  # VTK knows only of the window's own pixels
+            viewport = [self.samples_per_px * pixels for pixels in self._canvas.viewports[pane]]
             state.vtkglViewport(*viewport)
             state.vtkglScissor(*viewport)
 

@@ -16,7 +16,7 @@ from trainview.arrays import Array
 from trainview.cameras.layouts import Rectangle
 from trainview.drawing.rasteriser import Rasteriser
 from trainview.drawing.signals import deferred_signals
-from trainview.drawing.supersampling import SupersampledTarget
+from trainview.drawing.supersampling import GL_COLOR_BUFFER_BIT, SupersampledTarget
 from trainview.errors import InputError
 from trainview.options.bounds import MAX_PANES
 
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 GL_READ_FRAMEBUFFER = 0x8CA8
 GL_DRAW_FRAMEBUFFER = 0x8CA9
 GL_BACK_LEFT = 0x0402
-GL_COLOR_BUFFER_BIT = 0x4000
 GL_NEAREST = 0x2600
 MIN_OPENGL_VERSION = 3.2  # what VTK needs
 GUTTER_COLOUR = "#404040"

@@ -1,15 +1,17 @@
 """The landscape's ground. It is part of the backdrop, so it has its own ways to hide things and to be smooth."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
-from trainview.arrays import Array, as_complex, cross, dot, norm
+from trainview.arrays import Array, as_complex, cross, dot
 from trainview.drawing.batch import Batch
-from trainview.drawing.canvas import Canvas
+from trainview.drawing.canvas import OVERLAY, Canvas
 from trainview.drawing.frame import FrameContext
 from trainview.drawing.frusta import Frusta
+from trainview.drawing.quads import bounding_spheres
 from trainview.drawing.space import Space
 from trainview.drawing.textures import texture
 from trainview.geometry.material import Material
@@ -29,10 +31,11 @@ class GroundMap:
 
     def __init__(self, image: Image.Image, is_mipmapped: bool) -> None:
         whole = texture(np.asarray(image), mipmap=is_mipmapped)
-        self._textures = (
+        self.textures = (
             whole,
             whole if is_mipmapped else texture(np.asarray(_reduced(image))),
         )
+        """For large panes, and for small ones."""
         self.size = image.size
         self._painted: dict[tuple[Batch, int], bool] = {}
 
@@ -40,7 +43,7 @@ class GroundMap:
         for pane, is_small in enumerate(_are_small(frusta).tolist()):
             if self._painted.get((batch, pane)) != is_small:
                 self._painted[batch, pane] = is_small
-                batch.paint(pane, self._textures[is_small])
+                batch.paint(pane, self.textures[is_small])
 
 
 class Land:
@@ -65,23 +68,24 @@ class Land:
         if canvas.supersampled:
             attributes["texel"] = _texels(mesh, ground_map.size, space)
         self._is_coarse = is_coarse
-        self._ground_map = ground_map
         define = "MIPMAPPED" if canvas.supersampled else ""
         self._batch = Batch(canvas, TERRAIN, in_backdrop=in_backdrop, define=define)
         self._batch.load(vertices, **attributes)
         self._cells = _Cells(mesh.faces, vertices)
         self._ridges = _Ridges(canvas, vertices, attributes, space(standing)) if canvas.supersampled else None
+        for pane in range(OVERLAY):
+            self._batch.paint(pane, ground_map.textures[is_coarse])
+            if self._ridges:
+                self._ridges.fins.paint(pane, ground_map.textures[is_coarse])
 
     def update(self, frame: FrameContext) -> None:
         frusta = frame.frusta
         panes = np.flatnonzero(_are_small(frusta) == self._is_coarse)
-        painted = [self._batch, *([self._ridges.fins] if self._ridges else [])]
-        for batch in (*painted, *([self._ridges.holdout] if self._ridges else [])):
-            batch.hide(but=panes.tolist())
+        self._batch.hide(but=panes.tolist())
+        if self._ridges:
+            self._ridges.hide(but=panes.tolist())
         if not len(panes):
             return
-        for batch in painted:
-            self._ground_map.paint(batch, frusta)
         faces, facings, bounds = self._cells.seen_from(frusta, panes)
         for pane, start, stop in zip(panes.tolist(), bounds, bounds[1:]):
             fronts = faces[start:stop].compress(facings[start:stop] > 0, axis=0)
@@ -101,8 +105,7 @@ class _Cells:
         self._faces = faces.reshape(-1, 2, 3).astype(np.int32)
         corners = vertices[faces.reshape(-1, 6)]
         self._origins = corners[:, 0]  # both triangles have this corner
-        self._centres = corners.mean(axis=1).astype(np.float32)
-        self._radii = norm(corners - self._centres[:, None]).max(axis=1).astype(np.float32)
+        self._centres, self._radii = bounding_spheres(corners.astype(np.float32))
 
     def seen_from(self, frusta: Frusta, panes: Array) -> tuple[Array, Array, list[int]]:
         """The triangles (N, 3) that each pane sees, the nearest first, so that what they hide is never shaded.
@@ -132,15 +135,15 @@ class _Ridges:
         self._low, self._high = standing[:, :2].min(axis=0), standing[:, :2].max(axis=0)
         self._vertices = vertices
         self._vertex_count = len(vertices)
-        self.holdout = Batch(canvas, HOLDOUT)
-        self.holdout.load(vertices)
+        self._holdout = Batch(canvas, HOLDOUT)
+        self._holdout.load(vertices)
         self.fins = Batch(canvas, FIN, in_backdrop=True, define="FIN MIPMAPPED")
         is_tip = np.repeat([[0], [1]], len(vertices), axis=0)
         twice = {name: np.tile(values, (2, 1)) for name, values in attributes.items()}
         self.fins.load(np.tile(vertices, (2, 1)), is_tip=is_tip, **twice)
 
     def draw(self, pane: int, eye: Array, fronts: Array, backs: Array) -> None:
-        self.holdout.draw(pane, self._before_something(eye, backs))
+        self._holdout.draw(pane, self._before_something(eye, backs))
         # A front face and a back face run along their common edge in opposite directions.
         front_edges = self._edge_keys(fronts, fronts[:, [1, 2, 0]])
         back_edges = self._edge_keys(backs[:, [1, 2, 0]], backs)
@@ -153,6 +156,10 @@ class _Ridges:
         starts, ends = starts[is_crest], ends[is_crest]
         start_tips, end_tips = starts + self._vertex_count, ends + self._vertex_count
         self.fins.draw(pane, np.column_stack([starts, ends, end_tips, starts, end_tips, start_tips]))
+
+    def hide(self, but: Collection[int]) -> None:
+        self._holdout.hide(but)
+        self.fins.hide(but)
 
     def _before_something(self, eye: Array, faces: Array) -> Array:
         """The faces in the box round the eye and all that stands. The far ranges have nothing behind them."""

@@ -1,7 +1,7 @@
 """Smooth edges, paid for only by the things that have edges.
 
 The backdrop (sky, ground and soft light) is drawn at one sample a pixel. All else goes to a transparent picture
-that is twice as wide and high, which is then averaged and laid over the backdrop. Without a GPU this takes far less
+that is twice as wide and high, which is then averaged and laid over the backdrop. Without a GPU this takes less
 time than multisampling the whole frame, and it also smooths what shaders paint.
 """
 
